@@ -1,35 +1,26 @@
-// Walks an uploaded file, through gzip and zip, and hands each file of a known format to its reader.
+// Walks an uploaded file, through its archives, and hands each file of a known format to its reader.
 import { posix } from 'node:path';
 import type { ReportSink, UploadSource } from '../model/report';
 import type { Upload } from '../model/upload';
 import { type Format, type Head, invalidFile, quote, type ReadContext } from './format';
-import { type Bytes, peek, UnpackedBudget } from './input/bytes';
-import { gunzip, isGzip } from './input/gzip';
+import type { ArchiveMember } from './input/archive';
+import { type Bytes, UnpackedBudget } from './input/bytes';
 import { decodeHead, decodeText } from './input/text';
-import { holdInMemory, isZip, listZip, type ZipMember } from './input/zip';
+import { ARCHIVE_NAME, type Packed, unpack } from './input/unpack';
 import { FORMATS } from './registry';
 import { SharedRun } from './shared-run';
 import { Clock } from './syntax/time';
 import { rootElementOf } from './syntax/xml';
 
-const HEAD_BYTES = 64 * 1024;
-/** Enough for a gzipped zip of results zips. It stops an archive that contains itself. */
-const MAX_PACKING_LEVELS = 4;
 /** What macOS adds to a zip, and the logs, images and programs that lie beside results. They are never opened. */
 const CLUTTER =
   /(^|\/)(__MACOSX\/|\._[^/]*$|bugreport[^/]*\.zip$)|\.(png|jpe?g|mp4|html?|css|xs[ld]|pb|apk|jar|so|(txt|log)\.gz)$/i;
-const EXTENSIONS = /(\.(xml|json|info|lcov|dat|txt|zip|gz))+$/i;
+const EXTENSIONS = /(\.(xml|json|info|lcov|dat|txt|zip|gz|tar|tgz|xz|txz|ya?ml|qpa|k?tap|log))+$/i;
 
-interface Packed {
-  name: string;
+interface Placed extends Packed {
   place: string;
-  open(): Bytes;
-  /** How many archives and compressions lie around it. */
-  level: number;
-  /** Set when any range of it can be read. */
-  source?: UploadSource;
-  /** Set for what came out of a zip. */
-  member?: ZipMember;
+  /** Set for what came out of an archive. */
+  member?: ArchiveMember;
 }
 
 export async function readFiles(
@@ -60,39 +51,29 @@ class Walk {
 
   constructor(private readonly context: ReadContext) {}
 
-  async read(file: Packed): Promise<void> {
-    if (file.level > MAX_PACKING_LEVELS) {
-      throw invalidFile(file.name, `Archives are nested more than ${MAX_PACKING_LEVELS} deep.`);
-    }
-    const { head, bytes, close } = await peek(file.open(), HEAD_BYTES);
-    try {
-      if (isGzip(head)) {
-        const open = () => gunzip(file.open, file.name, this.budget);
-        await this.read({ ...file, source: undefined, level: file.level + 1, open });
-      } else if (!isZip(head)) {
-        await this.readText(file, head, bytes);
-      } else if (!file.member || /\.zip$/i.test(file.name)) {
-        await this.readZip(file, file.source ?? (await holdInMemory(bytes, file.name)));
-      }
-    } finally {
-      await close();
-    }
+  read(file: Placed): Promise<void> {
+    return unpack(file, this.budget, async (content) => {
+      if (content.kind === 'plain') return this.readText(file, content.head, content.bytes);
+      if (content.kind === 'archive') return this.readArchive(file, content.members, content.level);
+      if (!file.member) throw invalidFile(file.name, content.cause);
+      this.context.sink.warn(`${quote(file.name)} was left out. ${content.cause}`);
+    });
   }
 
-  private async readZip(zip: Packed, source: UploadSource): Promise<void> {
-    const members = (await listZip(source, zip.name, this.budget)).filter(({ path }) => !CLUTTER.test(path));
-    const isArchive = (member: ZipMember) => Number(/\.zip$/i.test(member.path));
-    // Inner zips come last, so that a folder is read in preference to its own zip.
+  private async readArchive(archive: Placed, all: ArchiveMember[], level: number): Promise<void> {
+    const members = all.filter(({ path }) => !CLUTTER.test(path));
+    const isArchive = (member: ArchiveMember) => Number(ARCHIVE_NAME.test(member.path));
+    // Inner archives come last, so that a folder is read in preference to its own zip.
     members.sort((a, b) => isArchive(a) - isArchive(b));
     const top = commonFolder(members.map(({ path }) => path));
     for (const member of members) {
-      const place = posix.join(zip.place, member.path.slice(top.length));
-      const name = zip.member ? `${zip.name}/${member.path}` : member.path;
-      await this.read({ name, place, member, level: zip.level + 1, open: member.open });
+      const place = posix.join(archive.place, member.path.slice(top.length));
+      const name = archive.member ? `${archive.name}/${member.path}` : member.path;
+      await this.read({ name, place, member, level, open: member.open });
     }
   }
 
-  private async readText(file: Packed, headBytes: Buffer, bytes: Bytes): Promise<void> {
+  private async readText(file: Placed, headBytes: Buffer, bytes: Bytes): Promise<void> {
     const text = decodeHead(headBytes);
     const head = { text, root: rootElementOf(text) };
     const format = FORMATS.find((candidate) => candidate.recognizes(head));
@@ -112,7 +93,7 @@ class Walk {
     await format.read({ name: file.name, place: file.place, pieces }, this.context);
   }
 
-  private isCopy({ path, checksum, archive }: ZipMember, format: Format): boolean {
+  private isCopy({ path, checksum, archive }: ArchiveMember, format: Format): boolean {
     const key = `${checksum} ${posix.basename(path)}`;
     const earlier = this.archiveOf.get(key);
     if (earlier === undefined) this.archiveOf.set(key, archive);
@@ -140,10 +121,9 @@ function whyUnknown({ text, root }: Head): string {
   if (text.trim() === '') return 'The file is empty.';
   if (root) return `The format is unknown: it is XML with the root element ${quote(root)}. ${known()}`;
   if (/^\s*<\?xml/.test(text)) return 'The XML is truncated or damaged before its root element.';
-  if (text.slice(0, 300).includes('\0ustar')) return 'Tar archives are not read. Upload the folder or a zip of it.';
   return `The format is unknown. ${known()}`;
 }
 
 function known(): string {
-  return `Known formats, plain, gzipped or zipped: ${FORMATS.map(({ name }) => name).join(', ')}.`;
+  return `Known formats, plain or in a zip, tar, gzip or xz: ${FORMATS.map(({ name }) => name).join(', ')}.`;
 }

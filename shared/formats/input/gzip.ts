@@ -2,7 +2,7 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf } from '../../model/errors';
 import { invalidFile } from '../format';
-import type { Bytes, UnpackedBudget } from './bytes';
+import type { Bytes, Meter } from './bytes';
 
 /** Real results shrink about 40 to 1. */
 const SUSPECT_RATIO = 100;
@@ -13,15 +13,15 @@ export function isGzip(head: Buffer): boolean {
 }
 
 /** Gzip does not declare its size. A suspect file is therefore measured, which is far quicker than parsing it. */
-export async function* gunzip(open: () => Bytes, name: string, budget: UnpackedBudget): Bytes {
+export async function* gunzip(open: () => Bytes, meter: Meter): Bytes {
+  const { name } = meter;
   let unpacked = 0;
   let measured = false;
   for await (const { piece, packed } of inflate(open(), name, 64 * 1024)) {
-    budget.spend(piece.length, name);
-    unpacked += piece.length;
+    meter.advance((unpacked += piece.length), piece.length);
     if (!measured && unpacked > SUSPECT_BYTES && unpacked > packed * SUSPECT_RATIO) {
-      let ahead = -unpacked;
-      for await (const { piece } of inflate(open(), name, 2 ** 20)) budget.check((ahead += piece.length), name);
+      let size = 0;
+      for await (const { piece } of inflate(open(), name, 2 ** 20)) meter.check((size += piece.length));
       measured = true;
     }
     yield piece;

@@ -5,42 +5,32 @@ import yauzl from 'yauzl';
 import { InvalidUpload, messageOf } from '../../model/errors';
 import type { UploadSource } from '../../model/report';
 import { invalidFile } from '../format';
+import { type ArchiveMember, Listing } from './archive';
 import type { Bytes, UnpackedBudget } from './bytes';
 import { textOf } from './text';
 
 /** A range of the source can cost a request, while a zip is read in many small steps. */
 const BLOCK_BYTES = 4 * 2 ** 20;
-const MAX_MEMBERS = 200_000;
 const MAX_INNER_ZIP_MIB = 128;
-
-export interface ZipMember {
-  /** With forward slashes. It is only ever a label, so `..` in it is harmless. */
-  path: string;
-  archive: string;
-  /** Equal for members with equal content. */
-  checksum: string;
-  open(): Bytes;
-}
 
 export function isZip(head: Buffer): boolean {
   return ['PK\x03\x04', 'PK\x05\x06'].includes(head.toString('latin1', 0, 4));
 }
 
 /** The files of a zip, in its order. Their declared sizes are charged at once, and enforced while they are read. */
-export async function listZip(source: UploadSource, archive: string, budget: UnpackedBudget): Promise<ZipMember[]> {
+export async function listZip(source: UploadSource, archive: string, budget: UnpackedBudget): Promise<ArchiveMember[]> {
   const reader = new BlockReader(source);
-  const members: ZipMember[] = [];
+  const members: ArchiveMember[] = [];
   try {
     const options = { lazyEntries: true, autoClose: false, decodeStrings: false };
     const zip = await yauzl.fromRandomAccessReaderPromise(reader, source.size, options);
-    if (zip.entryCount > MAX_MEMBERS) {
-      throw invalidFile(archive, `The zip has more than the limit of ${MAX_MEMBERS.toLocaleString('en')} files.`);
-    }
+    const listing = new Listing('zip', archive);
+    listing.checkCount(zip.entryCount);
     for await (const entry of zip.eachEntry()) {
       budget.spend(entry.uncompressedSize, archive);
-      const path = textOf(entry.fileNameRaw).replaceAll('\\', '/');
+      const path = listing.add(textOf(entry.fileNameRaw));
       const checksum = `${entry.crc32}:${entry.uncompressedSize}`;
-      if (!path.endsWith('/')) members.push({ path, archive, checksum, open: () => unpack(zip, entry, path, reader) });
+      if (/[^/]$/.test(path)) members.push({ path, archive, checksum, open: () => unpack(zip, entry, path, reader) });
     }
   } catch (error) {
     throw reader.explain(error, archive);
