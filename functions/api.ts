@@ -1,14 +1,14 @@
 import type { Express } from 'express';
 import { createAccess, type AccessOptions } from '../shared/auth';
+import { uploadRoutes } from '../shared/features/uploads';
 import { createApp } from '../shared/http/app';
 import { withOpenApi } from '../shared/http/openapi';
+import { servePages } from '../shared/http/pages';
 import type { Route } from '../shared/http/route';
 import type { JobOutcome } from '../shared/model/api/jobs';
 import type { UploadServices } from '../shared/platform/services';
 import { alertRoute } from './alert/route';
 import { queryRoutes } from './query';
-import { servePages } from './query/pages';
-import { uploadRoutes } from './upload';
 
 export interface ApiOptions extends AccessOptions {
   runJob(): Promise<JobOutcome>;

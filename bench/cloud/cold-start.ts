@@ -1,12 +1,12 @@
 // Each function from the start of its process to its first answer, beside a process that only loads its Google clients.
-import { acceptContent } from '../../functions/upload/accept';
-import { HOST_TOKEN } from '../../test/stand-ins/identity';
+import { acceptContent } from '../../shared/features/uploads/accept';
+import { hostReportBody } from '../../testing/inputs';
+import { buildOf } from '../../testing/inputs/cases';
+import { HOST_TOKEN } from '../../testing/stand-ins/identity';
 import { runNode } from '../harness/processes';
 import type { Report, Row } from '../harness/report';
 import { using } from '../harness/scratch';
 import { medianOf, repeat } from '../harness/timing';
-import { hostReportBody } from '../inputs';
-import { buildOf } from '../inputs/cases';
 import { startDeployment, succeeding, type Deployment } from './usage';
 
 let builds = 0;

@@ -1,9 +1,9 @@
 // Counts the operations behind one report, and prices a month of a large lab from them.
 import { mean, sum } from 'simple-statistics';
+import { buildOf, DAY_MS } from '../../testing/inputs/cases';
+import { PRODUCTS } from '../../testing/inputs/year';
 import { figure, type Report, type Row } from '../harness/report';
 import { using } from '../harness/scratch';
-import { buildOf, DAY_MS } from '../inputs/cases';
-import { PRODUCTS } from '../inputs/year';
 import { postReport, startDeployment, succeeding, usageOf, type Deployment } from './usage';
 
 const CASES = 1000;

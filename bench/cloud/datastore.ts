@@ -1,11 +1,11 @@
 // Counts what a repeat run uses of Datastore, upload and ingest together, and what an idle alert job does.
 import assert from 'node:assert/strict';
-import { NO_STATE } from '../../shared/model/module-state';
-import { testEntity } from '../../shared/store/test';
+import { NO_STATE } from '../../shared/features/breakages/rules/module-state';
+import { testEntity } from '../../shared/features/runs/store/test';
+import { tradefedXml, type InputOptions } from '../../testing/inputs';
+import { buildOf, DAY_MS } from '../../testing/inputs/cases';
 import { figure, type Report, type Row } from '../harness/report';
 import { using } from '../harness/scratch';
-import { tradefedXml, type InputOptions } from '../inputs';
-import { buildOf, DAY_MS } from '../inputs/cases';
 import { postReport, startDeployment, succeeding, usageOf, type Deployment } from './usage';
 
 const [SMALL, LARGE, MODULES] = [20_000, 200_000, 5000];

@@ -1,11 +1,11 @@
 // The commands that copy a whole lab: to a backup and back, and to Google Cloud and back.
-import { startCloud } from '../../test/stand-ins';
+import { PRODUCTS } from '../../testing/inputs/year';
+import { startCloud } from '../../testing/stand-ins';
 import { labFolder, SMALL } from '../harness/labs';
 import { runNode } from '../harness/processes';
 import type { Report, Row } from '../harness/report';
 import { scratchFolder, using } from '../harness/scratch';
 import { PROGRAM } from '../harness/server';
-import { PRODUCTS } from '../inputs/year';
 
 function secondsOfCopies(data: string) {
   return using(startCloud(), async ({ environment: settings }) => {

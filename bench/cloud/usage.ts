@@ -1,8 +1,8 @@
-import { deploy } from '../../test/cloud/deployment';
-import { HOST_TOKEN } from '../../test/stand-ins/identity';
+import { deploy } from '../../testing/cloud/deployment';
+import { hostReportBody } from '../../testing/inputs';
+import type { HostReportOptions } from '../../testing/inputs/host-report';
+import { HOST_TOKEN } from '../../testing/stand-ins/identity';
 import { atEnd } from '../harness/scratch';
-import { hostReportBody } from '../inputs';
-import type { HostReportOptions } from '../inputs/host-report';
 
 export type Deployment = Awaited<ReturnType<typeof startDeployment>>;
 

@@ -1,5 +1,5 @@
 import type { Browser, Page } from 'playwright-core';
-import { launchChromium } from '../../test/browser/chromium';
+import { launchChromium } from '../../testing/chromium';
 import { atEnd } from './scratch';
 
 const PATIENCE_MS = 600_000;

@@ -1,10 +1,10 @@
 // The product's own parts in this process, for what cannot be seen from outside it.
-import { Collector } from '../../functions/ingest/collector';
+import { Collector } from '../../shared/features/uploads/ingest/collector';
+import { uploadEntity } from '../../shared/features/uploads/store/upload';
 import { readEnvironment, Settings } from '../../shared/model/settings';
 import type { Upload } from '../../shared/model/upload';
 import { openDataFolder } from '../../shared/platform/embedded/data-folder';
 import type { UploadServices } from '../../shared/platform/services';
-import { uploadEntity } from '../../shared/store/upload';
 import { scratchFolder } from './scratch';
 
 export function openServices(folder = scratchFolder()) {

@@ -2,7 +2,15 @@
 import type { Connection } from '../../shared/model/api/client';
 import { runAlerts } from '../../shared/model/api/jobs';
 import { postHostReport, postUpload } from '../../shared/model/api/uploads';
-import { DAILY, LARGE, LARGE_DAYS, LARGE_PLAN_MODULES, PRODUCTS, uploadsOfDay, type LabShape } from '../inputs/year';
+import {
+  DAILY,
+  LARGE,
+  LARGE_DAYS,
+  LARGE_PLAN_MODULES,
+  PRODUCTS,
+  uploadsOfDay,
+  type LabShape,
+} from '../../testing/inputs/year';
 import { figure, type Report, type Row } from './report';
 import { scratchFolder, using } from './scratch';
 import { drained, post, startServer } from './server';

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { writeInput } from '../inputs';
+import { writeInput } from '../../testing/inputs';
 
 const cleanups = new Set<() => unknown>();
 

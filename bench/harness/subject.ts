@@ -4,7 +4,7 @@ import { listCoverage } from '../../shared/model/api/coverage';
 import { listPoints, listSeries } from '../../shared/model/api/performance';
 import { listPlanRuns } from '../../shared/model/api/plans';
 import { getRun, listRuns } from '../../shared/model/api/runs';
-import type { DAILY } from '../inputs/year';
+import type { DAILY } from '../../testing/inputs/year';
 import type { Server } from './server';
 
 export type Subject = Awaited<ReturnType<typeof findSubject<Server & Connection>>>;

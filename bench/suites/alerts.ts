@@ -2,13 +2,20 @@
 // itself: each run is stored, the job runs, and its notifications are read back.
 import assert from 'node:assert/strict';
 import { mean } from 'simple-statistics';
-import { updateModules } from '../../functions/alert/modules';
-import type { UploadServices } from '../../shared/platform/services';
-import { listNotifications } from '../../shared/store/notifications/notification';
+import { updateModules } from '../../shared/features/breakages/job';
+import { listNotifications } from '../../shared/features/notifications/store/notification';
 import { counted } from '../../shared/model/wording';
+import type { UploadServices } from '../../shared/platform/services';
+import {
+  breakageAt,
+  labHistory,
+  TARGETS,
+  type LabRun,
+  type PlantedCase,
+  BUILDS,
+} from '../../testing/inputs/planted-breakages';
 import { ingest, openServices } from '../harness/in-process';
 import type { Report } from '../harness/report';
-import { breakageAt, labHistory, TARGETS, type LabRun, type PlantedCase, BUILDS } from '../inputs/planted-breakages';
 
 const FIRST_SEED = 101;
 const WARM_UP_BUILDS = 30;

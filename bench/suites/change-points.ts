@@ -1,8 +1,8 @@
 // Scores the change-point finder and a windowed t-test on series with planted steps.
 import { mean, sampleVariance } from 'simple-statistics';
-import { findSteps } from '../../shared/analysis/measurements/change-points';
+import { findSteps } from '../../shared/features/measurements/rules/change-points';
+import { NOISES, plantSeries, score, TARGET_NOISES } from '../../testing/inputs/series';
 import type { Report } from '../harness/report';
-import { NOISES, plantSeries, score, TARGET_NOISES } from '../inputs/series';
 
 const WINDOW = 10;
 /** Two-sided p of 0.0001 at 18 degrees of freedom, which is about 2% over a series of 200 builds. */

@@ -2,6 +2,8 @@
 import { median } from 'simple-statistics';
 import { createToken } from '../../shared/model/api/access';
 import { callApi } from '../../shared/model/api/client';
+import { junitXml } from '../../testing/inputs';
+import { buildOf } from '../../testing/inputs/cases';
 import { describeSubjects, forEachSubject, labFolder, SMALL, timesRow, withSubjects, yearOf } from '../harness/labs';
 import { runNode } from '../harness/processes';
 import { figure, type Report, type Row } from '../harness/report';
@@ -9,8 +11,6 @@ import { scratchFile } from '../harness/scratch';
 import { PROGRAM, startServer, upload } from '../harness/server';
 import type { Subject } from '../harness/subject';
 import { repeat, timed } from '../harness/timing';
-import { junitXml } from '../inputs';
-import { buildOf } from '../inputs/cases';
 
 const ROUNDS = 3;
 

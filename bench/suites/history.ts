@@ -11,14 +11,14 @@ import { getSeries } from '../../shared/model/api/performance';
 import { listRuns } from '../../shared/model/api/runs';
 import { listTests } from '../../shared/model/api/tests';
 import type { Entities } from '../../shared/platform/entities';
+import { DAY_MS } from '../../testing/inputs/cases';
+import { DAILY } from '../../testing/inputs/year';
+import { openServices } from '../harness/in-process';
 import { describeLab, labFolder, yearOf } from '../harness/labs';
 import type { Report } from '../harness/report';
 import { using } from '../harness/scratch';
-import { openServices } from '../harness/in-process';
 import { findSubject, type Subject } from '../harness/subject';
 import { medianOf, repeat, timed } from '../harness/timing';
-import { DAY_MS } from '../inputs/cases';
-import { DAILY } from '../inputs/year';
 
 const ROUNDS = 25;
 

@@ -5,13 +5,13 @@ import pMap from 'p-map';
 import { callApi } from '../../shared/model/api/client';
 import { listRuns } from '../../shared/model/api/runs';
 import { postHostReport } from '../../shared/model/api/uploads';
+import { hostReportBody } from '../../testing/inputs';
+import { buildOf } from '../../testing/inputs/cases';
 import { cpuMs } from '../harness/processes';
 import { figure, type Report } from '../harness/report';
 import { using } from '../harness/scratch';
 import { drained, post, startServer, type Server } from '../harness/server';
 import { medianOf, millisecondsOf, repeat } from '../harness/timing';
-import { hostReportBody } from '../inputs';
-import { buildOf } from '../inputs/cases';
 import { startSyncingServer } from '../peers/floors';
 
 const HOSTS = 60;

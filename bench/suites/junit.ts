@@ -4,13 +4,13 @@ import type { Browser } from 'playwright-core';
 import { callApi } from '../../shared/model/api/client';
 import { listCases } from '../../shared/model/api/runs';
 import { pagePaths } from '../../shared/model/pages';
+import { junitXml } from '../../testing/inputs';
 import { firstView, RUN_IS_SHOWN, startBrowser } from '../harness/browser';
 import { familyOf, peakMib } from '../harness/processes';
 import { figure, type Report, type Row } from '../harness/report';
 import { scratchFile, using } from '../harness/scratch';
 import { startServer, upload } from '../harness/server';
 import { medianOf, repeat, timed } from '../harness/timing';
-import { junitXml } from '../inputs';
 import { ALLURE_VERSION, measureAllure } from '../peers/allure';
 import { saxesPass } from '../peers/floors';
 

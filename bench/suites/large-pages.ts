@@ -2,13 +2,13 @@
 import type { Browser, Page } from 'playwright-core';
 import { median, quantile } from 'simple-statistics';
 import { pagePaths } from '../../shared/model/pages';
+import { tradefedXml } from '../../testing/inputs';
+import { buildOf, modulesOf } from '../../testing/inputs/cases';
 import { GRID_IS_SHOWN, openPage, RUN_IS_SHOWN, shownAt, startBrowser } from '../harness/browser';
 import { figure, type Report, type Row } from '../harness/report';
 import { scratchFile, using } from '../harness/scratch';
 import { startServer, upload, type Server } from '../harness/server';
 import { medianOf, repeat } from '../harness/timing';
-import { tradefedXml } from '../inputs';
-import { buildOf, modulesOf } from '../inputs/cases';
 
 const VIEWS = 5;
 const FRAMES = 300;

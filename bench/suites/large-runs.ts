@@ -8,13 +8,13 @@ import { getGrid } from '../../shared/model/api/history';
 import { runAlerts } from '../../shared/model/api/jobs';
 import { listCases, listRuns } from '../../shared/model/api/runs';
 import { getTest, listTests } from '../../shared/model/api/tests';
+import { junitXml, tradefedXml, type InputOptions } from '../../testing/inputs';
+import { buildOf } from '../../testing/inputs/cases';
 import { cpuMs, familyOf, peakMib } from '../harness/processes';
 import { figure, type Report, type Row } from '../harness/report';
 import { scratchFile, using } from '../harness/scratch';
 import { startServer, upload, type Server } from '../harness/server';
 import { millisecondsOf, repeat } from '../harness/timing';
-import { junitXml, tradefedXml, type InputOptions } from '../inputs';
-import { buildOf } from '../inputs/cases';
 import { saxesPass } from '../peers/floors';
 
 type Shape = InputOptions & { name: string; generate?: typeof junitXml };

@@ -20,12 +20,12 @@ import * as runs from '../../shared/model/api/runs';
 import * as tests from '../../shared/model/api/tests';
 import * as uploads from '../../shared/model/api/uploads';
 import * as webhooks from '../../shared/model/api/webhooks';
+import { hostReportBody, junitXml } from '../../testing/inputs';
+import { buildOf } from '../../testing/inputs/cases';
+import { encodeMessage } from '../../testing/inputs/protobuf';
 import { openServices } from '../harness/in-process';
 import { upload } from '../harness/server';
 import type { Subject } from '../harness/subject';
-import { hostReportBody, junitXml } from '../inputs';
-import { buildOf } from '../inputs/cases';
-import { encodeMessage } from '../inputs/protobuf';
 
 /** `receiver` is a loopback address that takes any POST. */
 export type Context = Subject & { receiver: string };

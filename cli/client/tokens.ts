@@ -31,7 +31,7 @@ export function serverTokens(connection: Connection): TokenKeeper {
 export async function folderTokens(folder: string, mayCreate: boolean): Promise<TokenKeeper> {
   const { DATABASE_FILE, openDataFolder } = await import('../../shared/platform/embedded/data-folder');
   const { issueToken, revokeToken } = await import('../../shared/auth/api-tokens');
-  const { listTokens } = await import('../../shared/store/api-token');
+  const { listTokens } = await import('../../shared/auth/store/api-token');
   const isNew = !existsSync(join(folder, DATABASE_FILE));
   if (isNew && !mayCreate) {
     throw new Problem(400, `${resolve(folder)} is not a data folder. Name one with --data, or a server with --url.`);

@@ -1,4 +1,4 @@
-import { noteFailure, setAside } from '../../functions/ingest/failures';
+import { noteFailure, setAside } from '../../shared/features/uploads';
 import type { Services } from '../../shared/platform/services';
 import type { Subscriber, UploadMessage } from '../../shared/platform/topic';
 import { WorkerDied, WorkerProcess, type WorkerSetup } from './worker-process';

@@ -1,6 +1,6 @@
 // The entry point of a worker process: it opens the data folder and runs the tasks that the server sends it.
 import { runAlertJob } from '../../functions/alert';
-import { createIngest } from '../../functions/ingest';
+import { createIngest } from '../../shared/features/uploads';
 import { messageOf } from '../../shared/model/errors';
 import { openDataFolder } from '../../shared/platform/embedded/data-folder';
 import type { Reply, Task, WorkerSetup } from './worker-process';

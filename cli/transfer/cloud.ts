@@ -1,4 +1,5 @@
 // Moves a lab between Google Cloud and a data folder, which is the format of an export.
+import { UPKEEP_KEY } from '../../shared/features/upkeep';
 import { Problem } from '../../shared/model/errors';
 import {
   lockDataFolder,
@@ -8,9 +9,8 @@ import {
 } from '../../shared/platform/embedded/data-folder';
 import { fillFolder } from '../../shared/platform/embedded/unfinished';
 import type { Services, UploadServices } from '../../shared/platform/services';
-import { formatEntity, getFormat, requireWhole } from '../../shared/store/operations/format';
-import { withRetries } from '../../shared/store/retry';
-import { UPKEEP_KEY } from '../../shared/store/operations/upkeep';
+import { formatEntity, getFormat, requireWhole } from '../../shared/storage/format';
+import { withRetries } from '../../shared/storage/retry';
 import { copyEntities, mirrorEntities } from './entities';
 import { copyObjects, requireFiles, takeInventory, type Inventory } from './objects';
 

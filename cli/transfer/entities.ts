@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { kindOf, type Entities, type Entity, type Key } from '../../shared/platform/entities';
 import type { Services } from '../../shared/platform/services';
-import { BLOCK_KINDS } from '../../shared/store/blocks';
-import { FORMAT_KEY } from '../../shared/store/operations/format';
-import { withRetries } from '../../shared/store/retry';
+import { BLOCK_KINDS } from '../../shared/storage/blocks';
+import { FORMAT_KEY } from '../../shared/storage/format';
+import { withRetries } from '../../shared/storage/retry';
 
 /** Each may have a megabyte. */
 const BATCH = 200;

@@ -1,9 +1,9 @@
 import pMap from 'p-map';
+import type { StoredUpload } from '../../shared/features/uploads';
 import { Problem } from '../../shared/model/errors';
 import type { Entities } from '../../shared/platform/entities';
 import type { ObjectInfo, Objects } from '../../shared/platform/objects';
-import { scan } from '../../shared/store/paging';
-import type { StoredUpload } from '../../shared/store/upload';
+import { scan } from '../../shared/storage/paging';
 
 const CONCURRENT_FILES = 8;
 

@@ -2,7 +2,7 @@
 import { http, type HttpFunction } from '@google-cloud/functions-framework';
 import { leaveTimeoutsToFrontEnd } from '../../shared/platform/google/front-end';
 import { openGoogleServices } from '../../shared/platform/google/services';
-import { withFormatCheck } from '../../shared/store/operations/format';
+import { withFormatCheck } from '../../shared/storage/format';
 import { runAlertJob } from '.';
 
 /** Leaves five of the function's thirty minutes to finish what has been begun. */

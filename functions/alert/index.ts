@@ -1,15 +1,15 @@
+import { updateModules } from '../../shared/features/breakages';
+import { writeDigests } from '../../shared/features/measurements';
+import { deliverNotifications } from '../../shared/features/notifications';
+import { completePlanReports } from '../../shared/features/plans';
+import { keepUp } from '../../shared/features/upkeep';
+import { reviveUploads } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
 import { messageOf } from '../../shared/model/errors';
 import type { UploadServices } from '../../shared/platform/services';
-import { saveCounts } from '../../shared/store/operations/counters';
-import { daily } from './daily';
-import { deliverNotifications } from './deliver-notifications';
-import { completePlanReports } from '../../shared/store/plans/write';
-import { writeDigests } from './measurements/digest';
-import { updateModules } from './modules';
-import { reviveUploads } from './revive-uploads';
-import type { Step } from './step';
-import { keepUp } from './upkeep';
+import { saveCounts } from '../../shared/storage/counters';
+import { daily } from '../../shared/storage/daily';
+import type { Step } from '../../shared/storage/step';
 
 /** In order. */
 const STEPS: Record<string, Step> = {

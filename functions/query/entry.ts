@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { http } from '@google-cloud/functions-framework';
 import { apiFunction } from '../../shared/platform/google/api-function';
-import { withFormatCheck } from '../../shared/store/operations/format';
+import { withFormatCheck } from '../../shared/storage/format';
 import { createApi } from '../api';
 
 export const query = apiFunction(

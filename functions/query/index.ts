@@ -1,30 +1,24 @@
+import { accessRoutes } from '../../shared/features/access';
+import { breakageRoutes, triageRoutes, variantRoutes } from '../../shared/features/breakages';
+import { compareRoutes, gateRoutes } from '../../shared/features/compare';
+import { historyRoutes } from '../../shared/features/history';
+import { knownIssueRoutes } from '../../shared/features/issues';
+import { coverageRoutes, performanceRoutes } from '../../shared/features/measurements';
+import { favoriteRoutes, notificationRoutes } from '../../shared/features/notifications';
+import { filterValueRoutes, halCoverageRoutes, planRoutes, runDetailRoutes } from '../../shared/features/plans';
+import { caseRoutes, runRoutes, testRoutes } from '../../shared/features/runs';
+import { metricRoutes } from '../../shared/features/upkeep';
+import { uploadRecordRoutes } from '../../shared/features/uploads';
 import { route, type Route } from '../../shared/http/route';
 import { getHealth } from '../../shared/model/api/health';
-import { accessRoutes } from './access';
-import { breakageRoutes } from './breakages';
-import { caseRoutes } from './cases';
-import { compareRoutes } from './compare';
-import { favoriteRoutes } from './favorites';
-import { filterValueRoutes } from './filter-values';
-import { gateRoutes } from './gate';
-import { historyRoutes } from './history';
-import { knownIssueRoutes } from './known-issues';
-import { metricRoutes } from './metrics';
-import { notificationRoutes } from './notifications';
-import { planRoutes } from './plans';
-import { coverageRoutes } from './coverage';
-import { halCoverageRoutes } from './hal-coverage';
-import { performanceRoutes } from './performance';
-import { runRoutes } from './runs';
-import { testRoutes } from './tests';
-import { triageRoutes } from './triage';
-import { uploadRecordRoutes } from './uploads';
 
 /** Every route that needs only the entities. */
 export const queryRoutes: Route[] = [
   route(getHealth, async () => ({ status: 'ok' as const })),
   ...testRoutes,
   ...runRoutes,
+  ...runDetailRoutes,
+  ...variantRoutes,
   ...caseRoutes,
   ...favoriteRoutes,
   ...uploadRecordRoutes,
@@ -42,5 +36,4 @@ export const queryRoutes: Route[] = [
   ...compareRoutes,
   ...gateRoutes,
   ...metricRoutes,
-  // More routes: one line each, above this one.
 ];

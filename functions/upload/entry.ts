@@ -1,7 +1,7 @@
 // The public address: uploads, and every other call that carries a token.
 import { http } from '@google-cloud/functions-framework';
 import { apiFunction } from '../../shared/platform/google/api-function';
-import { withFormatCheck } from '../../shared/store/operations/format';
+import { withFormatCheck } from '../../shared/storage/format';
 import { createApi } from '../api';
 
 export const upload = apiFunction((services, options) => createApi(withFormatCheck(services), options));

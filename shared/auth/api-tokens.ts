@@ -1,12 +1,12 @@
+import { listFavorites, putFavorite } from '../features/notifications';
 import type { CreatedToken, NewToken, Token } from '../model/api/access';
 import type { Caller } from '../model/caller';
 import { NotFound, Problem } from '../model/errors';
 import { nameOf, type EntityReader } from '../platform/entities';
 import type { Services } from '../platform/services';
-import { getToken, tokenEntity, tokenKey, tokenKeysOf, type ApiToken } from '../store/api-token';
-import { withRetries } from '../store/retry';
-import { listFavorites, putFavorite } from '../store/user-favorite';
+import { withRetries } from '../storage/retry';
 import { hashOf, newSecret, remembering } from './secrets';
+import { getToken, tokenEntity, tokenKey, tokenKeysOf, type ApiToken } from './store/api-token';
 
 /** Tells our tokens from Google's, and lets a secret scanner find them. */
 const PREFIX = 'vts_';

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { messageOf, Problem } from '../model/errors';
 import { TransientFault } from '../platform/faults';
 import type { Services } from '../platform/services';
-import { withRetries } from '../store/retry';
+import { withRetries } from '../storage/retry';
 
 /** A host waits 60 s and never sends a report again, so half of that is spent on waiting for Google to come back. */
 const PATIENCE_MS = 30_000;

@@ -4,10 +4,10 @@ import { isLoopback } from '../http/origin';
 import type { Caller } from '../model/caller';
 import { Problem } from '../model/errors';
 import type { Services } from '../platform/services';
-import { getToken, tokenEntity } from '../store/api-token';
-import { transact } from '../store/retry';
+import { transact } from '../storage/retry';
 import { findToken, holderOf, requireValid } from './api-tokens';
 import { hashOf, newSecret } from './secrets';
+import { getToken, tokenEntity } from './store/api-token';
 
 const COOKIE = 'vts_session';
 /** Browsers let only this very host set a cookie with the prefix, and only over HTTPS. */

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import axe from 'axe-core';
+import { launchChromium } from '../../testing/chromium';
 import { afterTests } from '../support/scratch';
-import { launchChromium } from './chromium';
 
 export { serve } from '../support/cli';
 

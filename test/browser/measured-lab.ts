@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { encodeMessage } from '../../bench/inputs/protobuf';
+import { encodeMessage } from '../../testing/inputs/protobuf';
 import { file, hal, point, range } from '../measurements/reports';
 import { scratchFolder } from '../support/scratch';
 import { AWKWARD, MARKUP, serve } from './browser';

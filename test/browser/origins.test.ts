@@ -1,9 +1,9 @@
-import { launchChromium } from './chromium';
-import { serveHttp } from '../stand-ins/http-server';
-import { clientOf } from '../support/client';
+import { launchChromium } from '../../testing/chromium';
+import { clientOf } from '../../testing/client';
+import { serveHttp } from '../../testing/stand-ins/http-server';
+import { bearer, tokenFor } from '../access/calls';
 import { startLab } from '../support/lab';
 import { afterTests } from '../support/scratch';
-import { bearer, tokenFor } from '../auth/calls';
 
 /** Runs in a page: tries each way in which a browser lets it reach a server, and gives what it could read. */
 async function reachFor(server) {

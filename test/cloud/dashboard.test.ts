@@ -1,7 +1,7 @@
 import { LIMITS } from '../../shared/model/limits';
+import { ADMINISTRATOR, deploy } from '../../testing/cloud/deployment';
 import { openPage } from '../browser/browser';
 import { tradefedXml } from '../support/tradefed';
-import { ADMINISTRATOR, deploy } from './deployment';
 
 let lab;
 beforeAll(async () => {

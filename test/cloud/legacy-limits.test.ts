@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hostReportBody } from '../../bench/inputs';
-import { modulesOf } from '../../bench/inputs/cases';
-import { HOST_TOKEN } from '../stand-ins/identity';
+import { deploy } from '../../testing/cloud/deployment';
+import { hostReportBody } from '../../testing/inputs';
+import { modulesOf } from '../../testing/inputs/cases';
+import { HOST_TOKEN } from '../../testing/stand-ins/identity';
 import { afterTests } from '../support/scratch';
-import { deploy } from './deployment';
 
 const HOSTS = 60;
 /** The module's group takes one write a second, so this cannot take less than a minute. */

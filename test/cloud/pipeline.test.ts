@@ -1,15 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tradefedXml as generatedXml } from '../../bench/inputs';
+import { changeUpload } from '../../shared/features/uploads/store/upload';
 import { LIMITS } from '../../shared/model/limits';
-import { changeUpload } from '../../shared/store/upload';
-import { startSmtp } from '../notify/support';
-import { HOST_TOKEN } from '../stand-ins/identity';
+import { clientOf } from '../../testing/client';
+import { ADMINISTRATOR, DASHBOARD_URL, deploy, UPLOADER } from '../../testing/cloud/deployment';
+import { tradefedXml as generatedXml } from '../../testing/inputs';
+import { HOST_TOKEN } from '../../testing/stand-ins/identity';
+import { startSmtp } from '../notifications/support';
 import { runCli } from '../support/cli';
-import { clientOf } from '../support/client';
 import { scratchFolder } from '../support/scratch';
 import { tradefedXml } from '../support/tradefed';
-import { ADMINISTRATOR, DASHBOARD_URL, deploy, UPLOADER } from './deployment';
 
 const REPORT = readFileSync('test/fixtures/vts-host/01-basic-run.b64');
 const resultOf = (name: string, build = '1', result = 'pass') =>

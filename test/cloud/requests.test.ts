@@ -5,9 +5,9 @@ import { resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { LIMITS } from '../../shared/model/limits';
+import { deploy } from '../../testing/cloud/deployment';
 import { startLab } from '../support/lab';
 import { tradefedXml } from '../support/tradefed';
-import { deploy } from './deployment';
 
 const REPORT = readFileSync('test/fixtures/vts-host/01-basic-run.b64');
 const XML = Buffer.from(tradefedXml({ modules: [{ name: 'Module', cases: { 'a+b&c=é': 'pass' } }] }));

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { z } from 'zod';
 import { allRoutes } from '../../functions/api';
-import { clientOf, modulePath } from '../support/client';
+import { clientOf, modulePath } from '../../testing/client';
 import { afterTests, scratchFolder } from '../support/scratch';
 
 const SENSORS = 'VtsHalSensorsV2_0Target';
@@ -14,7 +14,7 @@ let ended;
 let lab;
 beforeAll(async () => {
   const env = { ...process.env, TMPDIR: temporary, VTS_REQUIRE_SIGN_IN: 'true' };
-  demo = spawn(process.execPath, ['--import', 'tsx', 'bench/lab/demo.ts', '--port', '0'], { env });
+  demo = spawn(process.execPath, ['--import', 'tsx', 'testing/lab/demo.ts', '--port', '0'], { env });
   ended = once(demo, 'close');
   afterTests(() => (demo.kill(), ended));
   let output = '';

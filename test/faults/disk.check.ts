@@ -3,8 +3,8 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { clientOf } from '../../testing/client';
 import { PROGRAM } from '../support/cli';
-import { clientOf } from '../support/client';
 import { afterTests, scratchFolder } from '../support/scratch';
 import { tradefedXml } from '../support/tradefed';
 

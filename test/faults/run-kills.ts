@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { clientOf } from '../support/client';
+import { clientOf } from '../../testing/client';
 import { tradefedXml } from '../support/tradefed';
 
 const SENDERS = 3;

@@ -2,7 +2,7 @@
 import { inVirtualTime } from './simulation/world';
 import { deepStrictEqual } from 'node:assert';
 import { parseArgs } from 'node:util';
-import { digestOf } from '../../shared/store/keys';
+import { digestOf } from '../../shared/storage/keys';
 import { drawChances, Faults, NO_FAULTS } from './simulation/faults';
 import { Schedule } from './simulation/schedule';
 import { storyOf } from './simulation/story';

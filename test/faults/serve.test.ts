@@ -3,14 +3,14 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { jest } from '@jest/globals';
-import { tradefedXml as generatedXml } from '../../bench/inputs';
-import { startSmtp } from '../notify/support';
-import { labOver } from '../operations/support';
+import { clientOf } from '../../testing/client';
+import { tradefedXml as generatedXml } from '../../testing/inputs';
+import { startSmtp } from '../notifications/support';
 import { runCli, serve } from '../support/cli';
-import { clientOf } from '../support/client';
 import { embeddedServices } from '../support/lab';
 import { scratchFolder } from '../support/scratch';
 import { tradefedXml } from '../support/tradefed';
+import { labOver } from '../upkeep/support';
 
 // A worker takes many rounds of garbage collection to give up.
 jest.setTimeout(600_000);

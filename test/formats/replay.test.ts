@@ -1,8 +1,8 @@
 // Inputs that other dashboards were reported to misread, sent through the whole product.
-import { junitXml } from '../../bench/inputs';
-import { encodeMessage } from '../../bench/inputs/protobuf';
+import { modulePath } from '../../testing/client';
+import { junitXml } from '../../testing/inputs';
+import { encodeMessage } from '../../testing/inputs/protobuf';
 import { serve } from '../support/cli';
-import { modulePath } from '../support/client';
 import { startLab } from '../support/lab';
 import { CTS_V1, moduleXml, resultXml, suiteXml, zipOf } from './files';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { encodeMessage } from '../../bench/inputs/protobuf';
 import { splitAccessToken } from '../../shared/formats/vts/token';
+import { encodeMessage } from '../../testing/inputs/protobuf';
 import { read, readRun } from './read';
 
 const sample = (name) => splitAccessToken(readFileSync(`test/fixtures/vts-host/${name}.b64`)).content;

@@ -5,8 +5,8 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { pathToFileURL } from 'node:url';
-import { launchChromium } from '../browser/chromium';
-import { clientOf } from '../support/client';
+import { launchChromium } from '../../testing/chromium';
+import { clientOf } from '../../testing/client';
 import { afterTests, scratchFolder } from '../support/scratch';
 import { tradefedXml } from '../support/tradefed';
 

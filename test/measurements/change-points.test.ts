@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { plantSeries, score, TARGET_NOISES } from '../../bench/inputs/series';
-import { findSteps } from '../../shared/analysis/measurements/change-points';
+import { findSteps } from '../../shared/features/measurements/rules/change-points';
+import { plantSeries, score, TARGET_NOISES } from '../../testing/inputs/series';
 import { jittered, range } from './reports';
 
 const indexes = (values) => findSteps(values).map(({ index }) => index);

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
-import { encodeMessage } from '../../bench/inputs/protobuf';
-import { RunMeasurements } from '../../functions/ingest/measurements';
-import { mergeLines } from '../../shared/analysis/measurements/coverage';
-import { findFall } from '../../shared/analysis/measurements/coverage-fall';
-import { BlockWriter } from '../../shared/store/blocks';
+import { RunMeasurements } from '../../shared/features/measurements/ingest/collect';
+import { mergeLines } from '../../shared/features/measurements/rules/coverage';
+import { findFall } from '../../shared/features/measurements/rules/coverage-fall';
+import { BlockWriter } from '../../shared/storage/blocks';
+import { encodeMessage } from '../../testing/inputs/protobuf';
 import { embeddedServices, startLab } from '../support/lab';
 import { file, hal, MODULE, post, range, startOf, told } from './reports';
 

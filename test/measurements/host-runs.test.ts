@@ -1,4 +1,4 @@
-import { encodeMessage } from '../../bench/inputs/protobuf';
+import { encodeMessage } from '../../testing/inputs/protobuf';
 import { startLab } from '../support/lab';
 import { MODULE, point, post, startOf } from './reports';
 

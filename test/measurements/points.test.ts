@@ -1,4 +1,4 @@
-import { RunMeasurements } from '../../functions/ingest/measurements';
+import { RunMeasurements } from '../../shared/features/measurements/ingest/collect';
 import { startLab } from '../support/lab';
 import { MODULE, point, post, range } from './reports';
 

@@ -1,4 +1,4 @@
-import { encodeMessage } from '../../bench/inputs/protobuf';
+import { encodeMessage } from '../../testing/inputs/protobuf';
 
 export const MODULE = '/tests/VtsLight';
 const START = Date.UTC(2026, 0, 1) * 1000;

@@ -1,6 +1,6 @@
-import { writeDigests } from '../../functions/alert/measurements/digest';
+import { writeDigests } from '../../shared/features/measurements/job/digest';
 import { kindOf } from '../../shared/platform/entities';
-import { startCloud } from '../stand-ins';
+import { startCloud } from '../../testing/stand-ins';
 import { startLab } from '../support/lab';
 import { afterTests } from '../support/scratch';
 import { file, MODULE, point, post, range, report } from './reports';

@@ -1,7 +1,7 @@
-import { updateMeasurements } from '../../functions/alert/measurements';
-import { writeDigests } from '../../functions/alert/measurements/digest';
-import { comparePerformance } from '../../shared/store/measurements/compare';
-import { getRuns } from '../../shared/store/test-run';
+import { comparePerformance } from '../../shared/features/measurements/compare';
+import { updateMeasurements } from '../../shared/features/measurements/job';
+import { writeDigests } from '../../shared/features/measurements/job/digest';
+import { getRuns } from '../../shared/features/runs/store/test-run';
 import { startLab } from '../support/lab';
 import { file, jittered, MODULE, point, post, range, told } from './reports';
 

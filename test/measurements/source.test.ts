@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import express from 'express';
 import { readEnvironment, Settings } from '../../shared/model/settings';
-import { serveHttp } from '../stand-ins/http-server';
+import { serveHttp } from '../../testing/stand-ins/http-server';
 import { startLab } from '../support/lab';
 import { afterTests, scratchFolder } from '../support/scratch';
 import { file, post } from './reports';

@@ -1,4 +1,4 @@
-import { labs } from '../operations/support';
+import { labs } from '../upkeep/support';
 import { file, jittered, point, range, report, told } from './reports';
 
 describe.each(labs)('an unsent notification on $name', ({ open }) => {

@@ -1,4 +1,4 @@
-import { startCloud } from '../stand-ins';
+import { startCloud } from '../../testing/stand-ins';
 import { startLab } from '../support/lab';
 import { afterTests } from '../support/scratch';
 import { HOUR_MS, junitOf, resultOf, sample, START_MS } from './inputs';

@@ -1,9 +1,9 @@
 import { gzipSync } from 'node:zlib';
-import { encodeMessage } from '../../bench/inputs/protobuf';
+import { correctPlanRuns } from '../../shared/features/plans/store/forget';
+import { runKey } from '../../shared/features/runs/store/keys';
+import { getRuns } from '../../shared/features/runs/store/test-run';
 import { TransientFault } from '../../shared/platform/faults';
-import { runKey } from '../../shared/store/keys';
-import { correctPlanRuns } from '../../shared/store/plans/forget';
-import { getRuns } from '../../shared/store/test-run';
+import { encodeMessage } from '../../testing/inputs/protobuf';
 import { range } from '../platform/platforms';
 import { startLab } from '../support/lab';
 import { countingReads, DAY_MS, HOUR_MS, junitOf, permutations, resultOf, sample, START_MS } from './inputs';

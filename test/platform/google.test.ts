@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { PubSub } from '@google-cloud/pubsub';
 import { Contention, TransientFault } from '../../shared/platform/faults';
-import { startCloud } from '../stand-ins';
+import { startCloud } from '../../testing/stand-ins';
 import { bytesOf, collect, range } from './platforms';
 
 const key = ['Test', 'module'];

@@ -1,4 +1,4 @@
-import { startCloud } from '../stand-ins';
+import { startCloud } from '../../testing/stand-ins';
 import { embeddedServices } from '../support/lab';
 
 /** Those that are set replace a stand-in. Storage's needs a bucket named as in `startCloud`. */

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { checkHostSamples } from '../pipeline/host-samples';
+import { checkHostSamples } from '../uploads/host-samples';
 
 const CLIENTS = {
   wget: (url, path) => ['wget', ['-q', '--no-proxy', '-O', '-', `${url}//api/datastore`, '--post-file', path]],

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { send, signIn } from '../auth/calls';
+import { send, signIn } from '../access/calls';
 import { runCli, serve } from '../support/cli';
 import { scratchFolder } from '../support/scratch';
 

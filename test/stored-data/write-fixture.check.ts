@@ -2,8 +2,8 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FORMAT_VERSION } from '../../shared/platform/format-version';
+import { modulePath } from '../../testing/client';
 import { runCli, serve } from '../support/cli';
-import { modulePath } from '../support/client';
 import { scratchFolder } from '../support/scratch';
 import { buildXml, FIXTURES } from './story';
 

@@ -1,7 +1,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
-import { clientOf } from './client';
+import { clientOf } from '../../testing/client';
 import { afterTests, scratchFolder } from './scratch';
 
 /** The built CLI. `npm test` builds it first. */

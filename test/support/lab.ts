@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { runAlertJob } from '../../functions/alert';
 import { createApi } from '../../functions/api';
-import { createIngest } from '../../functions/ingest';
+import { createIngest } from '../../shared/features/uploads/ingest';
 import { readEnvironment, Settings } from '../../shared/model/settings';
 import { openDataFolder } from '../../shared/platform/embedded/data-folder';
-import { clientOf } from './client';
+import { clientOf } from '../../testing/client';
 import { afterTests, scratchFolder } from './scratch';
 
 /** The embedded adapters in a scratch folder. `clock.offset`, in milliseconds, moves their time. */

@@ -1,7 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
 import { buffer } from 'node:stream/consumers';
 import { queryRoutes } from '../../../functions/query';
-import { getUpload } from '../../../shared/store/upload';
+import { getUpload } from '../../../shared/features/uploads/store/upload';
 import { outside } from './world';
 
 /** These tell when something happened, or which of two equal uploads came first. */

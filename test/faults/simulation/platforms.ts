@@ -9,7 +9,7 @@ import { SqliteEntities } from '../../../shared/platform/embedded/entities';
 import { FileObjects } from '../../../shared/platform/embedded/objects';
 import { SqliteTopic } from '../../../shared/platform/embedded/topic';
 import { DatastoreEntities } from '../../../shared/platform/google/entities';
-import { Database as Datastore } from '../../stand-ins/datastore/database';
+import { Database as Datastore } from '../../../testing/stand-ins/datastore/database';
 import '../../support/environment';
 import { below, happens, MINUTE, SECOND, sleep } from './world';
 

@@ -1,5 +1,5 @@
 // What a lab uploads, in rounds. Within a round any order tells the same news: each module gets one new build at most.
-import { encodeMessage } from '../../../bench/inputs/protobuf';
+import { encodeMessage } from '../../../testing/inputs/protobuf';
 import { file, jittered, point, range, report, startOf } from '../../measurements/reports';
 import { junitOf } from '../../plans/inputs';
 import { tradefedXml } from '../../support/tradefed';

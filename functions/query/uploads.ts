@@ -1,8 +1,0 @@
-import { route, type Route } from '../../shared/http/route';
-import * as api from '../../shared/model/api/uploads';
-import { describeUpload, listUploads, requireUpload } from '../../shared/store/upload';
-
-export const uploadRecordRoutes: Route[] = [
-  route(api.listUploads, ({ query }, { entities }) => listUploads(entities, query)),
-  route(api.getUpload, async ({ params }, { entities }) => describeUpload(await requireUpload(entities, params.id))),
-];

@@ -1,8 +1,0 @@
-import type { Route } from '../../shared/http/route';
-import type { UploadServices } from '../../shared/platform/services';
-import { fileRoutes } from './files';
-import { hostRoutes } from './hosts';
-import { rawRoutes } from './raw';
-
-/** Every route that touches raw uploads or the topic. */
-export const uploadRoutes: Route<UploadServices>[] = [...hostRoutes, ...fileRoutes, ...rawRoutes];

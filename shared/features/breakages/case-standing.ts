@@ -1,0 +1,77 @@
+// Reads the state of given cases on one variant.
+import type { IssueNote } from '../../model/api/known-issues';
+import { variantKey, type Variant } from '../../model/run';
+import type { Entities } from '../../platform/entities';
+import { positionsOf } from '../cases';
+import { appliesTo, issueFinder, noteOf, type Issue, type IssueFinder } from '../issues';
+import { buildOrder, getTest } from '../runs';
+import type { CaseRecord } from './rules/case-record';
+import { flakinessOf } from './rules/flakiness';
+import { newestBuild, type BuildState, type VariantState } from './rules/module-state';
+import { excuseForFailure, lastFix, siblingsToAsk } from './rules/telling';
+import { readState, readTable } from './store/module-state';
+
+/** The record of each case after a build, and the builds that they name. */
+export async function readCaseRecords(entities: Entities, { table, names }: BuildState, cases: readonly string[]) {
+  const [{ records, builds, cases: indexes }, positions] = await Promise.all([
+    readTable(entities, table),
+    positionsOf(entities, names, cases),
+  ]);
+  const recordAt = (position: number): CaseRecord | undefined => records[indexes[position] ?? 0] ?? undefined;
+  return { records: Array.from(positions, recordAt), builds };
+}
+
+/** `issues` are the active ones, which need not have been through the alert job yet. */
+export function finderFor(
+  issues: readonly Issue[],
+  module: string,
+  variant: Variant,
+  state?: VariantState,
+): IssueFinder {
+  const applying = issues.filter((issue) => appliesTo(issue, module, variant));
+  return issueFinder(applying, state?.anchors ?? {}, buildOrder(state?.numbered ?? false));
+}
+
+export interface FailureStanding {
+  knownIssue?: IssueNote;
+  /** The alert job would put this failure down to flakiness, and at this rate. */
+  flaky: boolean;
+  flakeRate: number;
+  /** Set if the case is a breakage already: its first failing build. */
+  brokenSince?: string;
+}
+
+/**
+ * What is known of cases that failed in some run, from the variant's postsubmit history as of the last alert job.
+ * `issues` come from `listActiveIssues`. There is one answer for each failure, in order.
+ */
+export async function judgeFailures(
+  entities: Entities,
+  { module, variant, issues }: { module: string; variant: Variant; issues: readonly Issue[] },
+  failures: readonly { name: string; message?: string }[],
+): Promise<FailureStanding[]> {
+  const { variants } = await readState(entities, await getTest(entities, module));
+  const state = variants.find((each) => variantKey(each.variant) === variantKey(variant));
+  const names = failures.map(({ name }) => name);
+  const known = state && (await readCaseRecords(entities, newestBuild(state), names));
+  const siblings = await Promise.all(
+    siblingsToAsk(variants.filter((other) => other !== state)).map((other) =>
+      readCaseRecords(entities, newestBuild(other), names),
+    ),
+  );
+  const findIssues = finderFor(issues, module, variant, state);
+  return failures.map(({ name, message }, at) => {
+    const record = known?.records[at];
+    const [issue] = findIssues({ name, message, fixedIn: record && lastFix({ record, builds: known.builds }) });
+    const excuse = excuseForFailure(
+      record,
+      siblings.flatMap(({ records }) => records[at] ?? []),
+    );
+    return {
+      knownIssue: issue && noteOf(issue),
+      flaky: excuse !== undefined,
+      flakeRate: flakinessOf((excuse ?? record)?.outcomes ?? '').flakeRate,
+      brokenSince: record?.streak && known!.builds[record.streak.first]!.build,
+    };
+  });
+}

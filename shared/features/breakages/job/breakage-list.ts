@@ -1,0 +1,126 @@
+// Lists a variant's breakages anew, beside the list as it was. Both are in order of name, so only a batch of each is in
+// memory at a time.
+import { inBatches } from '../../../model/lists';
+import { shortened } from '../../../model/notification';
+import type { Entities } from '../../../platform/entities';
+import { readByStretch, withOwnCache } from '../../../storage/read-once';
+import { nameList, positionsOf } from '../../cases';
+import { getRuns } from '../../runs';
+import type { CaseRecord } from '../rules/case-record';
+import { casesWhere, type CaseTable } from '../rules/case-table';
+import type { BreakageEntry, VariantReview } from '../rules/module-state';
+import { readPage } from '../store/module-state';
+import { readMessages } from './messages';
+import { BATCH, type ModuleWork } from './work';
+
+const MAX_MESSAGE_LENGTH = 1000;
+
+export interface OldList {
+  pages: VariantReview['pages'];
+  records: CaseTable['records'];
+}
+
+/** A case that is a breakage, with its entry in the old list if it had one. */
+export interface Current {
+  name: string;
+  position: number;
+  record: CaseRecord;
+  message?: string;
+  old?: BreakageEntry;
+}
+
+/** A case that was a breakage. It has no record if it has been retired. */
+export interface Ended {
+  old: BreakageEntry;
+  record?: CaseRecord;
+}
+
+export async function* compareLists(
+  work: ModuleWork,
+  { table, names }: { table: CaseTable; names: string },
+  oldList: OldList,
+): AsyncGenerator<{ current: Current[]; ended: Ended[] }> {
+  const { entities } = work.services;
+  const recordAt = (position: number) => table.records[table.cases[position] ?? 0] ?? undefined;
+  const oldEntries = new OldEntries(entities, oldList.pages);
+
+  /** Takes the old entries up to a name, and yields those that none of `current` continues. */
+  async function* takeOld(current: Map<string, Current>, upTo?: string) {
+    for await (const entries of oldEntries.take(upTo)) {
+      for (const old of entries) if (current.has(old.name)) current.get(old.name)!.old = old;
+      const gone = entries.filter(({ name }) => !current.has(name));
+      const positions = await positionsOf(entities, names, namesOf(gone));
+      yield { current: [], ended: gone.map((old, at) => ({ old, record: recordAt(positions[at]!) })) };
+    }
+  }
+
+  for (const positions of inBatches(
+    casesWhere(table, ({ streak }) => streak),
+    BATCH,
+  )) {
+    // Copies, since a name cut from a block of names would keep all of that in memory.
+    const found = await readByStretch(entities, positions, (own, stretch) =>
+      nameList(own, names)
+        .namesAt(stretch)
+        .then((held) => structuredClone(held)),
+    );
+    const current = positions.map((position, at): Current => ({
+      name: found[at]!,
+      position,
+      record: recordAt(position)!,
+    }));
+    yield* takeOld(new Map(current.map((each) => [each.name, each])), found.at(-1));
+    await addMessages(work, names, current, oldList);
+    yield { current, ended: [] };
+  }
+  yield* takeOld(new Map());
+}
+
+function namesOf(cases: readonly { name: string }[]): string[] {
+  return cases.map(({ name }) => name);
+}
+
+class OldEntries {
+  private rest: BreakageEntry[] = [];
+  private nextPage = 0;
+
+  constructor(
+    private readonly entities: Entities,
+    private readonly pages: OldList['pages'],
+  ) {}
+
+  /** Those not yet taken, up to and including a name, or all; at most a page at a time. */
+  async *take(upTo?: string): AsyncGenerator<BreakageEntry[]> {
+    while (this.rest.length > 0 || this.nextPage < this.pages.length) {
+      if (this.rest.length === 0)
+        this.rest = await readPage(withOwnCache(this.entities), this.pages[this.nextPage++]!.id);
+      const taken = this.rest.filter(({ name }) => upTo === undefined || name <= upTo);
+      if (taken.length === 0) return;
+      this.rest = this.rest.slice(taken.length);
+      yield taken;
+    }
+  }
+}
+
+/** A message is read from its run once and then carried in the list, which so outlives the run. */
+async function addMessages({ services, module }: ModuleWork, names: string, cases: Current[], { records }: OldList) {
+  const byRun = new Map<string, Current[]>();
+  for (const each of cases) {
+    const { runId } = each.record.streak!;
+    if (each.old && records[each.old.record]!.streak!.runId === runId) each.message = each.old.message;
+    else if (byRun.has(runId)) byRun.get(runId)!.push(each);
+    else byRun.set(runId, [each]);
+  }
+  if (byRun.size === 0) return;
+  const ids = [...byRun.keys()].map((id) => ({ module, id }));
+  for (const run of await getRuns(services.entities, ids)) {
+    if (!run) continue;
+    const failed = byRun.get(run.id)!;
+    const positions =
+      run.cases.names === names
+        ? failed.map(({ position }) => position)
+        : [...(await positionsOf(services.entities, run.cases.names, namesOf(failed)))];
+    const details = await readMessages(services.entities, run, positions);
+    details.forEach(({ message }, at) => (failed[at]!.message = message && shortened(message, MAX_MESSAGE_LENGTH)));
+  }
+}

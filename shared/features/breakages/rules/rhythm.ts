@@ -1,0 +1,63 @@
+// How often a module runs, and so when its silence means something. Starts are in microseconds.
+import { median } from 'simple-statistics';
+import { buildOrder } from '../../runs/rules';
+import { newestBuild, type BuildState, type VariantHistory } from './module-state';
+
+const HOUR_MS = 3600_000;
+/** Runs that start closer together are shards and retries of one round of testing. */
+const ROUND_MS = HOUR_MS / 2;
+const MIN_GAPS = 3;
+/** Even the busiest module may rest for a night. */
+const MIN_PATIENCE_MS = 12 * HOUR_MS;
+/** A device can be away for repair for some weeks. */
+const MIN_RETIREMENT_MS = 30 * 24 * HOUR_MS;
+/** More than one, so that a stray run retires nothing. */
+const BUILDS_TO_RETIRE = 3;
+
+/** The first start of each round, oldest first. */
+export function roundsOf(starts: readonly number[]): number[] {
+  const rounds: number[] = [];
+  for (const start of starts.toSorted((left, right) => left - right)) {
+    if (start - (rounds.at(-1) ?? -Infinity) >= ROUND_MS * 1000) rounds.push(start);
+  }
+  return rounds;
+}
+
+export interface Rhythm {
+  usualGapMs: number;
+  /** How long a silence is still normal. */
+  patienceMs: number;
+}
+
+/** Undefined until there have been enough rounds to tell. */
+export function rhythmOf(starts: readonly number[]): Rhythm | undefined {
+  const rounds = roundsOf(starts);
+  const gaps = rounds.slice(1).map((start, at) => (start - rounds[at]!) / 1000);
+  if (gaps.length < MIN_GAPS) return undefined;
+  const usualGapMs = median(gaps);
+  // The longest gap may have been an outage. One that recurs, like a weekend, is part of the rhythm.
+  const recurringGap = gaps.toSorted((left, right) => right - left)[1]!;
+  return { usualGapMs, patienceMs: Math.max(3 * usualGapMs, 1.5 * recurringGap, MIN_PATIENCE_MS) };
+}
+
+export function startsOf({ builds }: VariantHistory): number[] {
+  return builds.flatMap(({ rounds }) => rounds);
+}
+
+/**
+ * Whether the module has gone on without a variant. A host's wrong clock must silence no device, so a start in the
+ * future counts for nothing, and neither does a build that by its number is no newer than the variant's.
+ */
+export function isRetired(own: VariantHistory, all: readonly VariantHistory[], nowMs: number): boolean {
+  const starts = startsOf(own);
+  const waitMs = Math.max(MIN_RETIREMENT_MS, 2 * (rhythmOf(starts)?.patienceMs ?? 0));
+  const since = Math.max(...starts) + waitMs * 1000;
+  const isSince = ({ startedAt }: BuildState) => startedAt > since && startedAt <= nowMs * 1000;
+  const later = all.flatMap(({ variant, numbered, builds }) => {
+    const order = buildOrder(numbered && own.numbered && variant.branch === own.variant.branch);
+    return builds.filter(
+      (build) => isSince(build) && build.key !== newestBuild(own).key && order(build, newestBuild(own)) > 0,
+    );
+  });
+  return new Set(later.map(({ key }) => key)).size >= BUILDS_TO_RETIRE;
+}

@@ -1,0 +1,59 @@
+// Two small children of each Test, from which the lists over all modules are made without reading any module's blocks.
+import type { FlakyCase } from '../../../model/api/breakages';
+import type { Entities, Entity, Transaction } from '../../../platform/entities';
+import { digestOf } from '../../../storage/keys';
+import { allDocuments } from '../../../storage/paging';
+import { testKey } from '../../runs';
+import { liveVariants, type ModuleCluster, type ModuleState } from '../rules/module-state';
+import { clustersOfModule, flakiestOf, flakiestOfModule, FLAKIEST_KEPT } from '../rules/module-summary';
+
+const CLUSTERS = 'ModuleClusters';
+const FLAKIEST = 'ModuleFlakiest';
+const CLUSTERS_LISTED = 100;
+/** A hundred of the longest case names would not fit in an entity. */
+const MAX_LIST_BYTES = 400_000;
+
+function thatFit<Item>(items: readonly Item[]): Item[] {
+  let bytes = 0;
+  return items.filter((item) => (bytes += Buffer.byteLength(JSON.stringify(item))) <= MAX_LIST_BYTES);
+}
+
+/** A module with nothing to list has neither. */
+function triageEntities(module: string, state: ModuleState): Entity[] {
+  const clusters = thatFit(clustersOfModule(state).slice(0, CLUSTERS_LISTED));
+  const flakiest = thatFit(flakiestOfModule(state));
+  const issueIds = [...new Set(liveVariants(state).flatMap(({ coveringIssues }) => coveringIssues))];
+  const entityOf = (kind: string, document: unknown[], indexed: Entity['indexed']) =>
+    document.length > 0 ? [{ key: [...testKey(module), kind, 'all'], indexed, document }] : [];
+  const steadiness = (1 - (flakiest[0]?.flakeRate ?? 0)).toFixed(6);
+  return [
+    ...entityOf(CLUSTERS, clusters, { clusterIds: clusters.map(({ id }) => id), issueIds }),
+    ...entityOf(FLAKIEST, flakiest, { order: `${steadiness}-${digestOf(module)}` }),
+  ];
+}
+
+/** Writes only what differs. */
+export function updateTriage(transaction: Transaction, module: string, before: ModuleState, after: ModuleState): void {
+  const [old, current] = [triageEntities(module, before), triageEntities(module, after)];
+  const lacks = (entities: Entity[], value: unknown, part: (entity: Entity) => unknown) =>
+    entities.every((entity) => digestOf(part(entity)) !== digestOf(value));
+  transaction.put(current.filter((entity) => lacks(old, entity, (other) => other)));
+  transaction.delete(old.map(({ key }) => key).filter((key) => lacks(current, key, (other) => other.key)));
+}
+
+/** Each module's largest clusters, or its part of one cluster. */
+export async function listModuleClusters(entities: Entities, clusterId?: string): Promise<ModuleCluster[]> {
+  const equal = clusterId === undefined ? undefined : { clusterIds: clusterId };
+  const clusters = (await allDocuments<ModuleCluster[]>(entities, { kind: CLUSTERS, equal })).flat();
+  return clusters.filter(({ id }) => clusterId === undefined || id === clusterId);
+}
+
+/** The flakiest hundred cases lie in the hundred modules whose worst case is flakiest. */
+export async function listFlakiest(entities: Entities): Promise<FlakyCase[]> {
+  const rows = await entities.querySorted<FlakyCase[]>({ kind: FLAKIEST, orderBy: 'order', limit: FLAKIEST_KEPT });
+  return flakiestOf(rows.flatMap(({ document }) => document!));
+}
+
+export async function coversAnyBreakage(entities: Entities, issueId: string): Promise<boolean> {
+  return (await entities.queryKeys({ kind: CLUSTERS, equal: { issueIds: issueId }, limit: 1 })).length > 0;
+}

@@ -1,0 +1,46 @@
+// Counts over several runs: the attempts, shards and repeats of a build.
+import type { VerdictCounts } from '../../../model/api/plans';
+import type { Verdict } from '../../../model/cases';
+import { compareText } from '../../../model/lists';
+import type { Run } from '../../../model/run';
+import { decodeEvidence } from './build-evidence';
+
+/** Undefined for a case that no run had. */
+export function verdictOfEvidence(evidence: number): Verdict | undefined {
+  const { verdict } = decodeEvidence(evidence, [], true);
+  return verdict === 'absent' || verdict === 'untried' ? undefined : verdict;
+}
+
+export function countVerdicts(evidence: Uint32Array): VerdictCounts {
+  const counts = { passed: 0, failed: 0, skipped: 0, flaky: 0, absent: 0 };
+  for (let from = 0, to = 0; from < evidence.length; from = to) {
+    while (to < evidence.length && evidence[to] === evidence[from]) to++;
+    counts[verdictOfEvidence(evidence[from]!) ?? 'absent'] += to - from;
+  }
+  const { passed, failed, skipped, flaky } = counts;
+  return { passCount: passed + flaky, failCount: failed, skipCount: skipped, flakyCount: flaky };
+}
+
+export function sumCounts(parts: readonly VerdictCounts[]): VerdictCounts {
+  const sum = (field: keyof VerdictCounts) => parts.reduce((total, part) => total + part[field], 0);
+  return {
+    passCount: sum('passCount'),
+    failCount: sum('failCount'),
+    skipCount: sum('skipCount'),
+    flakyCount: sum('flakyCount'),
+  };
+}
+
+/** Leaves out the attempts that a retry among them has taken the place of. The last to start always stays. */
+export function withoutSuperseded<Attempt extends Pick<Run, 'startedAt' | 'retryOf'>>(
+  attempts: readonly Attempt[],
+): Attempt[] {
+  const retried = new Set(attempts.flatMap(({ retryOf }) => retryOf));
+  const lastStart = attempts.reduce((last, { startedAt }) => Math.max(last, startedAt), 0);
+  return attempts.filter(({ startedAt }) => !retried.has(startedAt) || startedAt === lastStart);
+}
+
+/** The order in which the results of runs fold. */
+export function byStart(left: Pick<Run, 'id' | 'startedAt'>, right: Pick<Run, 'id' | 'startedAt'>): number {
+  return left.startedAt - right.startedAt || compareText(left.id, right.id);
+}

@@ -1,0 +1,10 @@
+export {
+  asLabFault,
+  decodeEvidence,
+  type Evidence,
+  isFailure,
+  isOwnFailure,
+  runIndexOf,
+  unfinishedRun,
+} from './build-evidence';
+export { byStart, verdictOfEvidence, sumCounts, withoutSuperseded } from './fold-runs';

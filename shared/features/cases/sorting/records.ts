@@ -1,0 +1,115 @@
+// Results as bytes, while they wait in memory for the end of their run. Never stored.
+// A record is its length, a head, the name and, if it has any, its details.
+import { ByteList, ByteRange } from '../../../model/bytes';
+import { Result, type CaseResult } from '../../../model/cases';
+
+/** The head has the index of the outcome in its low bits, then these, then the length of the name. */
+const RESULTS = Result.options;
+const RESULT_BITS = 0b111;
+const FAILED_BEFORE = 0b1000;
+const COPIED = 0b10000;
+const LENGTH_SHIFT = 5;
+
+/** Offsets in a record. */
+const HEAD = 4;
+const NAME = 8;
+/** Offsets in the details. A measure that is absent is NaN. The texts are the message, the trace and the origin. */
+const DURATION = 0;
+const STARTED_AT = 8;
+const MESSAGE_LENGTH = 16;
+const TRACE_LENGTH = 20;
+const TEXTS = 24;
+
+export interface HeldResult extends Omit<CaseResult, 'name' | 'origin'> {
+  name: ByteRange;
+  /** Only the repeats of a name need it, so it stays unread. */
+  originJson?: ByteRange;
+}
+
+export class RecordWriter {
+  readonly bytes = new ByteList();
+  /** Neighbours mostly share one. */
+  private origin?: { parts: readonly string[]; json: ByteRange };
+
+  add(result: CaseResult): void {
+    const { bytes } = this;
+    const start = bytes.reserve(NAME);
+    const nameLength = bytes.addText(result.name);
+    const flags = (result.failedBefore ? FAILED_BEFORE : 0) | (result.copied ? COPIED : 0);
+    const { message, trace, durationMs, startedAt, origin } = result;
+    if ((message ?? trace ?? durationMs ?? startedAt ?? origin) !== undefined) this.addDetails(result);
+    bytes.view.setUint32(start, bytes.length - start, true);
+    bytes.view.setUint32(start + HEAD, RESULTS.indexOf(result.result) | flags | (nameLength << LENGTH_SHIFT), true);
+  }
+
+  /** Where each record starts. */
+  starts(): Uint32Array {
+    const starts: number[] = [];
+    const { view, length } = this.bytes;
+    for (let start = 0; start < length; start += recordAt(view, start).length) starts.push(start);
+    return Uint32Array.from(starts);
+  }
+
+  private addDetails({ message, trace, durationMs = NaN, startedAt = NaN, origin }: CaseResult): void {
+    const { bytes } = this;
+    const start = bytes.reserve(TEXTS);
+    const messageLength = message ? bytes.addText(message) : 0;
+    const traceLength = trace ? bytes.addText(trace) : 0;
+    if (origin) {
+      if (origin !== this.origin?.parts) this.origin = { parts: origin, json: ByteRange.of(JSON.stringify(origin)) };
+      bytes.addBytes(this.origin.json);
+    }
+    bytes.view.setFloat64(start + DURATION, durationMs, true);
+    bytes.view.setFloat64(start + STARTED_AT, startedAt, true);
+    bytes.view.setUint32(start + MESSAGE_LENGTH, messageLength, true);
+    bytes.view.setUint32(start + TRACE_LENGTH, traceLength, true);
+  }
+}
+
+export function recordAt(view: DataView, start: number): ByteRange {
+  return new ByteRange(view, start, view.getUint32(start, true));
+}
+
+export function nameAt(view: DataView, start: number): ByteRange {
+  return new ByteRange(view, start + NAME, view.getUint32(start + HEAD, true) >>> LENGTH_SHIFT);
+}
+
+export function resultAt(view: DataView, start: number): HeldResult {
+  const head = view.getUint32(start + HEAD, true);
+  const result: HeldResult = {
+    name: nameAt(view, start),
+    result: RESULTS[head & RESULT_BITS]!,
+    failedBefore: head & FAILED_BEFORE ? true : undefined,
+    copied: head & COPIED ? true : undefined,
+    message: undefined,
+    trace: undefined,
+    durationMs: undefined,
+    startedAt: undefined,
+    originJson: undefined,
+  };
+  const details = start + NAME + result.name.length;
+  const end = start + view.getUint32(start, true);
+  if (details === end) return result;
+  const trace = details + TEXTS + view.getUint32(details + MESSAGE_LENGTH, true);
+  const origin = trace + view.getUint32(details + TRACE_LENGTH, true);
+  result.message = between(view, details + TEXTS, trace)?.toString();
+  result.trace = between(view, trace, origin)?.toString();
+  result.originJson = between(view, origin, end);
+  result.durationMs = measureAt(view, details + DURATION);
+  result.startedAt = measureAt(view, details + STARTED_AT);
+  return result;
+}
+
+function between(view: DataView, start: number, end: number): ByteRange | undefined {
+  return start < end ? new ByteRange(view, start, end - start) : undefined;
+}
+
+function measureAt(view: DataView, start: number): number | undefined {
+  const measure = view.getFloat64(start, true);
+  return Number.isNaN(measure) ? undefined : measure;
+}
+
+/** The result as it was added. */
+export function thaw({ name, originJson, ...result }: HeldResult): CaseResult {
+  return { ...result, name: name.toString(), origin: originJson && (JSON.parse(originJson.toString()) as string[]) };
+}

@@ -1,0 +1,19 @@
+import type { Entities } from '../../../platform/entities';
+import { addRun, type Attempt } from '../rules/build-evidence';
+import type { Alignment } from './alignment';
+import type { CaseColumns } from './columns';
+import { RunCases } from './run-cases';
+
+/** What `runs`, in order of start, say together of each row. See `build-evidence.ts`. */
+export async function evidenceOf(
+  entities: Entities,
+  alignment: Alignment,
+  runs: readonly (Attempt & { cases: CaseColumns })[],
+): Promise<Uint32Array> {
+  const evidence = new Uint32Array(alignment.rowCount);
+  for (const [index, { cases }] of runs.entries()) {
+    const codes = await new RunCases(entities, cases).codes();
+    addRun(evidence, { runs, index, codes, places: alignment.rowsOf(cases) });
+  }
+  return evidence;
+}

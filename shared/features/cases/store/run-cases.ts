@@ -1,0 +1,92 @@
+import { firstIndexWhere } from '../../../model/lists';
+import type { Entities } from '../../../platform/entities';
+import { readBlocks } from '../../../storage/blocks';
+import { CODES, CODES_PER_BLOCK, type CaseColumns, type CaseDetails, type DetailsColumn } from './columns';
+import { NAME_INDEX, NAMES, type NameBlock, type Names } from './names';
+
+/** Blocks fetched together: a few megabytes once unpacked. */
+const BLOCKS_PER_READ = 16;
+
+/** Reads a run's cases by position, loading only the blocks that hold what is asked for. */
+export class RunCases {
+  constructor(
+    private readonly entities: Entities,
+    readonly columns: CaseColumns,
+  ) {}
+
+  async nameBlocks(): Promise<NameBlock[]> {
+    const [index] = await readBlocks(this.entities, NAME_INDEX, [this.columns.names]);
+    return index!;
+  }
+
+  /** The names of each block in turn, fetched a few blocks at a time. */
+  async *readNames(blocks: readonly NameBlock[]): AsyncGenerator<{ block: NameBlock; names: Names }> {
+    for (let start = 0; start < blocks.length; start += BLOCKS_PER_READ) {
+      const batch = blocks.slice(start, start + BLOCKS_PER_READ);
+      const names = await readBlocks(
+        this.entities,
+        NAMES,
+        batch.map(({ id }) => id),
+      );
+      for (const [at, block] of batch.entries()) yield { block, names: names[at]! };
+    }
+  }
+
+  /** The codes of the positions from `from` up to `to`. See `case-code.ts`. */
+  async codes(from = 0, to = this.columns.count): Promise<Uint8Array> {
+    const first = Math.floor(from / CODES_PER_BLOCK);
+    const ids = this.columns.codes.slice(first, Math.ceil(to / CODES_PER_BLOCK));
+    const blocks = await readBlocks(this.entities, CODES, ids);
+    const offset = first * CODES_PER_BLOCK;
+    return (blocks.length === 1 ? blocks[0]! : Buffer.concat(blocks)).subarray(from - offset, to - offset);
+  }
+
+  async positionOf(name: string): Promise<number | undefined> {
+    const index = await this.nameBlocks();
+    const block = index[firstIndexWhere(index.length, (at) => index[at]!.first > name) - 1];
+    if (!block) return undefined;
+    const names = (await readBlocks(this.entities, NAMES, [block.id]))[0]!;
+    const offset = firstIndexWhere(names.count, (at) => names.at(at) >= name);
+    return offset < names.count && names.at(offset) === name ? block.from + offset : undefined;
+  }
+
+  async namesAt(positions: readonly number[]): Promise<string[]> {
+    const found = new Array<string>(positions.length);
+    const wanted = groupByBlock(await this.nameBlocks(), positions);
+    for await (const { block, names } of this.readNames([...wanted.keys()])) {
+      for (const at of wanted.get(block)!) found[at] = names.at(positions[at]! - block.from);
+    }
+    return found;
+  }
+
+  /** One entry for each position, with what the given columns hold for it. */
+  async detailsAt(positions: readonly number[], columns: readonly DetailsColumn[]): Promise<CaseDetails[]> {
+    const found = positions.map((): CaseDetails => ({}));
+    const wanted = [...groupByBlock(this.columns.details, positions)];
+    for (let start = 0; start < wanted.length; start += BLOCKS_PER_READ) {
+      const batch = wanted.slice(start, start + BLOCKS_PER_READ);
+      const ids = batch.map(([{ id }]) => id);
+      for (const values of await Promise.all(columns.map((column) => readBlocks(this.entities, column, ids)))) {
+        batch.forEach(([{ from }, indexes], block) => {
+          for (const at of indexes) Object.assign(found[at]!, values[block]!.at(positions[at]! - from));
+        });
+      }
+    }
+    return found;
+  }
+}
+
+/** For each block that holds any of `positions`, their indexes in that list. */
+function groupByBlock<Block extends { from: number; count: number }>(
+  blocks: readonly Block[],
+  positions: readonly number[],
+): Map<Block, number[]> {
+  const groups = new Map<Block, number[]>();
+  positions.forEach((position, at) => {
+    const block = blocks[firstIndexWhere(blocks.length, (index) => blocks[index]!.from > position) - 1];
+    if (!block || position >= block.from + block.count) return;
+    if (!groups.has(block)) groups.set(block, []);
+    groups.get(block)!.push(at);
+  });
+  return groups;
+}

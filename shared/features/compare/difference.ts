@@ -1,0 +1,92 @@
+import { LRUCache } from 'lru-cache';
+import pMap from 'p-map';
+import type { Change, ChangeCounts, ChangedCase } from '../../model/api/compare';
+import type { Entities } from '../../platform/entities';
+import { digestOf } from '../../storage/keys';
+import { Alignment, evidenceOf, isFailure, messagesAt, runIndexOf, verdictOfEvidence } from '../cases';
+import type { StoredRun } from '../runs';
+import { CONCURRENT_PAIRS, type RunPair } from './pairs';
+import { changedRows, countChanges, sumChanges } from './rules/changes';
+
+/** The cases of one pair, lined up. */
+export class Difference {
+  private constructor(
+    private readonly entities: Entities,
+    private readonly pair: RunPair,
+    private readonly alignment: Alignment,
+    private readonly base: Uint32Array,
+    private readonly head: Uint32Array,
+  ) {}
+
+  static async of(entities: Entities, pair: RunPair): Promise<Difference> {
+    const columns = [...pair.head, ...pair.base].map(({ cases }) => cases);
+    const alignment = await Alignment.of(entities, columns);
+    const [base, head] = await Promise.all([pair.base, pair.head].map((runs) => evidenceOf(entities, alignment, runs)));
+    return new Difference(entities, pair, alignment, base!, head!);
+  }
+
+  counts(): ChangeCounts {
+    return countChanges(this.base, this.head);
+  }
+
+  /** Up to `limit` cases from the row `from` on, each with its whole message. */
+  async cases(change: Change, from: number, limit: number): Promise<{ row: number; item: ChangedCase }[]> {
+    const { entities, alignment, pair } = this;
+    const rows = changedRows(this.base, this.head, change, from, limit);
+    const runs = rows.map((row) => (this.runOf(row, 'head') ?? this.runOf(row, 'base'))!);
+    const places = rows.map((row, at) => ({
+      run: runs[at]!.cases,
+      position: alignment.positionOf(runs[at]!.cases, row),
+    }));
+    const hasFailed = change === 'newlyFailing' || change === 'stillFailing';
+    const [names, messages] = await Promise.all([
+      alignment.namesAt(rows),
+      messagesAt(entities, hasFailed ? places : []),
+    ]);
+    return rows.map((row, at) => ({
+      row,
+      item: {
+        module: pair.module,
+        ...pair.variant,
+        case: names[at]!,
+        change,
+        baseVerdict: verdictOfEvidence(this.base[row]!),
+        headVerdict: verdictOfEvidence(this.head[row]!),
+        runId: runs[at]!.id,
+        message: messages[at],
+      },
+    }));
+  }
+
+  /** The last run of a side in which the case failed, or else the last that has it. */
+  private runOf(row: number, side: 'base' | 'head'): StoredRun | undefined {
+    const [evidence, runs] = [this[side][row]!, this.pair[side]];
+    if (isFailure(evidence)) return runs[runIndexOf(evidence)];
+    return runs.findLast(({ cases }) => this.alignment.positionOf(cases, row) !== undefined);
+  }
+}
+
+/** By the content of the runs, so an entry is never stale. Every page of a comparison needs the counts again. */
+const knownCounts = new LRUCache<string, ChangeCounts>({ max: 50_000 });
+
+export function countPairs(entities: Entities, pairs: readonly RunPair[]): Promise<ChangeCounts[]> {
+  return pMap(pairs, (pair) => plainCounts(pair) ?? countPair(entities, pair), { concurrency: CONCURRENT_PAIRS });
+}
+
+/** The counts where the runs' own records give them, as they do for most modules of most builds. */
+function plainCounts({ base: [base, ...moreBase], head: [head, ...moreHead] }: RunPair): ChangeCounts | undefined {
+  if (moreBase.length + moreHead.length > 0) return undefined;
+  const none = sumChanges([]);
+  if (!head) return { ...none, missing: base!.cases.count };
+  if (!base) return { ...none, newlyFailing: head.failCount, added: head.cases.count - head.failCount };
+  const isSame = base.cases.names === head.cases.names && base.cases.codes.join() === head.cases.codes.join();
+  return isSame ? { ...none, stillFailing: head.failCount } : undefined;
+}
+
+async function countPair(entities: Entities, pair: RunPair): Promise<ChangeCounts> {
+  const contentOf = ({ cases, startedAt, retryOf }: StoredRun) => [cases.names, cases.codes, startedAt, retryOf];
+  const key = digestOf(pair.base.map(contentOf), pair.head.map(contentOf));
+  const counts = knownCounts.get(key) ?? (await Difference.of(entities, pair)).counts();
+  knownCounts.set(key, counts);
+  return counts;
+}

@@ -1,0 +1,2 @@
+export { gateRoutes } from './gate';
+export { compareRoutes } from './routes';

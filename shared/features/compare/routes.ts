@@ -1,0 +1,78 @@
+import { route, type Route } from '../../http/route';
+import * as api from '../../model/api/compare';
+import { buildNameOf } from '../../model/plan';
+import type { Entities } from '../../platform/entities';
+import { pageOfList } from '../../storage/page-of-list';
+import { cursorOf, offsetOf, positionOf, toPage } from '../../storage/paging';
+import { startOfMessage, unfinishedRun } from '../cases';
+import { comparePerformance } from '../measurements';
+import { listBuilds } from '../plans';
+import type { StoredRun } from '../runs';
+import { countPairs, Difference } from './difference';
+import { readHead, readPairs, runsOfPairs, type RunPair } from './pairs';
+import { pairKey, sumChanges } from './rules/changes';
+
+async function pairsOf(entities: Entities, query: api.CompareQuery): Promise<RunPair[]> {
+  return readPairs(entities, query, await readHead(entities, query));
+}
+
+function describeSide(runs: StoredRun[]): api.ComparedModule['head'] {
+  const newest = runs.at(-1);
+  if (!newest) return undefined;
+  const { branch, target, abi, id: runId } = newest;
+  const [incomplete, filtered] = [unfinishedRun(runs)?.incomplete, runs.every((run) => run.filtered)];
+  return { branch, target, abi, build: buildNameOf(newest), runId, incomplete, filtered };
+}
+
+const WORST_FIRST: api.Change[] = ['newlyFailing', 'missing', 'stillFailing', 'fixed', 'added'];
+
+function worseFirst(left: api.ComparedModule, right: api.ComparedModule): number {
+  return WORST_FIRST.map((change) => right.counts[change] - left.counts[change]).find(Boolean) ?? 0;
+}
+
+/** A position is a row and the key of its pair, so that a module that arrives meanwhile shifts no page. */
+function resumeAt(cursor: string | undefined): { row: number; key: string } {
+  const [row, ...key] = (positionOf(cursor) ?? '0').split('/');
+  return { row: offsetOf(cursorOf(row!)), key: key.join('/') };
+}
+
+export const compareRoutes: Route[] = [
+  route(api.compare, async ({ query }, { entities }) => {
+    const pairs = await pairsOf(entities, query);
+    const counts = await countPairs(entities, pairs);
+    const modules = pairs
+      .map(({ module, variant, base, head }, at) => {
+        return { module, ...variant, counts: counts[at]!, base: describeSide(base), head: describeSide(head) };
+      })
+      .filter((item) => Object.values(item.counts).some(Boolean) || !item.base || !item.head || item.head.incomplete)
+      .sort(worseFirst);
+    return { counts: sumChanges(counts), moduleCount: pairs.length, ...pageOfList(modules, query) };
+  }),
+
+  route(api.listChangedCases, async ({ query }, { entities }) => {
+    const { change, limit } = query;
+    const start = resumeAt(query.cursor);
+    const pairs = (await pairsOf(entities, query)).filter((pair) => pairKey(pair) >= start.key);
+    const counts = await countPairs(entities, pairs);
+    const found: { position: string; item: api.ChangedCase }[] = [];
+    for (const pair of pairs.filter((_, at) => counts[at]![change] > 0)) {
+      const from = pairKey(pair) === start.key ? start.row : 0;
+      const cases = await (await Difference.of(entities, pair)).cases(change, from, limit + 1 - found.length);
+      if (found.push(...cases.map(({ row, item }) => ({ position: `${row + 1}/${pairKey(pair)}`, item }))) > limit)
+        break;
+    }
+    return toPage(
+      found,
+      limit,
+      ({ item }) => ({ ...item, message: startOfMessage(item.message) }),
+      ({ position }) => position,
+    );
+  }),
+
+  route(api.listPerformanceDifferences, async ({ query }, { entities }) => {
+    const differences = await comparePerformance(entities, ...runsOfPairs(await pairsOf(entities, query)));
+    return { ...pageOfList(differences, query), total: differences.length };
+  }),
+
+  route(api.listBuilds, ({ query }, { entities }) => listBuilds(entities, query)),
+];

@@ -1,0 +1,100 @@
+// Finds the runs that a reference such as `build:5341207` names.
+import { Problem } from '../../model/errors';
+import { groupBy } from '../../model/lists';
+import { buildNameOf, type PlanRun } from '../../model/plan';
+import { variantKey, type Variant } from '../../model/run';
+import type { Entities } from '../../platform/entities';
+import { allDocuments } from '../../storage/paging';
+import { cellsOf, equalityOf, getPlanRun, planRunIdsOfBuild, requirePlanRun } from '../plans';
+import { getRuns, requireRun, type StoredRun, testKey } from '../runs';
+import { requireUpload } from '../uploads';
+
+type Scope = Partial<Variant> & { module?: string };
+
+export interface Side {
+  kind: string;
+  runs: StoredRun[];
+  /** The plan runs that the runs are of. */
+  planRuns(): Promise<PlanRun[]>;
+}
+
+/** Throws a `Problem` of 404 if there is no such thing, or if it has no run within `scope`. */
+export async function readSide(entities: Entities, reference: string, scope: Scope): Promise<Side> {
+  const [, kind = '', id = ''] = /^([^:]+):(.*)$/s.exec(reference)!;
+  const { runs, planRuns } = await READERS.get(kind)!(entities, id, scope);
+  const inScope = runs.filter((run) =>
+    (['module', 'branch', 'target', 'abi'] as const).every((field) => (scope[field] ?? run[field]) === run[field]),
+  );
+  if (inScope.length > 0) return { kind, runs: inScope, planRuns };
+  const isNarrowed = Object.values(scope).some(Boolean);
+  throw new Problem(
+    404,
+    `There are no runs of ${JSON.stringify(reference)}${isNarrowed ? ' that match the filters' : ''}.`,
+  );
+}
+
+type Reader = (entities: Entities, id: string, scope: Scope) => Promise<Omit<Side, 'kind'>>;
+
+const ofRun: Reader = async (entities, id, { module }) => {
+  if (module === undefined) throw new Problem(400, 'A run is found by its ID and its module, so give `module` too.');
+  return { runs: [await requireRun(entities, module, id)], planRuns: async () => [] };
+};
+
+const ofPlanRun: Reader = async (entities, id, { module }) => {
+  const planRun = await requirePlanRun(entities, id);
+  const cells = cellsOf(planRun.invocations).filter((cell) => (module ?? cell.module) === cell.module);
+  const runs = await getRuns(
+    entities,
+    cells.flatMap(({ attempts }) => attempts),
+  );
+  return { runs: runs.filter((run) => run !== undefined), planRuns: async () => [planRun] };
+};
+
+const ofBuild: Reader = async (entities, id, { module, ...variant }) => {
+  const ancestor = module === undefined ? undefined : testKey(module);
+  const matching = (build: Record<string, string>) =>
+    allDocuments<StoredRun>(entities, { kind: 'TestRun', ancestor, equal: equalityOf({ ...variant, ...build }) });
+  const ofDevice = await matching({ build: id });
+  const runs = (ofDevice.length > 0 ? ofDevice : await matching({ testBuild: id })).filter(
+    (run) => buildNameOf(run) === id,
+  );
+  // A presubmit or local run may name the build that it changed, and is no result of that build.
+  const own = [...groupBy(runs, (run) => variantKey(run) + run.module).values()].flatMap((group) => {
+    const postsubmit = group.filter(({ type }) => type === 'postsubmit');
+    return postsubmit.length > 0 ? postsubmit : group;
+  });
+  return { runs: own, planRuns: async () => getPlanRuns(entities, await planRunIdsOfBuild(entities, id)) };
+};
+
+const ofUploads: Reader = async (entities, ids) => {
+  const found = await Promise.all(ids.split(',').map((id) => runsOfUpload(entities, id)));
+  const runs = new Map(found.flatMap((each) => each.runs).map((run) => [run.id + run.module, run]));
+  const planRunIds = found.flatMap((each) => each.planRunIds);
+  return { runs: [...runs.values()], planRuns: () => getPlanRuns(entities, planRunIds) };
+};
+
+async function runsOfUpload(entities: Entities, id: string) {
+  const { status, error, runs: listed = [], runCount = 0, plans = [] } = await requireUpload(entities, id);
+  if (status === 'rejected') throw new Problem(409, `The upload ${id} was rejected. ${error}`);
+  if (status === 'queued') throw new Problem(409, `The upload ${id} has not been ingested yet.`);
+  const runs =
+    listed.length === runCount
+      ? (await getRuns(entities, listed)).filter((run) => run !== undefined)
+      : await allDocuments<StoredRun>(entities, { kind: 'TestRun', equal: { uploadIds: id } });
+  // Some have expired or, on a legacy database, the index lags.
+  if (runs.length < runCount)
+    throw new Problem(404, `Only ${runs.length} of the ${runCount} runs of the upload ${id} were found.`);
+  return { runs, planRunIds: plans.map((plan) => plan.id) };
+}
+
+async function getPlanRuns(entities: Entities, ids: string[]): Promise<PlanRun[]> {
+  const planRuns = await Promise.all([...new Set(ids)].map((id) => getPlanRun(entities, id)));
+  return planRuns.filter((planRun) => planRun !== undefined);
+}
+
+const READERS = new Map([
+  ['run', ofRun],
+  ['plan-run', ofPlanRun],
+  ['build', ofBuild],
+  ['upload', ofUploads],
+]);

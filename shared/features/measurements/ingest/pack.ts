@@ -1,0 +1,122 @@
+// Turns a run's profiling points and coverage into its children, its lists and its totals.
+import { createHash } from 'node:crypto';
+import pMap from 'p-map';
+import { compareText, inBatches } from '../../../model/lists';
+import type { FileSummary, HalCoverage, LineHits, PointHeader, PointSummary } from '../../../model/measurements';
+import type { Entity, Key } from '../../../platform/entities';
+import type { BlockWriter } from '../../../storage/blocks';
+import { digestOf } from '../../../storage/keys';
+import type { StoredRun } from '../../runs';
+import { mergeLines, totalsOf } from '../rules/coverage';
+import { halTotals, mergeHalCoverage } from '../rules/hal-coverage';
+import { summarizePoint } from '../rules/points';
+import { coverageName, lineSections, summarizeFile, type FileHeader } from '../store/coverage';
+import { addList } from '../store/lists';
+import { packChild, type Child } from '../store/payload';
+import { pointSections } from '../store/profiling-point-run';
+
+/** Keeps the thread pool that compresses busy. */
+const CONCURRENT_CHILDREN = 8;
+const CHILDREN_PER_BATCH = 100;
+
+export interface CollectedPoint {
+  header: PointHeader;
+  values: number[];
+  labels: string[];
+}
+
+export interface CollectedFile extends LineHits {
+  header: FileHeader;
+}
+
+export interface PackedMeasurements {
+  /** Of the content, for the run's ID. */
+  digest: string;
+  totals: Pick<StoredRun, 'profilingPointCount' | 'coverage' | 'apiCoverage' | 'measurements'>;
+  children(runKey: Key): Entity[];
+}
+
+interface Packed<Summary> {
+  summary: Summary;
+  child: Child<unknown>;
+  digest: string;
+}
+
+export async function packMeasurements(
+  collected: { points: CollectedPoint[]; files: CollectedFile[]; hal: HalCoverage[] },
+  blocks: BlockWriter,
+): Promise<PackedMeasurements> {
+  if (Object.values(collected).every(({ length }) => length === 0)) {
+    return { digest: '', totals: { profilingPointCount: 0 }, children: () => [] };
+  }
+  const points = await packAll(collected.points, ({ header }) => `${header.name}\0${header.id}`, packPoint, blocks);
+  const files = await packAll(collected.files, ({ header }) => header.path, packFile, blocks);
+  const hal = mergeHalCoverage(collected.hal);
+  const measurements = {
+    points: addList(blocks, points.summaries),
+    files: addList(blocks, files.summaries),
+    hal: addList(blocks, hal),
+  };
+  return {
+    digest: digestOf(measurements, points.digest, files.digest),
+    totals: {
+      profilingPointCount: points.summaries.length,
+      coverage: measurements.files === undefined ? undefined : totalsOf(files.summaries),
+      apiCoverage: measurements.hal === undefined ? undefined : halTotals(hal),
+      measurements,
+    },
+    children: (runKey) => [
+      ...points.children.map(({ name, ...child }) => ({ key: [...runKey, 'ProfilingPointRun', name], ...child })),
+      ...files.children.map(({ name, ...child }) => ({ key: [...runKey, 'Coverage', name], ...child })),
+    ],
+  };
+}
+
+/** Sorts first, so that the order of a zip's files does not change the run. */
+async function packAll<Entry, Summary>(
+  entries: readonly Entry[],
+  orderOf: (entry: Entry) => string,
+  pack: (entry: Entry, blocks: BlockWriter) => Promise<Packed<Summary>>,
+  blocks: BlockWriter,
+) {
+  const sorted = entries.toSorted((a, b) => compareText(orderOf(a), orderOf(b)));
+  const packed: Packed<Summary>[] = [];
+  for (const batch of inBatches(sorted, CHILDREN_PER_BATCH)) {
+    packed.push(...(await pMap(batch, (entry) => pack(entry, blocks), { concurrency: CONCURRENT_CHILDREN })));
+    await blocks.relieve();
+  }
+  return {
+    summaries: packed.map(({ summary }) => summary),
+    children: packed.map(({ child }) => child),
+    digest: digestOf(packed.map(({ digest }) => digest)),
+  };
+}
+
+function contentDigest(header: object, sections: readonly Buffer[]): string {
+  const digest = createHash('sha256').update(JSON.stringify(header));
+  for (const section of sections) digest.update(section);
+  return digest.digest('base64');
+}
+
+async function packPoint(
+  { header, values, labels }: CollectedPoint,
+  blocks: BlockWriter,
+): Promise<Packed<PointSummary>> {
+  const sections = pointSections(values, labels);
+  return {
+    summary: summarizePoint(header, values, labels),
+    digest: contentDigest(header, sections),
+    child: await packChild(blocks, header.id, header, sections),
+  };
+}
+
+async function packFile(file: CollectedFile, blocks: BlockWriter): Promise<Packed<FileSummary>> {
+  const { header } = file;
+  const merged = mergeLines(file);
+  const sections = lineSections(merged);
+  return {
+    summary: summarizeFile(header.path, merged),
+    digest: contentDigest(header, sections),
+    child: await packChild(blocks, coverageName(header.path), header, sections),
+  };
+}

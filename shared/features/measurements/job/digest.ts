@@ -1,0 +1,39 @@
+import type { Services } from '../../../platform/services';
+import type { Step } from '../../../storage/step';
+import { readLists } from '../store/lists';
+import { changeMeasuredState, listDueDigests } from '../store/measured-test';
+import type { StoredSeries } from '../store/series';
+import { largestFirst, levelChanges } from './level-changes';
+
+const DIGESTS_PER_JOB = 200;
+
+/** Lists, for each module, the changes that were found since its last digest and still stand. */
+export const writeDigests: Step = async (services, deadline) => {
+  let written = 0;
+  for (const module of await listDueDigests(services.entities, services.now(), DIGESTS_PER_JOB)) {
+    if (services.now() > deadline) break;
+    await writeDigest(services, module);
+    written++;
+  }
+  return written;
+};
+
+function writeDigest(services: Services, module: string): Promise<void> {
+  return changeMeasuredState(services, module, async ({ version, tracks, digestedVersion, digestDueAt }) => {
+    if (digestDueAt === undefined || digestDueAt > services.now()) return undefined;
+    const lists = await readLists<StoredSeries>(
+      services.entities,
+      tracks.map(({ series }) => series),
+    );
+    const changes = tracks
+      .flatMap(({ variant }, at) => levelChanges(variant, lists[at]!, ({ foundIn }) => foundIn > digestedVersion))
+      .sort(largestFirst);
+    const day = new Date(digestDueAt).toISOString().slice(0, 10);
+    return {
+      digestedVersion: version,
+      digestDueAt: undefined,
+      notifications:
+        changes.length > 0 ? [{ kind: 'performance-digest', module, identity: version, day, changes }] : [],
+    };
+  });
+}

@@ -1,0 +1,57 @@
+import { compareText, groupBy } from '../../../model/lists';
+import { variantKey, type Variant } from '../../../model/run';
+import type { Services } from '../../../platform/services';
+import { nextDigestTime } from '../../../storage/daily';
+import { getRuns, type StoredRun } from '../../runs';
+import { changeMeasuredState, findTrack, type Track } from '../store/measured-test';
+import { updateCoverage } from './coverage';
+import { updateSeries } from './series';
+
+interface ChangedRuns {
+  module: string;
+  added: readonly StoredRun[];
+  removed: readonly StoredRun[];
+}
+
+/** Brings a module's series and coverage trends up to date. Safe to repeat, and to run twice at once. */
+export async function updateMeasurements(services: Services, { module, added, removed }: ChangedRuns): Promise<void> {
+  const own = (runs: readonly StoredRun[]) => groupBy(runs.filter(bearsOnMeasurements), variantKey);
+  const [addedTo, removedFrom] = [own(added), own(removed)];
+  for (const [key, [run]] of new Map([...addedTo, ...removedFrom])) {
+    const variant = { branch: run!.branch, target: run!.target, abi: run!.abi };
+    await updateTrack(services, variant, {
+      module,
+      added: addedTo.get(key) ?? [],
+      removed: removedFrom.get(key) ?? [],
+    });
+  }
+}
+
+/** An incomplete run casts doubt on its build's coverage, which may come in another upload. */
+function bearsOnMeasurements({ type, measurements, incomplete }: StoredRun): boolean {
+  return type === 'postsubmit' && Boolean(measurements?.points ?? measurements?.files ?? incomplete);
+}
+
+/** One transaction a variant, which keeps it small however many variants have news. */
+function updateTrack(services: Services, variant: Variant, { module, added, removed }: ChangedRuns): Promise<void> {
+  const { entities } = services;
+  return changeMeasuredState(services, module, async (state, blocks) => {
+    // Another job may have seen a run deleted since this one read it. Every removal makes a new version, so a run that
+    // is still there now cannot be put back after its removal.
+    const present = added.length > 0 ? (await getRuns(entities, added)).filter((run) => run !== undefined) : [];
+    const update = { services, blocks, module, state, added: present, removed: new Set(removed.map(({ id }) => id)) };
+    const old: Track = findTrack(state.tracks, variant) ?? { variant, seriesCount: 0, regressionCount: 0 };
+    const performance = await updateSeries(update, old);
+    const coverage = await updateCoverage(update, performance.track);
+    const { track } = coverage;
+    if (track === old && !removed.some(({ measurements }) => measurements)) return undefined;
+    return {
+      tracks: [...state.tracks.filter((other) => other !== old), track]
+        .filter(({ segments, coverage }) => segments ?? coverage)
+        .sort((a, b) => compareText(variantKey(a.variant), variantKey(b.variant))),
+      digestDueAt: state.digestDueAt ?? (performance.hasNews ? nextDigestTime(services.now()) : undefined),
+      notifications: [performance, coverage].flatMap(({ notification }) => notification ?? []),
+      withdrawn: [performance, coverage].flatMap(({ withdrawn = [] }) => withdrawn),
+    };
+  });
+}

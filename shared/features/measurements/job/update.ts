@@ -1,0 +1,32 @@
+import type { NotificationDraft } from '../../../model/notification';
+import type { Services } from '../../../platform/services';
+import type { BlockWriter } from '../../../storage/blocks';
+import { getNotifications } from '../../notifications';
+import type { StoredRun } from '../../runs';
+import type { MeasuredState, Track } from '../store/measured-test';
+
+/** What happened to one variant. The track may have some of `added` already, and lack some of `removed`. */
+export interface TrackUpdate {
+  services: Services;
+  blocks: BlockWriter;
+  module: string;
+  state: MeasuredState;
+  added: readonly StoredRun[];
+  /** The IDs of runs. */
+  removed: ReadonlySet<string>;
+}
+
+export interface UpdatedTrack {
+  /** The same object if nothing changed. */
+  track: Track;
+  notification?: NotificationDraft;
+  /** The IDs of unsent notifications that no longer hold. */
+  withdrawn?: string[];
+}
+
+/** Those of the module's notifications that no message has taken yet. */
+export async function findUnsent({ services, module }: TrackUpdate, ids: readonly string[]): Promise<string[]> {
+  const refs = ids.map((id) => ({ module, id }));
+  const stored = await getNotifications(services.entities, refs);
+  return ids.filter((_, at) => stored[at] && !stored[at].batch);
+}

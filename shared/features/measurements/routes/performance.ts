@@ -1,0 +1,109 @@
+import { route, type Route } from '../../../http/route';
+import * as api from '../../../model/api/performance';
+import { NotFound } from '../../../model/errors';
+import type { PointSummary } from '../../../model/measurements';
+import type { Variant } from '../../../model/run';
+import { hasWords, searchWords } from '../../../model/search';
+import { isoTimeOf } from '../../../model/upload';
+import type { Entities } from '../../../platform/entities';
+import { pageOfList } from '../../../storage/page-of-list';
+import { cursorOf, offsetOf } from '../../../storage/paging';
+import { requireRun, requireTest } from '../../runs';
+import { summarizePoint } from '../rules/points';
+import { distributionOf } from '../rules/spread';
+import { readList, readLists } from '../store/lists';
+import { getMeasuredState, listMeasuredTests, type Track } from '../store/measured-test';
+import { requirePoint } from '../store/profiling-point-run';
+import { buildsOf, readSamples, type Segment } from '../store/segments';
+import { variantSuffix, type StoredSeries } from '../store/series';
+
+const VALUES_PER_PAGE = 100_000;
+
+/** A module's tracks on the variants that match. */
+export async function findTracks(entities: Entities, module: string, filter: Partial<Variant> = {}): Promise<Track[]> {
+  const { tracks } = await getMeasuredState(entities, module);
+  if (tracks.length === 0) await requireTest(entities, module);
+  const fields = ['branch', 'target', 'abi'] as const;
+  return tracks.filter(({ variant }) => fields.every((field) => (filter[field] ?? variant[field]) === variant[field]));
+}
+
+function describeSeries({ id, measure, latest, changes }: StoredSeries, variant: Variant): api.Series {
+  return { id, ...measure, ...variant, latest, changes: changes.map(({ place, foundIn, ...change }) => change) };
+}
+
+function matcher({ search, changed }: { search?: string; changed?: boolean }): (series: StoredSeries) => boolean {
+  const isWanted = hasWords(searchWords(search));
+  const textOf = ({ measure }: StoredSeries) =>
+    [measure.point, measure.case, measure.label, ...measure.options].join(' ');
+  return (series) => (!changed || series.changes.length > 0) && isWanted(textOf(series));
+}
+
+export const performanceRoutes: Route[] = [
+  route(api.listMeasuredTests, ({ query }, { entities }) => listMeasuredTests(entities, query)),
+
+  route(api.listSeries, async ({ params, query }, { entities }) => {
+    const tracks = await findTracks(entities, params.module, query);
+    const lists = await readLists<StoredSeries>(
+      entities,
+      tracks.map(({ series }) => series),
+    );
+    const rows = tracks.flatMap(({ variant }, at) =>
+      lists[at]!.filter(matcher(query)).map((series) => describeSeries(series, variant)),
+    );
+    return pageOfList(rows, query);
+  }),
+
+  route(api.getSeries, async ({ params: { module, id }, query }, { entities }) => {
+    const track = (await findTracks(entities, module)).find(({ variant }) => id.endsWith(variantSuffix(variant)));
+    const [list, segments] = await Promise.all([
+      readList<StoredSeries>(entities, track?.series),
+      readList<Segment>(entities, track?.segments),
+    ]);
+    const series = list.find((entry) => entry.id === id);
+    if (!track || !series) throw new NotFound(`series of ${module} with the ID`, id);
+    const builds = buildsOf(segments);
+    const end = query.cursor ? offsetOf(query.cursor) : builds.length;
+    const start = Math.max(end - query.limit, 0);
+    const [samples] = await readSamples(entities, builds.slice(start, end), [id]);
+    return {
+      ...describeSeries(series, track.variant),
+      builds: samples!.map(({ name, runId, place, spread }) => ({
+        build: name,
+        runId,
+        startedAt: isoTimeOf(place.startedAt),
+        ...spread,
+      })),
+      nextCursor: start > 0 ? cursorOf(String(start)) : undefined,
+    };
+  }),
+
+  route(api.listPoints, async ({ params, query }, { entities }) => {
+    const run = await requireRun(entities, params.module, params.id);
+    const points = await readList<PointSummary>(entities, run.measurements?.points);
+    return pageOfList(
+      points.map(({ labels, ...point }) => point),
+      query,
+    );
+  }),
+
+  route(api.getPoint, async ({ params, query }, { entities }) => {
+    const { header, values, labels } = await requirePoint(entities, params);
+    const { labels: line, ...point } = summarizePoint(header, values, labels);
+    return {
+      ...point,
+      ...distributionOf(values, query.trim),
+      line: line?.map(([label, spread]) => ({ label, ...spread })),
+    };
+  }),
+
+  route(api.getPointValues, async ({ params, query }, { entities }) => {
+    const { values, labels } = await requirePoint(entities, params);
+    const start = offsetOf(query.cursor);
+    const end = start + VALUES_PER_PAGE;
+    return {
+      values: [...values.subarray(start, end)],
+      labels: labels.slice(start, end),
+      nextCursor: end < values.length ? cursorOf(String(end)) : undefined,
+    };
+  }),
+];

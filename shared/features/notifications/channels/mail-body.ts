@@ -1,0 +1,107 @@
+import escapeHtml from 'escape-html';
+import type { Line } from '../../../model/notification-lines';
+import { pagePaths } from '../../../model/pages';
+import type { Settings } from '../../../model/settings';
+import { linkTo, type Section, type Summary } from '../rules/summary';
+
+export interface Mail {
+  subject: string;
+  text: string;
+  html: string;
+  /** The page on which its reader can stop such mail. */
+  unsubscribe?: string;
+}
+
+interface Reader {
+  settings: Settings;
+  favorites: ReadonlySet<string>;
+}
+
+// Mail programs drop style sheets, so every style is inline.
+const TONES = { bad: '#b3261e', good: '#146c2e', warn: '#8a5300' };
+const FAINT = 'color:#5f6368;font-size:13px';
+const EXACT = 'font-family:ui-monospace,Menlo,Consolas,monospace;font-size:13px;white-space:pre-wrap';
+
+export function mailOf(summary: Summary, reader: Reader): Mail {
+  return {
+    subject: summary.title,
+    text: textOf(summary, reader),
+    html: htmlOf(summary, reader),
+    unsubscribe: favoritesLink(reader),
+  };
+}
+
+function favoritesLink({ settings, favorites }: Reader): string | undefined {
+  return favorites.size > 0 ? linkTo(settings, pagePaths.favorites()) : undefined;
+}
+
+function muteLink({ module }: Section, { settings, favorites }: Reader): string | undefined {
+  return module !== undefined && favorites.has(module) ? linkTo(settings, pagePaths.favorites(module)) : undefined;
+}
+
+function whyOf({ favorites }: Reader): string {
+  return favorites.size > 0
+    ? 'You are told about your favourite modules.'
+    : 'An administrator has set this address to be told about every module.';
+}
+
+function textOf(summary: Summary, reader: Reader): string {
+  const labelled = (label: string, link?: string) => link && `${label}: ${link}`;
+  const paragraph = (...rows: (string | undefined)[]) => rows.filter(Boolean).join('\n');
+  const line = ({ label, name, detail, reason }: Line) =>
+    paragraph(`  ${label}: ${name}`, detail && `    ${detail}`, reason && `    ${reason}`);
+  const sections = summary.sections.map((section) =>
+    paragraph(
+      section.heading,
+      ...section.lines.map(line),
+      section.more && `  ${section.more}`,
+      labelled('  Open', linkTo(reader.settings, section.path)),
+      labelled('  Mute', muteLink(section, reader)),
+    ),
+  );
+  const footer = paragraph(
+    whyOf(reader),
+    labelled('All notifications', linkTo(reader.settings, summary.path)),
+    labelled('Your favourites', favoritesLink(reader)),
+  );
+  return `${[summary.title, ...sections, summary.more, footer].filter(Boolean).join('\n\n')}\n`;
+}
+
+function htmlOf(summary: Summary, reader: Reader): string {
+  const all = linkTo(reader.settings, summary.path);
+  const favorites = favoritesLink(reader);
+  const links = [all && anchor('All notifications', all), favorites && anchor('Your favourites', favorites)];
+  return `<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${escapeHtml(summary.title)}</title></head>
+<body style="margin:0;background:#fff"><div style="max-width:720px;padding:16px;color:#1f1f1f;font:14px/1.45 system-ui,Arial,sans-serif;word-break:break-word">
+<h1 style="margin:0;font-size:18px">${escapeHtml(summary.title)}</h1>
+${summary.sections.map((section) => sectionHtml(section, reader)).join('\n')}
+${summary.more ? `<p style="margin:20px 0 0;font-weight:600">${anchor(summary.more, all)}</p>` : ''}
+<p style="margin:24px 0 0;${FAINT}">${whyOf(reader)} ${links.filter(Boolean).join(' · ')}</p>
+</div></body></html>`;
+}
+
+function sectionHtml(section: Section, reader: Reader): string {
+  const page = linkTo(reader.settings, section.path);
+  const mute = muteLink(section, reader);
+  const muteHtml = mute ? ` <span style="font-weight:400;${FAINT}">· ${anchor('Mute', mute)}</span>` : '';
+  return [
+    `<h2 style="margin:20px 0 0;padding-top:12px;border-top:1px solid #dadce0;font-size:15px">${anchor(section.heading, page)}${muteHtml}</h2>`,
+    ...section.lines.map((line) => lineHtml(line, linkTo(reader.settings, line.path) ?? page)),
+    section.more ? `<p style="margin:8px 0 0">${anchor(section.more, page)}</p>` : '',
+  ].join('\n');
+}
+
+function lineHtml({ label, tone, name, detail, reason }: Line, link?: string): string {
+  return [
+    `<div style="margin-top:8px;padding-left:10px;border-left:3px solid ${TONES[tone]}">`,
+    `<b style="color:${TONES[tone]}">${label}</b> <span style="${EXACT}">${anchor(name, link)}</span>`,
+    reason ? `<div>${escapeHtml(reason)}</div>` : '',
+    `<div style="${FAINT}">${escapeHtml(detail)}</div></div>`,
+  ].join('');
+}
+
+function anchor(text: string, link?: string): string {
+  if (!link) return escapeHtml(text);
+  return `<a href="${escapeHtml(link)}" style="color:#0b57d0;text-decoration:none">${escapeHtml(text)}</a>`;
+}

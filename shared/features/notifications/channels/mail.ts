@@ -1,0 +1,91 @@
+import { hostname } from 'node:os';
+import pMap from 'p-map';
+import { messageOf } from '../../../model/errors';
+import type { Services } from '../../../platform/services';
+import { renderWithin } from '../rules/summary';
+import { allSubscribers } from '../store/user-favorite';
+import { Outage, SEND_TIMEOUT_MS, type Channel } from './channel';
+import { mailOf, type Mail } from './mail-body';
+
+/** Gmail folds away what comes after about 100 KB. */
+const SIZE = { maxLines: 100, maxBytes: 90_000 };
+const QUERIES_AT_ONCE = 8;
+/** Nodemailer's codes for a server that answered, and refused the addresses or the content. */
+const REFUSALS = ['EENVELOPE', 'EMESSAGE'];
+
+export const mail: Channel<Mail> = {
+  name: 'mail',
+  hasOneServer: true,
+
+  async recipients(services, batch) {
+    const notifications = batch.filter(({ mailable }) => mailable).map(({ notification }) => notification);
+    const favoritesByAddress = await subscriptions(services, new Set(notifications.map(({ module }) => module)));
+    const toldEverything = new Set(services.settings.VTS_MAIL_TO?.map((address) => address.toLowerCase()));
+    return [...new Set([...toldEverything, ...favoritesByAddress.keys()])].map((address) => {
+      if (toldEverything.has(address)) return { address, name: address, notifications };
+      const favorites = favoritesByAddress.get(address)!;
+      return {
+        address,
+        name: address,
+        favorites,
+        notifications: notifications.filter(({ module }) => favorites.has(module)),
+      };
+    });
+  },
+
+  compose({ notifications, favorites = new Set() }, settings) {
+    return [renderWithin(notifications, SIZE, (summary) => mailOf(summary, { settings, favorites }))];
+  },
+
+  async send({ settings }, { id, address, createdAt, payload }) {
+    const { VTS_SMTP_URL: url, VTS_MAIL_FROM, VTS_PUBLIC_URL } = settings;
+    if (!url) return 'dropped';
+    const { createTransport } = await import('nodemailer');
+    const domain = domainOf(VTS_PUBLIC_URL);
+    const { unsubscribe, ...content } = payload!;
+    const signal = AbortSignal.timeout(SEND_TIMEOUT_MS);
+    try {
+      await createTransport(withSafeLogin(url)).sendMail({
+        ...content,
+        from: VTS_MAIL_FROM ?? { name: 'VTS dashboard', address: `vts-dashboard@${domain}` },
+        to: { name: '', address },
+        date: new Date(createdAt),
+        // The same on every attempt, so that a mailbox can drop a repeat.
+        messageId: `<${id}@${domain}>`,
+        headers: { 'Auto-Submitted': 'auto-generated' },
+        list: unsubscribe ? { unsubscribe } : undefined,
+        signal,
+      });
+      return 'sent';
+    } catch (error) {
+      throw REFUSALS.includes((error as { code: string }).code) ? error : new Outage(messageOf(signal.reason ?? error));
+    }
+  },
+};
+
+/** A password never crosses the network in the clear, unless the URL itself says `requireTLS=false`. */
+function withSafeLogin(smtpUrl: string): string {
+  const url = new URL(smtpUrl);
+  if (url.username && !url.searchParams.has('requireTLS')) url.searchParams.set('requireTLS', 'true');
+  return url.href;
+}
+
+/** Mail servers refuse a sender at a bare IP address. */
+function domainOf(publicUrl: string | undefined): string {
+  const host = publicUrl && new URL(publicUrl).hostname;
+  return host && !/^[\d.]+$|^\[/.test(host) ? host : hostname();
+}
+
+/** The unmuted favourites among `modules`, by address. */
+async function subscriptions(
+  { entities, settings }: Services,
+  modules: Set<string>,
+): Promise<Map<string, Set<string>>> {
+  const found = await pMap(modules, (module) => allSubscribers(entities, module), { concurrency: QUERIES_AT_ONCE });
+  const byAddress = new Map<string, Set<string>>();
+  for (const { userId, email, module, muted } of found.flat()) {
+    const address = (email ?? (userId === 'local' ? settings.VTS_LOCAL_EMAIL : undefined))?.toLowerCase();
+    if (address && !muted) byAddress.set(address, (byAddress.get(address) ?? new Set<string>()).add(module));
+  }
+  return byAddress;
+}

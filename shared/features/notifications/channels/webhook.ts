@@ -1,0 +1,68 @@
+import { STATUS_CODES } from 'node:http';
+import type { WebhookType } from '../../../model/api/webhooks';
+import { messageOf } from '../../../model/errors';
+import type { Notification } from '../../../model/notification';
+import type { Settings } from '../../../model/settings';
+import { matchesPattern } from '../rules/pattern';
+import { allWebhooks, getWebhook, type StoredWebhook } from '../store/webhook';
+import { Outage, SEND_TIMEOUT_MS, type Channel } from './channel';
+
+interface WebhookFormat {
+  /** The JSON bodies that tell of these notifications. */
+  compose(notifications: Notification[], settings: Settings): unknown[];
+  headers?(webhook: StoredWebhook, request: { id: string; body: string; now: number }): Record<string, string>;
+}
+
+/** The channel of every webhook of one type. The address is the webhook's ID, so a URL that is mended serves retries. */
+export function webhookChannel(type: WebhookType, format: WebhookFormat): Channel {
+  return {
+    name: type,
+    hasOneServer: false,
+
+    async recipients({ entities }, batch) {
+      const webhooks = (await allWebhooks(entities)).filter((webhook) => webhook.type === type && webhook.enabled);
+      return webhooks.map((webhook) => ({
+        address: webhook.id,
+        name: webhook.name,
+        notifications: batch.map(({ notification }) => notification).filter((each) => wants(webhook, each)),
+      }));
+    },
+
+    compose: ({ notifications }, settings) => format.compose(notifications, settings),
+
+    async send({ entities, now }, { id, address, payload }) {
+      const webhook = await getWebhook(entities, address);
+      if (!webhook || !(webhook.enabled || id.startsWith(TEST_PREFIX))) return 'dropped';
+      const body = JSON.stringify(payload);
+      await post(webhook.url, body, format.headers?.(webhook, { id, body, now: now() }));
+      return 'sent';
+    },
+  };
+}
+
+/** Starts the ID of a test message, which goes to a webhook that is turned off too. */
+export const TEST_PREFIX = 'test-';
+
+function wants({ modules, createdAt }: StoredWebhook, notification: Notification): boolean {
+  if (notification.createdAt < createdAt) return false;
+  return modules.length === 0 || modules.some((pattern) => matchesPattern(pattern, notification.module));
+}
+
+/** No error holds the URL or the answer's body: one is a secret, and the other is not ours to show. */
+async function post(url: string, body: string, headers?: Record<string, string>): Promise<void> {
+  const response = await fetch(url, {
+    method: 'POST',
+    body,
+    headers: { 'Content-Type': 'application/json; charset=utf-8', 'User-Agent': 'vts-dashboard', ...headers },
+    redirect: 'manual',
+    signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
+  }).catch((error: Error) => {
+    throw new Outage(`The webhook did not answer: ${messageOf(error.cause ?? error)}.`);
+  });
+  await response.body?.cancel();
+  if (response.ok) return;
+  const { status } = response;
+  const answer = `The webhook answered ${status} ${STATUS_CODES[status] ?? ''}`.trim();
+  if (status === 429 || status >= 500) throw new Outage(`${answer}.`);
+  throw new Error(status < 400 ? `${answer}. Redirects are not followed; give the final URL.` : `${answer}.`);
+}

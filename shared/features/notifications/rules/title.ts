@@ -1,0 +1,41 @@
+import { totalOf, shortened, type Notification } from '../../../model/notification';
+import { counted } from '../../../model/wording';
+import { incidentKey } from './incident';
+
+const MAX_NAME_LENGTH = 80;
+
+/** One line, such as `VtsHalLight: 2 cases broken, 1 case fixed (build 1234)`. */
+export function titleOf(notifications: readonly Notification[]): string {
+  const ofKind = (kind: Notification['kind']) => notifications.filter((each) => each.kind === kind);
+  const sum = (some: readonly Notification[], count = totalOf) => some.reduce((total, each) => total + count(each), 0);
+  const distinct = (some: readonly Notification[], keyOf: (each: Notification) => string | undefined) =>
+    [...new Set(some.map(keyOf))].filter((key): key is string => Boolean(key));
+  const part = (count: number, noun: string, after = '') => count > 0 && `${counted(count, noun)} ${after}`.trim();
+  const parts = [
+    part(
+      sum(notifications, (each) => each.brokenTotal),
+      'case',
+      'broken',
+    ),
+    part(
+      sum(notifications, (each) => each.fixedTotal),
+      'case',
+      'fixed',
+    ),
+    part(sum(ofKind('failure-rate')), 'case', 'failing more often'),
+    part(distinct(ofKind('lab-fault'), incidentKey).length, 'lab fault'),
+    part(distinct(ofKind('quiet'), (each) => each.module).length, 'module', 'gone quiet'),
+    part(sum(ofKind('performance')), 'performance regression'),
+    part(ofKind('coverage').length, 'coverage fall'),
+    part(sum(ofKind('performance-digest')), 'change', 'in the daily performance digest'),
+  ];
+  const modules = distinct(notifications, (each) => each.module);
+  const builds = distinct(notifications, (each) => each.build?.name);
+  const where = modules.length === 1 ? onOneLine(modules[0]!) : counted(modules.length, 'module');
+  const when = builds.length === 1 ? `build ${onOneLine(builds[0]!)}` : counted(builds.length, 'build');
+  return `${where}: ${parts.filter(Boolean).join(', ')}${builds.length > 0 ? ` (${when})` : ''}`;
+}
+
+export function onOneLine(text: string, maxLength = MAX_NAME_LENGTH): string {
+  return shortened(text, maxLength).replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ');
+}

@@ -1,0 +1,123 @@
+import type { Page, PageQuery } from '../../../model/api/endpoint';
+import { fromDraft, type Notification, type NotificationDraft } from '../../../model/notification';
+import type { Entities, Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
+import type { Services } from '../../../platform/services';
+import { digestOf, invertedTime } from '../../../storage/keys';
+import { pageByOrder } from '../../../storage/page-by-order';
+import { testKey } from '../../runs';
+import { waitingEntity, waitingKey, type NotificationRef } from './outbox';
+
+const KIND = 'Notification';
+
+export interface StoredNotification {
+  notification: Notification;
+  /** Mail was set up when it was made. Setting it up later sends nobody the past. */
+  mailable: boolean;
+  /** The batch of messages that took it, after which it never changes. */
+  batch?: string;
+}
+
+export function notificationId({
+  kind,
+  module,
+  identity,
+}: Pick<NotificationDraft, 'kind' | 'module' | 'identity'>): string {
+  return digestOf(kind, module, identity);
+}
+
+function notificationKey({ module, id }: NotificationRef): Key {
+  return [...testKey(module), KIND, id];
+}
+
+type NotificationFilter = Partial<Pick<Notification, 'module' | 'kind'>>;
+
+/** The indexed property that lists a filter's notifications, and what their values of it start with. */
+function indexOf({ module, kind }: NotificationFilter): { orderBy: string; prefix: string } {
+  if (!module) return kind ? { orderBy: 'kindOrder', prefix: `${digestOf(kind)}-` } : { orderBy: 'order', prefix: '' };
+  if (!kind) return { orderBy: 'moduleOrder', prefix: `${digestOf(module)}-` };
+  return { orderBy: 'moduleKindOrder', prefix: `${digestOf(module, kind)}-` };
+}
+
+export function notificationEntity(stored: StoredNotification): Entity<StoredNotification> {
+  const { module, kind, id, createdAt } = stored.notification;
+  const order = `${invertedTime(Date.parse(createdAt) * 1000)}-${id}`;
+  return {
+    key: notificationKey({ module, id }),
+    indexed: Object.fromEntries(
+      [{}, { module }, { kind }, { module, kind }].map(indexOf).map(({ orderBy, prefix }) => [orderBy, prefix + order]),
+    ),
+    document: stored,
+  };
+}
+
+export async function getNotifications(
+  reader: EntityReader,
+  refs: readonly NotificationRef[],
+): Promise<(StoredNotification | undefined)[]> {
+  if (refs.length === 0) return [];
+  return (await reader.get<StoredNotification>(refs.map(notificationKey))).map((entity) => entity?.document);
+}
+
+/**
+ * Stores and queues the drafts that are not stored yet. Each is two entities in its module's own group, of a few KB as
+ * a rule and about 300 KB at most.
+ */
+export async function putNotifications(
+  { now, settings }: Pick<Services, 'now' | 'settings'>,
+  transaction: Transaction,
+  drafts: readonly NotificationDraft[],
+): Promise<void> {
+  const createdAt = now();
+  const notifications = drafts.map((draft) => fromDraft(draft, notificationId(draft), createdAt));
+  const stored = await getNotifications(transaction, notifications);
+  for (const notification of notifications.filter((_, index) => !stored[index])) {
+    const { module, id } = notification;
+    const build = notification.build ? digestOf(notification.build.key) : '';
+    transaction.put([
+      notificationEntity({ notification, mailable: settings.VTS_SMTP_URL !== undefined }),
+      waitingEntity({ type: 'waiting', module, id, build, createdAt, dueAt: createdAt }),
+    ]);
+  }
+}
+
+/** `count` of the cases that a notification told as broken. `names` has at least those of them that it lists. */
+export interface Withdrawal {
+  names: string[];
+  count: number;
+}
+
+/**
+ * Takes cases out of `broken`, and deletes a notification that then says nothing. Answers false, and changes nothing,
+ * once it has gone out. Call it once a notification in a transaction.
+ */
+export async function withdrawCases(
+  transaction: Transaction,
+  ref: NotificationRef,
+  { names, count }: Withdrawal,
+): Promise<boolean> {
+  const [stored] = await getNotifications(transaction, [ref]);
+  if (!stored || stored.batch) return false;
+  const broken = stored.notification.broken.filter((item) => !names.includes(item.case));
+  const brokenTotal = Math.max(stored.notification.brokenTotal - count, broken.length);
+  if (brokenTotal + stored.notification.fixedTotal === 0) transaction.delete([notificationKey(ref), waitingKey(ref)]);
+  else
+    transaction.put([notificationEntity({ ...stored, notification: { ...stored.notification, broken, brokenTotal } })]);
+  return true;
+}
+
+/** Deletes a whole notification of any kind, unless it has gone out, and says whether it did. */
+export async function withdrawNotification(transaction: Transaction, ref: NotificationRef): Promise<boolean> {
+  const [stored] = await getNotifications(transaction, [ref]);
+  if (!stored || stored.batch) return false;
+  transaction.delete([notificationKey(ref), waitingKey(ref)]);
+  return true;
+}
+
+/** Newest first. */
+export function listNotifications(
+  entities: Entities,
+  { module, kind, ...page }: PageQuery & NotificationFilter,
+): Promise<Page<Notification>> {
+  const index = { kind: KIND, ...indexOf({ module, kind }) };
+  return pageByOrder(entities, index, page, ({ notification }: StoredNotification) => notification);
+}

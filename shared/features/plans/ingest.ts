@@ -1,0 +1,162 @@
+import { quote } from '../../formats/format';
+import { InvalidUpload } from '../../model/errors';
+import { LIMITS } from '../../model/limits';
+import { buildNameOf, memberOf, testedOf, type Invocation } from '../../model/plan';
+import type { PlanHeader } from '../../model/report';
+import { buildKey, type Device } from '../../model/run';
+import type { Upload } from '../../model/upload';
+import type { Entity } from '../../platform/entities';
+import type { Services } from '../../platform/services';
+import type { BlockWriter } from '../../storage/blocks';
+import { digestOf } from '../../storage/keys';
+import { withRetries } from '../../storage/retry';
+import { describeRun, type StoredRun } from '../runs';
+import { cellCountOf, distinctDevices } from './rules/summary';
+import { findAwaited, mergeContents } from './store/contents';
+import type { InvocationRef } from './store/forget';
+import { planPartEntity, planPartKey, runNameOf } from './store/part';
+import { addToSharedPlanRun, claimSharedPlanRun, planRunId, waitingOf } from './store/write';
+
+/** An invocation while its upload is being read. */
+interface Draft {
+  name: string;
+  invocation: Omit<Invocation, 'id' | 'members'>;
+  runs: StoredRun[];
+  /** It adds up with other uploads of its build. */
+  isShared: boolean;
+  planRunId?: string;
+}
+
+/** Collects the plan runs of one upload. */
+export class UploadPlans {
+  /** By the file's header or, for runs that only the `plan` parameter puts in a plan, by what they tested. */
+  private readonly drafts = new Map<PlanHeader | string, Draft>();
+
+  constructor(
+    private readonly services: Services,
+    private readonly upload: Upload,
+    private readonly blocks: BlockWriter,
+    private readonly warn: (message: string) => void,
+  ) {}
+
+  /** A plan run that may have no runs in this upload. */
+  add(header: PlanHeader): Draft {
+    return this.drafts.get(header) ?? this.begin(header, header, Boolean(header.filtered || header.shard));
+  }
+
+  /** Makes a run a member of its plan run, if the file or the upload's parameters name one. */
+  join(run: StoredRun, devices: Device[], header: PlanHeader | undefined): void {
+    const name = this.upload.parameters.plan;
+    if (header) this.add(header).runs.push(run);
+    else if (name) {
+      const key = JSON.stringify(testedOf(run));
+      const { startedAt, endedAt, systemBuild, testBuild, host, type } = run;
+      const ofRun = { name, devices, startedAt, endedAt, systemBuild, testBuild, host, type };
+      (this.drafts.get(key) ?? this.begin(key, ofRun, true)).runs.push(run);
+    }
+  }
+
+  /** Gives each plan run its ID, and tells its runs. Called before they are committed. */
+  async identify(): Promise<{ name: string; id: string }[]> {
+    const identified = new Map<string, { name: string; id: string }>();
+    for (const draft of this.drafts.values()) {
+      const { name, invocation, isShared, runs } = draft;
+      const firstStart = invocation.retryOf[0] ?? invocation.startedAt;
+      const digest = this.identityOf(draft);
+      const id = isShared ? await claimSharedPlanRun(this.services, firstStart, digest) : planRunId(firstStart, digest);
+      draft.planRunId = id;
+      identified.set(id, { name, id });
+      for (const run of runs) run.plan = { name, id };
+    }
+    return [...identified.values()];
+  }
+
+  /** Called once the runs are committed. `parts` need only be put. Safe to repeat. */
+  async commit(): Promise<{ parts: Entity[]; invocations: InvocationRef[] }> {
+    const { services, blocks } = this;
+    const parts = new Map<string, Entity>();
+    const committed: InvocationRef[] = [];
+    for (const { name, planRunId: id = '', isShared, ...draft } of this.drafts.values()) {
+      const drafted = invocationOf(draft);
+      committed.push({ planRunId: id, id: drafted.id });
+      if (isShared) {
+        await addToSharedPlanRun(services, id, name, drafted);
+        continue;
+      }
+      const contents = await withRetries(services, async () => {
+        const invocations = [await findAwaited(services.entities, drafted)];
+        return mergeContents(services.entities, [{ invocations, folded: [] }]);
+      });
+      const waiting = waitingOf(contents, services.now());
+      parts.set(
+        id + drafted.id,
+        planPartEntity(planPartKey(id, drafted.id), { id, name, ...contents }, blocks, waiting),
+      );
+    }
+    await blocks.flush();
+    return { parts: [...parts.values()], invocations: committed };
+  }
+
+  private begin(key: PlanHeader | string, header: PlanHeader, addsUp: boolean): Draft {
+    const name = this.upload.parameters.plan || header.name;
+    checkLimits(name, header, this.drafts.size);
+    const { members, shard, totals, halApis, modulesTotal = 0 } = header;
+    const awaited = members && [...new Map(members.map((each) => [runNameOf(each), each])).values()];
+    const startedAt = awaited?.reduce((first, each) => Math.min(first, each.startedAt), Infinity) ?? header.startedAt;
+    const { devices, facts } = describeRun({ ...header, startedAt }, this.upload, this.warn);
+    const { endedAt, links, filtered, retryOf, host } = facts;
+    const [suite, suiteVersion] = [header.suite, header.suiteVersion].map((text) => text?.slice(0, LIMITS.labelLength));
+    const invocation = {
+      ...testedOf(facts),
+      startedAt: facts.startedAt,
+      endedAt,
+      links,
+      filtered,
+      retryOf,
+      suite,
+      suiteVersion,
+      shard,
+      totals,
+      modulesTotal,
+      awaited,
+      halApis,
+      uploadId: this.upload.id,
+      hosts: host ? [host] : [],
+      devices: distinctDevices(devices),
+    };
+    // A copy, since text cut from a piece of the file would keep the piece in memory.
+    const draft = structuredClone({ name, invocation, runs: [], isShared: addsUp && buildNameOf(facts) !== '' });
+    this.drafts.set(key, draft);
+    return draft;
+  }
+
+  /** Equal for the attempts of an invocation, which may run on different hosts, and for uploads that add up. */
+  private identityOf({ name, isShared, invocation }: Draft): string {
+    const { type, branch, target, product, awaited, totals, hosts } = invocation;
+    const build = buildKey({ ...invocation, uploadIds: [] });
+    return digestOf(name, isShared, type, branch, target, product, build, awaited, totals && [totals, hosts]);
+  }
+}
+
+function invocationOf({ invocation, runs }: Pick<Draft, 'invocation' | 'runs'>): Invocation {
+  const members = runs.map(memberOf);
+  const { startedAt, hosts, shard, awaited } = invocation;
+  return {
+    ...invocation,
+    id: digestOf(startedAt, hosts, shard, members),
+    modulesTotal: awaited ? 0 : Math.max(invocation.modulesTotal, cellCountOf(members)),
+    members,
+  };
+}
+
+function checkLimits(name: string, { members = [] }: PlanHeader, planCount: number): void {
+  if (name.length > LIMITS.labelLength) {
+    throw new InvalidUpload(`The plan ${quote(name)} has a name longer than the limit of 1,000 characters.`);
+  }
+  if (members.length > LIMITS.modulesInUpload) {
+    throw new InvalidUpload(`The plan ${quote(name)} lists more than the limit of 10,000 modules.`);
+  }
+  if (planCount === LIMITS.modulesInUpload) {
+    throw new InvalidUpload('The upload has more than the limit of 10,000 plan runs.');
+  }
+}

@@ -1,0 +1,45 @@
+import { route, type Route } from '../../../http/route';
+import { getFilterValues } from '../../../model/api/history';
+import type { Tested } from '../../../model/plan';
+import { variantKey } from '../../../model/run';
+import { foldCase } from '../../../model/search';
+import type { Entities } from '../../../platform/entities';
+import { listRuns, requireTest } from '../../runs';
+import { listPlanRuns } from '../store/list';
+
+/** The values come from this many of the newest runs or plan runs. */
+const RECENT = 200;
+
+type Source = Tested & { abi: string; host: string };
+
+async function ofModule(entities: Entities, module: string): Promise<Source[]> {
+  const { items } = await listRuns(entities, module, { limit: RECENT }, (run) => run);
+  if (items.length === 0) await requireTest(entities, module);
+  return items;
+}
+
+async function ofPlanRuns(entities: Entities, plan: string | undefined): Promise<Source[]> {
+  const { items } = await listPlanRuns(entities, { plan, limit: RECENT });
+  return items.flatMap((planRun) => ['', ...planRun.hosts].map((host) => ({ ...planRun, abi: '', host })));
+}
+
+export const filterValueRoutes: Route[] = [
+  route(getFilterValues, async ({ query: { module, plan, prefix = '' } }, { entities }) => {
+    const sources = await (module === undefined ? ofPlanRuns(entities, plan) : ofModule(entities, module));
+    const valuesOf = (field: keyof Source) =>
+      [...new Set(sources.map((source) => source[field]))].filter(
+        (value) => value !== '' && foldCase(value).startsWith(foldCase(prefix)),
+      );
+    const variants = sources.map(({ branch, target, abi }) => ({ branch, target, abi }));
+    return {
+      branch: valuesOf('branch'),
+      target: valuesOf('target'),
+      product: valuesOf('product'),
+      abi: valuesOf('abi'),
+      build: valuesOf('build'),
+      testBuild: valuesOf('testBuild'),
+      host: valuesOf('host'),
+      variants: [...new Map(variants.map((variant) => [variantKey(variant), variant])).values()],
+    };
+  }),
+];

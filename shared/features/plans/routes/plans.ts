@@ -1,0 +1,33 @@
+import { route, type Route } from '../../../http/route';
+import * as api from '../../../model/api/plans';
+import { hasWords, searchWords } from '../../../model/search';
+import { pageOfList } from '../../../storage/page-of-list';
+import { greenBuildsOf } from '../rules/green-builds';
+import { matrixOf } from '../rules/matrix';
+import { describePlanRun } from '../rules/summary';
+import { listPlanRuns, listPlans } from '../store/list';
+import { requirePlanRun } from '../store/read';
+
+/** The green build is looked for among this many of the newest plan runs that match. */
+const RECENT_PLAN_RUNS = 500;
+
+export const planRoutes: Route[] = [
+  route(api.listPlans, ({ query }, { entities }) => listPlans(entities, query)),
+
+  route(api.listPlanRuns, ({ query }, { entities }) => listPlanRuns(entities, query)),
+
+  route(api.getPlanRun, async ({ params }, { entities }) => describePlanRun(await requirePlanRun(entities, params.id))),
+
+  route(api.listPlanModules, async ({ params, query }, { entities }) => {
+    const isMatch = hasWords(searchWords(query.search));
+    const rows = matrixOf(await requirePlanRun(entities, params.id)).filter(
+      ({ module, state }) => (query.state ?? state) === state && isMatch(module),
+    );
+    return { ...pageOfList(rows, query), total: rows.length };
+  }),
+
+  route(api.listGreenBuilds, async ({ query }, { entities }) => {
+    const { items } = await listPlanRuns(entities, { ...query, type: 'postsubmit', limit: RECENT_PLAN_RUNS });
+    return { items: greenBuildsOf(items) };
+  }),
+];

@@ -1,0 +1,1 @@
+export { whatIsLacking } from './summary';

@@ -1,0 +1,76 @@
+import type { PlanModule, PlanState, VerdictCounts } from '../../../model/api/plans';
+import { compareText, groupBy } from '../../../model/lists';
+import type { Invocation, PlanContents, PlanMember } from '../../../model/plan';
+import { variantKey, type Variant } from '../../../model/run';
+import { byStart, sumCounts, unfinishedRun, withoutSuperseded } from '../../cases/rules';
+
+/** One module on one variant. */
+interface PlanMatrixCell {
+  /** Changes whenever `attempts` does. */
+  key: string;
+  module: string;
+  variant: Variant;
+  /** In order of start. */
+  attempts: PlanMember[];
+  /** The attempts that no retry has superseded. */
+  members: PlanMember[];
+  incomplete?: string;
+}
+
+type CountedCell = PlanMatrixCell & VerdictCounts;
+
+/** A module that a retry does not list keeps its earlier result, so that dropping it cannot turn the plan green. */
+export function cellsOf(invocations: readonly Invocation[]): PlanMatrixCell[] {
+  const all = invocations.flatMap(({ members, retryOf }) => members.map((member) => ({ ...member, retryOf })));
+  return [...groupBy(all, (member) => variantKey(member) + member.module).values()].map((listed) => {
+    const attempts = [...new Map(listed.map((member) => [member.id, member])).values()].sort(byStart);
+    const { module, branch, target, abi } = attempts[0]!;
+    return {
+      key: `${attempts.map(({ id }) => id).join()}/${module}`,
+      module,
+      variant: { branch, target, abi },
+      attempts,
+      members: withoutSuperseded(attempts),
+      incomplete: unfinishedRun(attempts)?.incomplete,
+    };
+  });
+}
+
+export function countedCellsOf({ invocations, folded }: PlanContents): CountedCell[] {
+  const foldedCounts = new Map(folded);
+  return cellsOf(invocations).map((cell) => ({ ...cell, ...(foldedCounts.get(cell.key) ?? sumCounts(cell.members)) }));
+}
+
+export function stateOf({ failCount, incomplete }: { failCount: number; incomplete?: string }): PlanState {
+  if (failCount > 0) return 'failed';
+  return incomplete === undefined ? 'passed' : 'incomplete';
+}
+
+export function variantsOf({ invocations }: PlanContents): Variant[] {
+  const members = invocations.flatMap((invocation) => invocation.members);
+  return [...new Map(members.map((member) => [variantKey(member), member]))]
+    .sort(([left], [right]) => compareText(left, right))
+    .map(([, { branch, target, abi }]) => ({ branch, target, abi }));
+}
+
+const WORST_FIRST: PlanState[] = ['failed', 'incomplete', 'passed'];
+
+/** Worst first, and then by name. */
+export function matrixOf(contents: PlanContents): PlanModule[] {
+  const columns = new Map(variantsOf(contents).map((variant, at) => [variantKey(variant), at]));
+  const awaited = contents.invocations.flatMap((invocation) => invocation.awaited ?? []);
+  const rows = new Map<string, PlanModule>(
+    awaited.map(({ module }) => [module, { module, state: 'incomplete', cells: [] }]),
+  );
+  const rank = ({ state }: { state: PlanState }) => WORST_FIRST.indexOf(state);
+  for (const { key, module, variant, attempts, members, ...outcome } of countedCellsOf(contents)) {
+    const runIds = members.map(({ id }) => id).reverse();
+    const cell = { variant: columns.get(variantKey(variant))!, state: stateOf(outcome), ...outcome, runIds };
+    if (!rows.has(module)) rows.set(module, { module, state: 'passed', cells: [] });
+    const row = rows.get(module)!;
+    row.cells.push(cell);
+    if (rank(cell) < rank(row)) row.state = cell.state;
+  }
+  for (const { cells } of rows.values()) cells.sort((left, right) => left.variant - right.variant);
+  return [...rows.values()].sort((left, right) => rank(left) - rank(right) || compareText(left.module, right.module));
+}

@@ -1,0 +1,115 @@
+import type { Page, PageQuery } from '../../../model/api/endpoint';
+import type { PlanRunFilter, PlanRunSummary } from '../../../model/api/plans';
+import { groupBy } from '../../../model/lists';
+import { microsecondsOf } from '../../../model/upload';
+import type { Entities, IndexedValue, KeyQuery } from '../../../platform/entities';
+import { indexable, invertedTime } from '../../../storage/keys';
+import { cursorOf, positionOf, scan, toPage } from '../../../storage/paging';
+import { endOf } from '../../runs';
+import { summarizePlanRun } from '../rules/summary';
+import { planPrefix, planRunKey, readContents, type PlanPart } from './part';
+import { assemble, partsOf } from './read';
+
+/** Under a filter that no index answers, a request looks through this many plan runs. */
+const MAX_SCANNED = 1000;
+const SCAN_BATCH = 200;
+/** A list looks for this many awaited runs itself. The alert job looks for the others. */
+const MAX_AWAITED_IN_LIST = 25;
+/** Sorts after every ID and part name. */
+const LAST = '~';
+
+const EQUALITY_FILTERS = ['plan', 'branch', 'target', 'product', 'build', 'testBuild', 'type'] as const;
+
+/** `groups` holds the parts of each plan run. */
+async function summarize(entities: Entities, groups: PlanPart[][]): Promise<PlanRunSummary[]> {
+  await readContents(entities, groups.filter((parts) => parts.length > 1).flat());
+  let allowance = MAX_AWAITED_IN_LIST;
+  return Promise.all(
+    groups.map(async (parts) => {
+      const { waiting, summary } = parts[0]!;
+      const looks = waiting !== undefined && waiting.modules <= allowance;
+      if (looks) allowance -= waiting.modules;
+      return looks || parts.length > 1 ? summarizePlanRun(await assemble(entities, parts, looks)) : summary;
+    }),
+  );
+}
+
+/** Batches of plan runs, newest first. An equality filter must hold for all the parts of a plan run or for none. */
+async function* scanPlanRuns(
+  entities: Entities,
+  query: Pick<KeyQuery, 'equal' | 'after' | 'before'>,
+  batchSize: number,
+): AsyncGenerator<PlanRunSummary[]> {
+  let parts: PlanPart[] = [];
+  let count = 0;
+  const finish = () => summarize(entities, [...groupBy(parts, ({ summary }) => summary.id).values()]);
+  for await (const { document } of scan<PlanPart>(entities, { kind: 'PlanPart', ...query }, batchSize + 1)) {
+    if (document!.summary.id !== parts.at(-1)?.summary.id && count++ === batchSize) {
+      yield await finish();
+      [parts, count] = [[], 1];
+    }
+    parts.push(document!);
+  }
+  if (parts.length > 0) yield await finish();
+}
+
+/** Newest first, by the start of the first attempt. */
+export async function listPlanRuns(
+  entities: Entities,
+  { limit, cursor, from, to, host, state, category, ...filter }: PlanRunFilter & PageQuery,
+): Promise<Page<PlanRunSummary>> {
+  const equal: Record<string, IndexedValue> = {};
+  for (const field of EQUALITY_FILTERS) if (filter[field] !== undefined) equal[field] = indexable(filter[field]);
+  const lastId = positionOf(cursor);
+  const after = lastId ? lastId + LAST : to && invertedTime(endOf(to));
+  const before = from && invertedTime(microsecondsOf(from)) + LAST;
+  const query = {
+    equal,
+    after: after ? planRunKey(after) : undefined,
+    before: before ? planRunKey(before) : undefined,
+  };
+  const matches = (planRun: PlanRunSummary) =>
+    (host === undefined || planRun.hosts.includes(host)) &&
+    (state === undefined || planRun.state === state) &&
+    (category === undefined || planRun.categories.includes(category));
+
+  const found: PlanRunSummary[] = [];
+  const page = () =>
+    toPage(
+      found,
+      limit,
+      (planRun) => planRun,
+      ({ id }) => id,
+    );
+  let scanned = 0;
+  for await (const batch of scanPlanRuns(entities, query, (host ?? state ?? category) ? SCAN_BATCH : limit + 1)) {
+    if (found.push(...batch.filter(matches)) > limit) break;
+    if ((scanned += batch.length) > MAX_SCANNED) return { nextCursor: cursorOf(batch.at(-1)!.id), ...page() };
+  }
+  return page();
+}
+
+/** By name. It steps from each plan's newest run to the next plan's, so the length of the history costs nothing. */
+export async function listPlans(
+  entities: Entities,
+  { limit, cursor }: PageQuery,
+): Promise<Page<{ name: string; newest: PlanRunSummary }>> {
+  const ids: string[] = [];
+  for (let after = indexable(positionOf(cursor) ?? ''); ids.length <= limit;) {
+    const [part] = await entities.querySorted<PlanPart>({ kind: 'PlanPart', orderBy: 'planOrder', after, limit: 1 });
+    if (!part) break;
+    ids.push(part.document!.summary.id);
+    after = planPrefix(part.document!.summary.plan) + LAST;
+  }
+  const groups = await Promise.all(ids.map((id) => partsOf(entities, id)));
+  const newestOfPlans = await summarize(
+    entities,
+    groups.filter((parts) => parts.length > 0),
+  );
+  return toPage(
+    newestOfPlans,
+    limit,
+    (newest) => ({ name: newest.plan, newest }),
+    ({ plan }) => planPrefix(plan) + LAST,
+  );
+}

@@ -1,0 +1,66 @@
+import { NotFound } from '../../../model/errors';
+import type { HalCoverage } from '../../../model/measurements';
+import type { PlanRun } from '../../../model/plan';
+import type { Entities } from '../../../platform/entities';
+import { indexable } from '../../../storage/keys';
+import { allDocuments } from '../../../storage/paging';
+import { getRuns, type StoredRun } from '../../runs';
+import { cellsOf } from '../rules/matrix';
+import { findAwaited, mergeContents } from './contents';
+import { planRunKey, readContents, runNameOf, type PlanPart } from './part';
+
+export async function getPlanRun(entities: Entities, id: string): Promise<PlanRun | undefined> {
+  const parts = await partsOf(entities, id);
+  return parts.length > 0 ? assemble(entities, parts, true) : undefined;
+}
+
+export async function requirePlanRun(entities: Entities, id: string): Promise<PlanRun> {
+  const planRun = await getPlanRun(entities, id);
+  if (!planRun) throw new NotFound('plan run', id);
+  return planRun;
+}
+
+/** A host reports its plan apart from the runs, before or after them, so those runs do not hold it. */
+export async function planOfRun(entities: Entities, run: StoredRun): Promise<StoredRun['plan']> {
+  if (run.plan) return run.plan;
+  const [part] = await entities.query<PlanPart>({ kind: 'PlanPart', equal: { namedRuns: runNameOf(run) }, limit: 1 });
+  return part && { name: part.document!.summary.plan, id: part.document!.summary.id };
+}
+
+/** Without those that a retry superseded. */
+export async function runsOfPlanRun(entities: Entities, { invocations }: PlanRun): Promise<StoredRun[]> {
+  const members = cellsOf(invocations).flatMap((cell) => cell.members);
+  return (await getRuns(entities, members)).filter((run) => run !== undefined);
+}
+
+/** The HAL APIs that the plan could have covered. */
+export function halApisOf({ invocations }: PlanRun): HalCoverage[] {
+  return invocations.flatMap(({ halApis }) => halApis ?? []);
+}
+
+export function partsOf(entities: Entities, id: string): Promise<PlanPart[]> {
+  return allDocuments(entities, { kind: 'PlanPart', ancestor: planRunKey(id) });
+}
+
+export async function assemble(entities: Entities, parts: PlanPart[], looksForAwaited: boolean): Promise<PlanRun> {
+  const { id, plan: name } = parts[0]!.summary;
+  const stored = await readContents(entities, parts);
+  const isSettled = !looksForAwaited || stored.every(({ invocations }) => !invocations[0]!.awaited?.length);
+  if (isSettled && stored.length === 1) return { id, name, ...stored[0]! };
+  const current = await Promise.all(
+    stored.map(async ({ invocations, folded }) => ({
+      invocations: isSettled ? invocations : await Promise.all(invocations.map((each) => findAwaited(entities, each))),
+      folded,
+    })),
+  );
+  return { id, name, ...(await mergeContents(entities, current)) };
+}
+
+/** The IDs of the plan runs of a build, newest first. */
+export async function planRunIdsOfBuild(entities: Entities, buildName: string): Promise<string[]> {
+  const parts = await allDocuments<PlanPart>(entities, {
+    kind: 'PlanPart',
+    equal: { buildName: indexable(buildName) },
+  });
+  return [...new Set(parts.map(({ summary }) => summary.id))];
+}

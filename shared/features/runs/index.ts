@@ -1,0 +1,47 @@
+export { caseRoutes } from './routes/cases';
+export { summarizeRun, runRoutes } from './routes/runs';
+export { testRoutes } from './routes/tests';
+export {
+  groupByBuild,
+  type BuildOfRuns,
+  buildOrder,
+  isLater,
+  isNumbered,
+  type BuildOrder,
+  type BuildPlace,
+  sortBuilds,
+  type RunOfBuild,
+} from './rules/build-order';
+export { describeRun, moduleOf } from './rules/describe-run';
+export { deviceEntities, listDevices } from './store/device-info';
+export { runKey, testKey, moduleOfKey } from './store/keys';
+export {
+  fixedIssueEntity,
+  type PendingRun,
+  listPendingModules,
+  listPendingRuns,
+  reviewEntity,
+  pendingRunEntity,
+  pendingRunKey,
+  removedRunEntity,
+} from './store/pending-run';
+export { listRuns, startRange, endOf } from './store/run-list';
+export {
+  getTest,
+  listDueModules,
+  listTests,
+  newTestEntity,
+  requireTest,
+  type StoredTest,
+  testEntity,
+} from './store/test';
+export {
+  type StoredRun,
+  getRuns,
+  variantFilter,
+  buildFilter,
+  runEntity,
+  runIdOf,
+  requireRun,
+  withUploadIds,
+} from './store/test-run';

@@ -1,0 +1,101 @@
+import { quote } from '../../../formats/format';
+import { InvalidUpload } from '../../../model/errors';
+import { LIMITS } from '../../../model/limits';
+import type { RunHeader } from '../../../model/report';
+import { GSI_SUFFIX, type Device, type RunType } from '../../../model/run';
+import { microsecondsOf, ModuleName, type Upload } from '../../../model/upload';
+
+/** Links are kept on the run, which is one entity. */
+const MAX_LINKS_BYTES = 200_000;
+const MAX_REASON_LENGTH = 2000;
+
+const NO_DEVICE: Device = { branch: '', target: '', abi: '', product: '', build: '' };
+
+function typeOfBuild(build: string): RunType {
+  if (/^P\d+$/.test(build)) return 'presubmit';
+  return build.startsWith('eng.') ? 'local' : 'postsubmit';
+}
+
+export function moduleOf(header: RunHeader, { parameters }: Upload): string {
+  const module = parameters.module ?? header.module;
+  const { error } = ModuleName.safeParse(module);
+  if (error) throw new InvalidUpload(`The module ${quote(module)} is refused: ${error.issues[0]!.message}.`);
+  return module;
+}
+
+/** What a run or a plan run is: the upload's parameters, over what the file says, over the defaults. */
+export function describeRun(
+  header: Omit<RunHeader, 'module'>,
+  { parameters, receivedAt }: Upload,
+  warn: (message: string) => void,
+) {
+  const devices = devicesOf(header, parameters);
+  const { branch, target, abi, product, build } = devices[0] ?? NO_DEVICE;
+  const testBuild = parameters.testBuild ?? header.testBuild ?? '';
+  const labels = { testBuild, systemBuild: header.systemBuild ?? '', host: parameters.host ?? header.host ?? '' };
+  [labels, ...devices].forEach(checkLabels);
+
+  const reportedStart = isTime(header.startedAt) ? Math.round(header.startedAt) : undefined;
+  const startedAt = parameters.start ? microsecondsOf(parameters.start) : (reportedStart ?? microsecondsOf(receivedAt));
+  // A start given as a parameter moves the run, and keeps its length.
+  const endedAt =
+    isTime(header.endedAt) && reportedStart !== undefined ? header.endedAt - reportedStart + startedAt : undefined;
+  return {
+    devices,
+    facts: {
+      ...labels,
+      branch,
+      target,
+      abi,
+      product,
+      build,
+      type: parameters.type ?? header.type ?? typeOfBuild(build || testBuild),
+      startedAt,
+      endedAt,
+      links: linksOf([parameters.link, ...(header.links ?? [])], warn),
+      incomplete: header.incomplete?.slice(0, MAX_REASON_LENGTH),
+      filtered: header.filtered ?? false,
+      retryOf: header.retryOf ?? [],
+    },
+  };
+}
+
+function isTime(microseconds: number | undefined): microseconds is number {
+  return microseconds !== undefined && microseconds >= 0 && microseconds <= Number.MAX_SAFE_INTEGER;
+}
+
+function devicesOf({ devices = [] }: Pick<RunHeader, 'devices'>, parameters: Upload['parameters']): Device[] {
+  if (devices.length > LIMITS.devicesInRun) throw new InvalidUpload('A run has more than the limit of 1,000 devices.');
+  const [first = {}, ...others] = devices;
+  const { branch = first.branch, abi = first.abi, build = first.build } = parameters;
+  const target = parameters.target ? renamedTarget(first.target, parameters.target) : first.target;
+  return [{ ...first, branch, target, abi, build }, ...others]
+    .filter((device) => Object.values(device).some(Boolean))
+    .map(({ branch = '', target = '', abi = '', product = '', build = '', serial, fingerprint }) => {
+      return { branch, target, abi, product, build, serial, fingerprint };
+    });
+}
+
+/** A lab's own name for a target must not merge its generic system image with the vendor's. */
+function renamedTarget(reported: string | undefined, given: string): string {
+  // A plus sign that a URL does not escape arrives as a space.
+  const hardware = given.replace(/[+ ]gsi$/, '');
+  return hardware !== given || reported?.endsWith(GSI_SUFFIX) ? hardware + GSI_SUFFIX : given;
+}
+
+function checkLabels(labels: Record<string, string | undefined>): void {
+  for (const [field, value = ''] of Object.entries(labels)) {
+    // One serial stands for all the shards of a run, and filters nothing.
+    if (value.length > (field === 'serial' ? 16 : 1) * LIMITS.labelLength) {
+      throw new InvalidUpload(`The ${field} ${quote(value)} is longer than the limit of 1,000 characters.`);
+    }
+  }
+}
+
+function linksOf(reported: (string | undefined)[], warn: (message: string) => void): string[] {
+  const links = [...new Set(reported)].filter((link): link is string => Boolean(link));
+  let bytes = 0;
+  const kept = links.filter((link) => (bytes += Buffer.byteLength(JSON.stringify(link))) <= MAX_LINKS_BYTES);
+  if (kept.length < links.length) warn(`A run has ${links.length} links; the first ${kept.length} are kept.`);
+  return kept;
+}

@@ -1,0 +1,78 @@
+import type { Page, PageQuery } from '../../../model/api/endpoint';
+import type { RunFilter } from '../../../model/api/runs';
+import type { Variant } from '../../../model/run';
+import { microsecondsOf } from '../../../model/upload';
+import { nameOf, type Entities, type IndexedValue, type KeyQuery } from '../../../platform/entities';
+import { indexable, invertedTime } from '../../../storage/keys';
+import { cursorOf, positionOf, scan, toPage } from '../../../storage/paging';
+import { runKey, testKey } from './keys';
+import { variantFilter, type StoredRun } from './test-run';
+
+/** Datastore cannot keep key order under an inequality, so those filters look through this many runs a request. */
+const MAX_SCANNED_RUNS = 1000;
+const SCAN_BATCH = 100;
+
+const TEXT_FILTERS = ['branch', 'target', 'product', 'abi', 'build', 'testBuild', 'host', 'type'] as const;
+const COUNT_FILTERS = ['passCount', 'failCount'] as const;
+
+/** The counts, inclusive, that a filter such as `>=3` lets through. */
+function rangeOf(comparison: string): { min: number; max: number } {
+  const count = Number(/\d+/.exec(comparison)![0]);
+  const strictness = comparison.includes('=') ? 0 : 1;
+  if (comparison.startsWith('<')) return { min: 0, max: count - strictness };
+  if (comparison.startsWith('>')) return { min: count + strictness, max: Infinity };
+  return { min: count, max: count };
+}
+
+/** The key range of the runs that started from `from` to `to`, inclusive, in microseconds. */
+export function startRange(module: string, from?: number, to?: number): Pick<KeyQuery, 'after' | 'before'> {
+  return {
+    after: to === undefined ? undefined : runKey(module, invertedTime(to)),
+    before: from === undefined ? undefined : runKey(module, `${invertedTime(from)}.`),
+  };
+}
+
+/** Newest first. A page under a comparison of counts can be short, even empty, and still have a cursor. */
+export async function listRuns<Item>(
+  entities: Entities,
+  module: string,
+  { limit, cursor, from, to, variant, ...filter }: RunFilter & PageQuery & { variant?: Variant },
+  itemOf: (run: StoredRun) => Item,
+): Promise<Page<Item>> {
+  const equal: Record<string, IndexedValue> = variant ? { variant: variantFilter(variant) } : {};
+  for (const field of TEXT_FILTERS) if (filter[field] !== undefined) equal[field] = indexable(filter[field]);
+  const checks: ((run: StoredRun) => boolean)[] = [];
+  for (const field of COUNT_FILTERS) {
+    if (filter[field] === undefined) continue;
+    const { min, max } = rangeOf(filter[field]);
+    if (field === 'failCount' && min > 0) equal.hasFailures = true;
+    if (min === max) equal[field] = min;
+    else if (field !== 'failCount' || min > 1 || max < Infinity)
+      checks.push((run) => run[field] >= min && run[field] <= max);
+  }
+
+  const range = startRange(module, from ? microsecondsOf(from) : undefined, to ? endOf(to) : undefined);
+  const lastId = positionOf(cursor);
+  const query = {
+    kind: 'TestRun',
+    ancestor: testKey(module),
+    equal,
+    ...range,
+    ...(lastId && { after: runKey(module, lastId) }),
+  };
+  const runs: StoredRun[] = [];
+  const pageOfRuns = () => toPage(runs, limit, itemOf, ({ id }) => id);
+  let scanned = 0;
+  for await (const { key, document } of scan<StoredRun>(entities, query, checks.length ? SCAN_BATCH : limit + 1)) {
+    if (checks.every((check) => check(document!)) && runs.push(document!) > limit) break;
+    if (checks.length > 0 && ++scanned === MAX_SCANNED_RUNS)
+      return { nextCursor: cursorOf(nameOf(key)), ...pageOfRuns() };
+  }
+  return pageOfRuns();
+}
+
+/** The last microsecond of a date, or of the millisecond that the API shows as a run's start. */
+export function endOf(isoTime: string): number {
+  const span = isoTime.includes('T') ? 1000 : 24 * 3600_000_000;
+  return Math.floor(microsecondsOf(isoTime) / span) * span + span - 1;
+}

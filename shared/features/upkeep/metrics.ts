@@ -1,0 +1,60 @@
+// Every figure comes from the store, so any thread or instance gives the same answer.
+import { route, type Route } from '../../http/route';
+import { getMetrics } from '../../model/api/metrics';
+import type { Services } from '../../platform/services';
+import { readCounts, saveCounts } from '../../storage/counters';
+import { scan } from '../../storage/paging';
+import { listDue } from '../notifications';
+import type { PendingRun } from '../runs';
+import { listQueued } from '../uploads';
+
+/** Longer than anything waits for its build to go quiet or for another attempt, and short of most sent messages. */
+const OUTBOX_HORIZON_MS = 3 * 3600_000;
+
+type Metric = [name: string, value: number, help: string];
+
+async function pendingTimes({ entities }: Services): Promise<number[]> {
+  const times: number[] = [];
+  for await (const { document } of scan<PendingRun>(entities, { kind: 'PendingRun' })) times.push(document!.since);
+  return times;
+}
+
+async function readMetrics(services: Services): Promise<Metric[]> {
+  const { entities, now } = services;
+  await saveCounts(services);
+  const [queued, pending, outbox, counts] = await Promise.all([
+    listQueued(entities).then((uploads) => uploads.map(({ queuedAt }) => queuedAt)),
+    pendingTimes(services),
+    listDue(entities, now() + OUTBOX_HORIZON_MS),
+    readCounts(entities),
+  ]);
+  const waiting = outbox.flatMap((entry) => (entry.type === 'waiting' ? entry.createdAt : []));
+  const unsent = outbox.flatMap((entry) =>
+    entry.type === 'message' && entry.status === 'pending' ? Date.parse(entry.createdAt) : [],
+  );
+  const at = now();
+  const ageOfOldest = (times: number[]) => (at - times.reduce((first, time) => Math.min(first, time), at)) / 1000;
+  return [
+    ['vts_queued_uploads', queued.length, 'Uploads that wait for an ingest or are in one.'],
+    ['vts_queue_age_seconds', ageOfOldest(queued), 'How long the oldest of them has been queued.'],
+    ['vts_uploads_rejected_total', counts.uploadsRejected, 'Uploads that ingest rejected for what they hold.'],
+    ['vts_uploads_set_aside_total', counts.uploadsSetAside, 'Times that an upload was set aside after failed ingests.'],
+    ['vts_contention_retries_total', counts.contentionRetries, 'Transactions that lost a race and were run again.'],
+    ['vts_pending_runs', pending.length, 'Runs and other changes that the alert job has yet to take in.'],
+    ['vts_alert_lag_seconds', ageOfOldest(pending), 'How long the oldest of them has waited.'],
+    ['vts_waiting_notifications', waiting.length, 'Notifications that are in no message yet.'],
+    ['vts_undelivered_messages', unsent.length, 'Mail and chat messages that have yet to be sent.'],
+    ['vts_undelivered_age_seconds', ageOfOldest([...waiting, ...unsent]), 'The age of the oldest of either.'],
+  ];
+}
+
+function linesOf([name, value, help]: Metric): string {
+  return `# HELP ${name} ${help}\n# TYPE ${name} ${name.endsWith('_total') ? 'counter' : 'gauge'}\n${name} ${value}\n`;
+}
+
+export const metricRoutes: Route[] = [
+  route(getMetrics, async ({ response }, services) => {
+    response.type('text/plain; version=0.0.4').send((await readMetrics(services)).map(linesOf).join(''));
+    return undefined;
+  }),
+];

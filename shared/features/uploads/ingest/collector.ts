@@ -1,0 +1,151 @@
+import { isFailing, type ResultCounts } from '../../../model/cases';
+import { InvalidUpload } from '../../../model/errors';
+import { LIMITS } from '../../../model/limits';
+import type { PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/report';
+import type { CoverageTotals } from '../../../model/run';
+import type { Upload } from '../../../model/upload';
+import type { Entity } from '../../../platform/entities';
+import type { Services } from '../../../platform/services';
+import { BlockWriter } from '../../../storage/blocks';
+import { applyCaseLimits, CaseSorter, packCases } from '../../cases';
+import { RunMeasurements } from '../../measurements';
+import { buildEntities, correctPlanRuns, type InvocationRef, UploadPlans } from '../../plans';
+import { describeRun, deviceEntities, moduleOf, runEntity, runIdOf, type StoredRun } from '../../runs';
+import { UploadDeleted } from '../store/upload';
+import { commitRuns, type RunToCommit } from './commit-runs';
+
+/** Of results, before they are spilled: enough that a run of 100,000 cases seldom is. */
+const MAX_HELD_BYTES = 30_000_000;
+/** Up to here blocks wait in memory, so that nearly any upload that is rejected has stored nothing. */
+const MAX_STAGED_BYTES = 48_000_000;
+/** Of the runs, plan runs and warnings that an upload's record lists. */
+const MAX_LISTED = 100;
+const MAX_WARNING_LENGTH = 500;
+
+interface OpenRun {
+  cases: CaseSorter;
+  measurements: RunMeasurements;
+  resultCount: number;
+}
+
+export type IngestOutcome = Pick<Upload, 'counts' | 'coverage' | 'runCount' | 'runs' | 'plans' | 'warnings'>;
+
+export interface Yield {
+  runs: StoredRun[];
+  invocations: InvocationRef[];
+  /** Plan runs and builds that are to be put with the Upload. */
+  remaining: Entity[];
+}
+
+/** Takes what a reader finds in one upload and packs it. Nothing is visible before `commit`. */
+export class Collector implements ReportSink {
+  private readonly blocks: BlockWriter;
+  private readonly plans: UploadPlans;
+  private readonly open = new Set<OpenRun>();
+  private readonly closed: { run: OpenRun; header: RunHeader }[] = [];
+  /** By module and ID, since an upload can hold one run twice. */
+  private readonly packed = new Map<string, RunToCommit>();
+  private readonly modules = new Set<string>();
+  private readonly warnings = new Set<string>();
+  private readonly counts: ResultCounts = { results: 0, pass: 0, fail: 0, skip: 0 };
+
+  constructor(
+    private readonly services: Services,
+    private readonly upload: Upload,
+  ) {
+    this.blocks = new BlockWriter(services, MAX_STAGED_BYTES);
+    this.plans = new UploadPlans(services, upload, this.blocks, (message) => this.warn(message));
+  }
+
+  openRun(): RunSink {
+    const { counts } = this;
+    const run: OpenRun = { cases: new CaseSorter(), measurements: new RunMeasurements(), resultCount: 0 };
+    this.open.add(run);
+    return {
+      addCase: (result) => {
+        applyCaseLimits(result, ++run.resultCount, ++counts.results);
+        if (isFailing(result.result)) counts.fail++;
+        else if (result.result === 'pass') counts.pass++;
+        else counts.skip++;
+        run.cases.add(result);
+      },
+      addProfilingPoint: (point) => run.measurements.addProfilingPoint(point),
+      addCoverage: (record) => run.measurements.addCoverage(record),
+      addHalCoverage: (coverage) => run.measurements.addHalCoverage(coverage),
+      close: (header) => {
+        const module = moduleOf(header, this.upload);
+        if (this.modules.add(module).size > LIMITS.modulesInUpload) {
+          throw new InvalidUpload('The upload has more than the limit of 10,000 modules.');
+        }
+        this.open.delete(run);
+        this.closed.push({ run, header: { ...header, module } });
+      },
+    };
+  }
+
+  addPlan(plan: PlanHeader): void {
+    this.plans.add(plan);
+  }
+
+  warn(message: string): void {
+    if (this.warnings.size < MAX_LISTED) this.warnings.add(message.slice(0, MAX_WARNING_LENGTH));
+  }
+
+  async drain(): Promise<void> {
+    for (const { run, header } of this.closed.splice(0)) await this.pack(run, header);
+    for (const { cases } of this.open) if (cases.heldBytes > MAX_HELD_BYTES) cases.spill();
+  }
+
+  /** Call it only once the whole upload has been read and found sound. */
+  async commit(): Promise<Yield & { outcome: IngestOutcome }> {
+    await this.drain();
+    await this.blocks.flush();
+    const plans = await this.plans.identify();
+    await commitRuns(this.services, this.upload, [...this.packed.values()]).catch(async (error: unknown) => {
+      // The deletion knew nothing of the IDs that have just been claimed.
+      if (error instanceof UploadDeleted) await correctPlanRuns(this.services, [], { id: '', plans });
+      throw error;
+    });
+    const runs = [...this.packed.values()].map(({ run }) => run.document!);
+    const outcome = {
+      counts: this.counts,
+      coverage: totalCoverage(runs),
+      runCount: runs.length,
+      runs: runs.slice(0, MAX_LISTED).map(({ module, id }) => ({ module, id })),
+      plans: plans.slice(0, MAX_LISTED),
+      warnings: [...this.warnings],
+    };
+    const { parts, invocations } = await this.plans.commit();
+    return { outcome, runs, invocations, remaining: [...parts, ...buildEntities(runs)] };
+  }
+
+  private async pack({ cases, measurements, resultCount }: OpenRun, header: RunHeader): Promise<void> {
+    const { devices, facts } = describeRun(header, this.upload, (message) => this.warn(message));
+    const { columns, verdicts } = await packCases(cases.folded(), this.blocks);
+    const measured = await measurements.pack(this.blocks);
+    await this.blocks.relieve();
+    const content: Omit<StoredRun, 'id'> = {
+      // A copy, since text cut from a piece of the file would keep the piece in memory until the commit.
+      ...structuredClone({ ...facts, module: header.module }),
+      ...measured.totals,
+      passCount: verdicts.passed + verdicts.flaky,
+      failCount: verdicts.failed,
+      skipCount: verdicts.skipped,
+      flakyCount: verdicts.flaky,
+      resultCount,
+      cases: columns,
+      uploadIds: [this.upload.id],
+    };
+    const run: StoredRun = { id: runIdOf(content, devices, measured.digest), ...content };
+    if (this.packed.has(run.id + run.module)) return;
+    this.plans.join(run, devices, header.plan);
+    const entity = runEntity(run, devices);
+    const children = [...deviceEntities(entity.key, devices), ...measured.children(entity.key)];
+    this.packed.set(run.id + run.module, { run: entity, children });
+  }
+}
+
+function totalCoverage(runs: readonly StoredRun[]): CoverageTotals {
+  const sum = (field: keyof CoverageTotals) => runs.reduce((total, run) => total + (run.coverage?.[field] ?? 0), 0);
+  return { files: sum('files'), lines: sum('lines'), covered: sum('covered') };
+}
