@@ -1,27 +1,27 @@
-import { copyFile, rm } from 'node:fs/promises';
-import { build } from 'esbuild';
-import { leaveOutUnused } from './unused-files.js';
+import { rm } from 'node:fs/promises';
+import { relative } from 'node:path';
+import { bundle } from './bundling.js';
 
-/** Every command needs zod, and finding its many files would take a quarter of the command's start. */
-const bundleOnlyZod = {
-  name: 'bundle-only-zod',
+/**
+ * Every command needs zod, and finding its many files would take a quarter of the command's start. Google's clients
+ * would be more than half of an install, and only `import` and `export` load them.
+ */
+const BUNDLED = /^(zod$|@google-cloud\/|google-gax$)/;
+
+/** Relative, since a checkout that npm builds may itself lie in a node_modules. */
+const isOfPackage = (file) => relative('.', file).includes('node_modules');
+
+const leaveOtherPackagesOut = {
+  name: 'leave-other-packages-out',
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^[\w@]/ }, ({ path, kind }) =>
-      path === 'zod' || kind === 'entry-point' ? undefined : { path, external: true },
+    bundler.onResolve({ filter: /^[\w@]/ }, ({ path, kind, importer }) =>
+      kind === 'entry-point' || BUNDLED.test(path) || isOfPackage(importer) ? undefined : { path, external: true },
     ),
 };
 
 await rm('dist/cli', { recursive: true, force: true });
-await build({
+await bundle({
   entryPoints: { main: 'cli/main.ts', worker: 'cli/serve/worker.ts' },
   outdir: 'dist/cli',
-  bundle: true,
-  // Each command loads only the code that it uses.
-  splitting: true,
-  plugins: [bundleOnlyZod, leaveOutUnused],
-  platform: 'node',
-  format: 'esm',
-  target: 'node20',
-  logLevel: 'warning',
+  plugins: [leaveOtherPackagesOut],
 });
-await copyFile('node_modules/zod/LICENSE', 'dist/cli/zod-license.txt');

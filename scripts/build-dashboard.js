@@ -3,14 +3,12 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompress, constants } from 'node:zlib';
 import { build } from 'vite';
-import { slimModel } from './slim-model.js';
 
 const outDir = resolve('dist/dashboard');
 
 await build({
   configFile: false,
   root: 'dashboard',
-  plugins: [slimModel],
   logLevel: 'warn',
   build: {
     outDir,
@@ -20,6 +18,8 @@ await build({
     modulePreload: { polyfill: false },
     license: { fileName: 'licenses.md' },
     reportCompressedSize: false,
+    // The benchmark holds the first view to its target, as it is sent: compressed.
+    chunkSizeWarningLimit: Infinity,
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },
 });

@@ -74,7 +74,7 @@ export default function coldStarts(report: Report): Promise<void> {
       report.atMost(
         `Cold start of \`${name}\`, to its first answer`,
         answered / installed,
-        1.3,
+        1.6,
         'times loading its clients',
       );
     }

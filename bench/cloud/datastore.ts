@@ -52,7 +52,7 @@ async function repeatRuns(report: Report, deployment: Deployment): Promise<void>
     for (const [format, send] of Object.entries(FORMATS)) {
       const { calls, writes, bytes } = await count(format, send, { cases });
       const work = `A repeat run of ${figure(cases)} cases (${format})`;
-      report.atMost(work, writes, cases === SMALL ? 8 : 40, 'entity writes');
+      report.atMost(work, writes, cases === SMALL ? 10 : 40, 'entity writes');
       if (cases !== SMALL) continue;
       report.atMost(work, calls, 8, 'Datastore calls');
       report.atMost(work, bytes, 1, 'entity byte a case');

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { createServer, IncomingMessage, ServerResponse, type Server } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { createSecureContext } from 'node:tls';
 import type { Express } from 'express';
@@ -23,10 +23,9 @@ const HTTP_LIMITS = {
 
 /** An HTTP server, or with a certificate an HTTPS one, which reads the files again on SIGHUP. */
 export function createListener({ tlsCert, tlsKey }: TlsFiles, app: Express, log: Logger): Server {
-  const options = { ...HTTP_LIMITS, ...messageClassesOf(app) };
-  if (!tlsCert && !tlsKey) return createServer(options, app);
+  if (!tlsCert && !tlsKey) return createServer(HTTP_LIMITS, app);
   if (!tlsCert || !tlsKey) throw new Problem(400, 'HTTPS needs both --tls-cert and --tls-key.');
-  const server = createTlsServer({ ...options, ...readCertificate(tlsCert, tlsKey) }, app);
+  const server = createTlsServer({ ...HTTP_LIMITS, ...readCertificate(tlsCert, tlsKey) }, app);
   process.on('SIGHUP', () => {
     try {
       server.setSecureContext(readCertificate(tlsCert, tlsKey));
@@ -36,15 +35,6 @@ export function createListener({ tlsCert, tlsKey }: TlsFiles, app: Express, log:
     }
   });
   return server;
-}
-
-/** Express changes the prototype of each request and response, which slows all code that touches them, unless they have it. */
-function messageClassesOf(app: Express) {
-  class Request extends IncomingMessage {}
-  class Response<Of extends IncomingMessage> extends ServerResponse<Of> {}
-  app.request = Object.setPrototypeOf(Request.prototype, app.request) as typeof app.request;
-  app.response = Object.setPrototypeOf(Response.prototype, app.response) as typeof app.response;
-  return { IncomingMessage: Request, ServerResponse: Response };
 }
 
 function readCertificate(certFile: string, keyFile: string): { cert: Buffer; key: Buffer } {

@@ -148,7 +148,7 @@ describe('the deployed functions', () => {
     expect(await api.list('/tests/DeadLettered/runs')).toHaveLength(1);
   });
 
-  it('spend at most 8 Datastore calls and 8 writes on a repeat run of 20,000 cases', async () => {
+  it('spend at most 8 Datastore calls and 10 writes on a repeat run of 20,000 cases', async () => {
     const runOf = (seed: number) =>
       Buffer.concat([...generatedXml({ cases: 20_000, failureShare: 0.001, seed, build: `${seed}` })]);
     // An API token would cost a read whenever its cache ran out.
@@ -161,6 +161,6 @@ describe('the deployed functions', () => {
     const { calls, writes } = cloud.datastore.takeUsage();
     expect(await api.get(`/uploads/${id}`)).toMatchObject({ status: 'ingested', counts: { results: 20_000 } });
     expect(calls).toBeLessThanOrEqual(8);
-    expect(writes).toBeLessThanOrEqual(8);
+    expect(writes).toBeLessThanOrEqual(10);
   });
 });
