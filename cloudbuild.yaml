@@ -1,52 +1,40 @@
 # Checks, tests, bundles and deploys. docs/deploy.md has the command, and what must exist before it.
 steps:
   - id: install
-    name: node:24
+    name: $_NODE_IMAGE
     script: npm ci
 
   - id: check
-    name: node:24
+    name: $_NODE_IMAGE
     script: npm run lint && npm run typecheck
 
   - id: bundle-and-test
-    name: node:24
+    name: $_NODE_IMAGE
     script: |
       #!/bin/sh -e
       apt-get update -qq
       apt-get install -qq --yes chromium
       npm test
       npm run test:browser
+      # For the next step, whose image has no Node.
+      install -D "$(command -v node)" dist/node/bin/node
 
-  # The same contract as above, with Google's emulators in place of the stand-ins. There is none for Cloud Storage.
-  - id: start-emulators
-    name: gcr.io/cloud-builders/docker
-    script: |
-      #!/bin/sh -e
-      image=gcr.io/google.com/cloudsdktool/google-cloud-cli:emulators
-      docker run --detach --name datastore --network cloudbuild "$image" \
-        gcloud emulators firestore start --database-mode=datastore-mode --host-port=0.0.0.0:8081 --project=test
-      docker run --detach --name pubsub --network container:datastore "$image" \
-        gcloud beta emulators pubsub start --host-port=0.0.0.0:8085 --project=test
-
-  # It shares the emulators' loopback, because Pub/Sub pushes to the tests.
+  # The same contract and pipeline as above, with Google's emulators in place of the stand-ins. It has never run, and the
+  # emulators differ from the services in places, so it cannot stop a deployment. Make it so once it has passed.
   - id: test-on-emulators
-    name: gcr.io/cloud-builders/docker
+    name: $_EMULATORS_IMAGE
+    allowFailure: true
+    timeout: 1200s
     script: |
       #!/bin/sh -e
-      docker run --network container:datastore --volume /workspace:/workspace --workdir /workspace \
-        --env DATASTORE_EMULATOR_HOST=127.0.0.1:8081 --env PUBSUB_EMULATOR_HOST=127.0.0.1:8085 node:24 bash -ec '
-          for port in 8081 8085; do
-            timeout 120 bash -c "until echo >/dev/tcp/127.0.0.1/$port; do sleep 1; done" 2>/dev/null
-          done
-          npm run jest -- --runInBand test/platform/entities test/platform/topic'
-      docker rm --force pubsub datastore
+      PATH=/workspace/dist/node/bin:$PATH sh scripts/test-emulators
 
   - id: test-terraform
-    name: hashicorp/terraform:1.15
+    name: $_TERRAFORM_IMAGE
     script: sh scripts/test-terraform
 
   - id: create-registry
-    name: hashicorp/terraform:1.15
+    name: $_TERRAFORM_IMAGE
     dir: terraform
     script: |
       #!/bin/sh -e
@@ -66,9 +54,16 @@ steps:
       done
 
   - id: apply
-    name: hashicorp/terraform:1.15
+    name: $_TERRAFORM_IMAGE
     dir: terraform
     script: terraform apply -auto-approve
+
+# Exact versions, so that a deployment runs the tests on what they have passed on. .ci/run installs the same Node and
+# Terraform, and reads their versions here.
+substitutions:
+  _NODE_IMAGE: node:24.16.0-bookworm
+  _TERRAFORM_IMAGE: hashicorp/terraform:1.15.5
+  _EMULATORS_IMAGE: gcr.io/google.com/cloudsdktool/google-cloud-cli:588.0.0-emulators
 
 options:
   logging: CLOUD_LOGGING_ONLY
