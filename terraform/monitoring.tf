@@ -16,7 +16,7 @@ locals {
       title   = "an upload was dead-lettered"
       aligner = "ALIGN_SUM"
       above   = 0
-      advice  = "Every attempt to ingest an upload failed. It is kept; the dashboard's list of uploads gives the reason."
+      advice  = "The service vts-ingest was full or down for many hours. The upload is kept, and the alert job tries it again."
     }
     oldest_unacked_message_age = {
       title   = "an upload has waited for an hour"
@@ -57,20 +57,46 @@ resource "google_monitoring_alert_policy" "queue" {
   }
 }
 
-# Scheduler's log also has the failures that the function never sees: a refused token, a timeout, a crash.
-resource "google_monitoring_alert_policy" "alert_job" {
-  display_name          = "vts-dashboard: the alert job failed"
+locals {
+  log_alerts = {
+    # Scheduler's log also has the failures that the function never sees: a refused token, a timeout, a crash.
+    alert_job = {
+      title  = "the alert job failed"
+      advice = "Counts and notifications lag until a job succeeds. See the log of the service vts-alert."
+      filter = [
+        "resource.type = \"cloud_scheduler_job\"",
+        "resource.labels.job_id = \"${google_cloud_scheduler_job.alerts.name}\"",
+        "severity >= ERROR",
+      ]
+    }
+    set_aside = {
+      title  = "an upload was set aside"
+      advice = "Every attempt to ingest an upload failed. It is kept; the dashboard's list of uploads gives the reason."
+      filter = [
+        "resource.type = \"cloud_run_revision\"",
+        "resource.labels.service_name = \"vts-ingest\"",
+        "jsonPayload.message = \"upload set aside\"",
+      ]
+    }
+  }
+}
+
+moved {
+  from = google_monitoring_alert_policy.alert_job
+  to   = google_monitoring_alert_policy.log["alert_job"]
+}
+
+resource "google_monitoring_alert_policy" "log" {
+  for_each = local.log_alerts
+
+  display_name          = "vts-dashboard: ${each.value.title}"
   combiner              = "OR"
   notification_channels = local.operator_channels
 
   conditions {
-    display_name = "the alert job failed"
+    display_name = each.value.title
     condition_matched_log {
-      filter = join(" AND ", [
-        "resource.type = \"cloud_scheduler_job\"",
-        "resource.labels.job_id = \"${google_cloud_scheduler_job.alerts.name}\"",
-        "severity >= ERROR",
-      ])
+      filter = join(" AND ", each.value.filter)
     }
   }
 
@@ -81,6 +107,6 @@ resource "google_monitoring_alert_policy" "alert_job" {
   }
 
   documentation {
-    content = "Counts and notifications lag until a job succeeds. See the log of the service vts-alert."
+    content = each.value.advice
   }
 }

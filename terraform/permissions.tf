@@ -52,6 +52,8 @@ resource "google_service_account_iam_member" "push_tokens" {
   service_account_id = google_service_account.accounts["push"].name
   role               = "roles/iam.serviceAccountTokenCreator"
   member             = local.agents.pubsub
+
+  depends_on = [google_workload_identity_service_agent.agents]
 }
 
 resource "google_cloud_run_v2_service_iam_member" "invokers" {
@@ -68,6 +70,8 @@ resource "google_cloud_run_v2_service_iam_member" "invokers" {
   location = var.region
   role     = "roles/run.invoker"
   member   = each.value.member
+
+  depends_on = [google_workload_identity_service_agent.agents]
 }
 
 locals {

@@ -45,15 +45,16 @@ resource "google_project_service" "apis" {
 
 # Google makes a service's own account when it is first used, which is too late to grant it a role.
 resource "google_workload_identity_service_agent" "agents" {
-  for_each = toset(["iap", "pubsub"])
+  for_each = var.service_agents
 
   parent     = "projects/${data.google_project.this.number}/locations/global/serviceProducers/${each.key}.googleapis.com"
   depends_on = [google_project_service.apis]
 }
 
+# A grant to one of these must depend on the resource above.
 locals {
   agents = {
-    for name, _ in google_workload_identity_service_agent.agents :
+    for name in ["iap", "pubsub"] :
     name => "serviceAccount:service-${data.google_project.this.number}@gcp-sa-${name}.iam.gserviceaccount.com"
   }
 }

@@ -29,9 +29,11 @@ resource "google_pubsub_subscription" "ingest" {
     maximum_backoff = "600s"
   }
 
+  # The most that Pub/Sub allows, since it also counts each push that Cloud Run turns away while ingest is full. Ingest
+  # counts the attempts that reach it, and sets an upload aside much sooner.
   dead_letter_policy {
     dead_letter_topic     = google_pubsub_topic.dead_letters.id
-    max_delivery_attempts = 10
+    max_delivery_attempts = 100
   }
 
   # By default, a month without uploads would delete the subscription.
@@ -74,10 +76,14 @@ resource "google_pubsub_topic_iam_member" "agent_forwards" {
   topic  = google_pubsub_topic.dead_letters.name
   role   = "roles/pubsub.publisher"
   member = local.agents.pubsub
+
+  depends_on = [google_workload_identity_service_agent.agents]
 }
 
 resource "google_pubsub_subscription_iam_member" "agent_acknowledges" {
   subscription = google_pubsub_subscription.ingest.name
   role         = "roles/pubsub.subscriber"
   member       = local.agents.pubsub
+
+  depends_on = [google_workload_identity_service_agent.agents]
 }

@@ -117,3 +117,9 @@ variable "secrets" {
     error_message = "The secret settings are: ${join(", ", keys(local.secret_readers))}."
   }
 }
+
+variable "service_agents" {
+  description = "The services whose own accounts Terraform has Google make. Leave out one that you have made with gcloud."
+  type        = set(string)
+  default     = ["iap", "pubsub"]
+}

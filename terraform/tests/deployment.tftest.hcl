@@ -197,7 +197,7 @@ run "retries" {
     condition = (
       google_pubsub_subscription.ingest.retry_policy[0].minimum_backoff == "10s" &&
       google_pubsub_subscription.ingest.retry_policy[0].maximum_backoff == "600s" &&
-      google_pubsub_subscription.ingest.dead_letter_policy[0].max_delivery_attempts == 10 &&
+      google_pubsub_subscription.ingest.dead_letter_policy[0].max_delivery_attempts == 100 &&
       google_pubsub_subscription.ingest.dead_letter_policy[0].dead_letter_topic == google_pubsub_subscription.dead_letters.topic
     )
     error_message = "A failed ingest is tried again with backoff, and ends in a topic that is listened to."
@@ -229,10 +229,10 @@ run "retries" {
 
   assert {
     condition = alltrue([
-      for policy in [google_monitoring_alert_policy.queue["dead_letter_message_count"], google_monitoring_alert_policy.alert_job] :
+      for policy in [google_monitoring_alert_policy.queue["dead_letter_message_count"], google_monitoring_alert_policy.log["set_aside"], google_monitoring_alert_policy.log["alert_job"]] :
       length(policy.notification_channels) == 1
     ])
-    error_message = "Operators are told of dead letters and of a failing alert job."
+    error_message = "Operators are told of dead letters, of uploads set aside and of a failing alert job."
   }
 }
 
@@ -309,4 +309,18 @@ run "refuses_a_setting_that_would_have_no_effect" {
   }
 
   expect_failures = [google_cloud_run_v2_service.functions]
+}
+
+run "iap_agent_made_by_hand" {
+  variables {
+    service_agents = ["pubsub"]
+  }
+
+  assert {
+    condition = (
+      keys(google_workload_identity_service_agent.agents) == ["pubsub"] &&
+      google_cloud_run_v2_service_iam_member.invokers["iap"].member == "serviceAccount:service-123@gcp-sa-iap.iam.gserviceaccount.com"
+    )
+    error_message = "IAP may call the dashboard, whoever made its account."
+  }
 }
