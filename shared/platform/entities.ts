@@ -71,7 +71,8 @@ export interface Entities extends EntityReader {
   delete(keys: readonly Key[]): Promise<void>;
   /**
    * One attempt, which throws `Contention` if it lost a race. To work on legacy databases too, stay within 500
-   * entities, 25 groups and 10 MiB.
+   * entities, 25 groups and 10 MiB, towards which the entities that it deletes count too. `work` must not be slow: a
+   * transaction expires when it has made no call for 60 s, and after 270 s.
    */
   transact<Answer>(work: (transaction: Transaction) => Promise<Answer>): Promise<Answer>;
 }

@@ -3,3 +3,6 @@ export class TransientFault extends Error {}
 
 /** Another writer touched the same entities or group first. */
 export class Contention extends TransientFault {}
+
+/** A commit passed Datastore's 10 MiB, towards which the entities that it deletes count too. Nothing of it was applied. */
+export class CommitTooLarge extends Error {}

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { MAX_INDEXED_BYTES, MAX_UNINDEXED_BYTES, nameOf } from '../../shared/platform/entities';
 import { Contention, TransientFault } from '../../shared/platform/faults';
@@ -238,6 +239,8 @@ describe.each(platforms)('entities on $name', ({ open }) => {
           return await entities.transact(work);
         } catch (error) {
           if (!(error instanceof Contention)) throw error;
+          // Where rivals wait for locks, all of them can time out together, and would again if they began together.
+          await sleep(Math.random() * 50);
         }
       }
     }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { PubSub } from '@google-cloud/pubsub';
-import { Contention, TransientFault } from '../../shared/platform/faults';
+import { CommitTooLarge, Contention, TransientFault } from '../../shared/platform/faults';
 import { startCloud } from '../../testing/stand-ins';
 import { bytesOf, collect, range } from './platforms';
 
@@ -51,6 +51,31 @@ describe('Datastore', () => {
     await expect(attempt).rejects.toThrow(/too much contention/);
     await expect(attempt).rejects.toBeInstanceOf(Contention);
     expect(await entities.get([key])).toEqual([{ key, document: 'rival' }]);
+  });
+
+  it('deletes at once more than a commit may hold, which a transaction cannot', async () => {
+    const keys = range(25).map((index) => ['Large', `${index}`]);
+    await entities.put(keys.map((key) => ({ key, bytes: Buffer.alloc(900_000) })));
+    await expect(entities.transact(async (transaction) => transaction.delete(keys))).rejects.toThrow(CommitTooLarge);
+    await entities.delete(keys);
+    expect(await entities.queryKeys({ kind: 'Large', limit: 1 })).toEqual([]);
+  });
+
+  it.each([
+    ['pauses for 59 s, four times', [59, 59, 59, 59], 'written'],
+    ['pauses for 61 s', [61], 'expired'],
+    ['goes on for 275 s', [55, 55, 55, 55, 55], 'expired'],
+  ])('lets a transaction that %s live only within its limits', async (_, pauses, outcome) => {
+    let now = Date.now();
+    cloud.datastore.database.now = () => now;
+    const attempt = entities.transact(async (transaction) => {
+      for (const seconds of pauses) {
+        await readThenWrite(transaction);
+        now += seconds * 1000;
+      }
+      return 'written';
+    });
+    expect(await attempt.catch((error) => error instanceof Contention && 'expired')).toBe(outcome);
   });
 
   it('reports an expired transaction as contention, so that it is run again', async () => {

@@ -2,7 +2,7 @@ import { grpc } from 'google-gax';
 import pMap from 'p-map';
 import pRetry from 'p-retry';
 import type { Entities, Entity, Key, KeyQuery, SortedQuery, Transaction } from '../entities';
-import { Contention } from '../faults';
+import { CommitTooLarge, Contention } from '../faults';
 import { distinctKeys, lookUpAll, PARALLEL_CALLS, splitIntoCommits } from './datastore-batches';
 import * as codec from './datastore-codec';
 import { DatastoreConnection } from './datastore-connection';
@@ -63,7 +63,8 @@ export class DatastoreEntities implements Entities {
 
   async delete(keys: readonly Key[]): Promise<void> {
     // A commit may not touch a key twice.
-    await this.write(distinctKeys(keys).map((key) => ({ delete: codec.encodeKey(key) })));
+    const deletions = distinctKeys(keys).map((key) => ({ delete: codec.encodeKey(key) }));
+    await pMap(splitIntoCommits(deletions), (batch) => this.deleteInHalves(batch), { concurrency: PARALLEL_CALLS });
   }
 
   async transact<Answer>(work: (transaction: Transaction) => Promise<Answer>): Promise<Answer> {
@@ -80,6 +81,18 @@ export class DatastoreEntities implements Entities {
 
   close(): Promise<void> {
     return this.connection.close();
+  }
+
+  /** The sizes of the entities are not known here, so a commit that proves too large is halved. */
+  private async deleteInHalves(deletions: codec.Mutation[]): Promise<void> {
+    try {
+      await this.write(deletions);
+    } catch (error) {
+      if (!(error instanceof CommitTooLarge) || deletions.length === 1) throw error;
+      const half = Math.ceil(deletions.length / 2);
+      await this.deleteInHalves(deletions.slice(0, half));
+      await this.deleteInHalves(deletions.slice(half));
+    }
   }
 
   /** These writes depend on no read, so one that met a busy group is simply sent again. */

@@ -1,6 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { demand } from '../grpc-server';
-import { checkEntity, checkKey, LEGACY, MAX_LOOKUP_KEYS, sizeOfEntity } from './limits';
+import {
+  checkEntity,
+  checkKey,
+  LEGACY,
+  MAX_LOOKUP_KEYS,
+  MAX_REQUEST_BYTES,
+  sizeOfEntity,
+  TRANSACTION_MS,
+} from './limits';
 import { ANSWER_BYTES, runQuery } from './query';
 import { Table } from './table';
 import { groupOf, placeOfKey } from './values';
@@ -15,6 +23,8 @@ export const noUsage = () => ({ calls: 0, reads: 0, smallReads: 0, writes: 0, de
 interface OpenTransaction {
   startVersion: number;
   keysRead: object[];
+  begunAt: number;
+  usedAt: number;
 }
 
 const keyOf = (mutation) => mutation.delete ?? mutation[mutation.operation].key;
@@ -24,6 +34,8 @@ export class Database {
   usage = noUsage();
   /** Calls refused with ABORTED. */
   conflicts = 0;
+  /** The clock by which transactions expire, for a test to move. */
+  now = () => Date.now();
   readonly openTransactions = new Map<string, OpenTransaction>();
   private readonly tables = new Map<string, Table>();
   private version = 0;
@@ -34,7 +46,12 @@ export class Database {
 
   beginTransaction() {
     const id = randomUUID();
-    this.openTransactions.set(id, { startVersion: this.version, keysRead: [] });
+    this.openTransactions.set(id, {
+      startVersion: this.version,
+      keysRead: [],
+      begunAt: this.now(),
+      usedAt: this.now(),
+    });
     return { transaction: Buffer.from(id) };
   }
 
@@ -83,6 +100,7 @@ export class Database {
     const keys = mutations.map(keyOf);
     for (const mutation of mutations) this.checkMutation(mutation);
     demand(id || new Set(keys.map(placeOfKey)).size === keys.length, 'A commit may not touch an entity twice.');
+    this.checkSize(mutations);
     if (id) {
       const transaction = this.transactionOf(id);
       this.openTransactions.delete(String(id));
@@ -101,6 +119,15 @@ export class Database {
     if (!mutation.delete) checkEntity(mutation[mutation.operation]);
     demand(!mutation.insert || !this.tableOf(key).get(key), 'entity already exists', 'ALREADY_EXISTS');
     demand(!mutation.update || this.tableOf(key).get(key), 'no entity to update', 'NOT_FOUND');
+  }
+
+  /** What a commit deletes counts as much as what it writes. */
+  private checkSize(mutations) {
+    const entities = mutations.map((each) =>
+      each.delete ? this.tableOf(each.delete).get(each.delete) : each[each.operation],
+    );
+    const bytes = entities.reduce((sum, entity) => sum + (entity ? sizeOfEntity(entity) : 0), 0);
+    demand(bytes <= MAX_REQUEST_BYTES, 'datastore transaction or write too big.');
   }
 
   private checkIsolation({ startVersion }: OpenTransaction, keys) {
@@ -132,8 +159,11 @@ export class Database {
   }
 
   private transactionOf(id: Buffer): OpenTransaction {
-    demand(this.openTransactions.has(String(id)), 'The referenced transaction has expired or is no longer valid.');
-    return this.openTransactions.get(String(id));
+    const [open, now] = [this.openTransactions.get(String(id)), this.now()];
+    const isAlive = open && now - open.usedAt <= TRANSACTION_MS.idle && now - open.begunAt <= TRANSACTION_MS.total;
+    if (!isAlive) this.openTransactions.delete(String(id));
+    demand(isAlive, 'The referenced transaction has expired or is no longer valid.');
+    return Object.assign(open, { usedAt: now });
   }
 
   private unitOf(key): string {

@@ -10,6 +10,9 @@ const MAX_INDEXED_VALUES = 20_000;
 const MAX_KEY_BYTES = 6 * 1024;
 const MAX_KEY_ELEMENTS = 100;
 
+/** A transaction expires once it has made no call for this long, or is this old. */
+export const TRANSACTION_MS = { idle: 60_000, total: 270_000 };
+
 export const LEGACY = { entitiesInCommit: 500, groupsInTransaction: 25, msBetweenGroupWrites: 1000 };
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
