@@ -19,7 +19,9 @@ export const queryClient = new QueryClient({
 });
 
 export function call<E extends Endpoint>(endpoint: E, request?: RequestOf<E>, init?: Parameters<typeof callApi>[3]) {
-  return callApi({ baseUrl: '' }, endpoint, request, init);
+  // Without it, IAP answers a lapsed session with a redirect to Google, which a script sees only as a network fault.
+  const headers = { 'x-requested-with': 'XMLHttpRequest', ...init?.headers };
+  return callApi({ baseUrl: '' }, endpoint, request, { ...init, headers });
 }
 
 export interface ReadOptions {

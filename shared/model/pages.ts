@@ -1,6 +1,11 @@
 // The dashboard's addresses, for the pages themselves and for every message that links to one.
 const segment = encodeURIComponent;
 
+/** Cloud Run keeps for itself some paths that end in `z`, as a module's name may. Every route also takes a final slash. */
+export function notEndingInZ(path: string): string {
+  return path.endsWith('z') ? `${path}/` : path;
+}
+
 /** Values that are undefined or empty are left out. */
 export function withQuery(path: string, query: Record<string, string | undefined>): string {
   const search = new URLSearchParams(Object.entries(query).filter((entry): entry is [string, string] => !!entry[1]));
@@ -9,7 +14,7 @@ export function withQuery(path: string, query: Record<string, string | undefined
 
 export const pagePaths = {
   home: () => '/',
-  module: (module: string) => `/tests/${segment(module)}`,
+  module: (module: string) => notEndingInZ(`/tests/${segment(module)}`),
   runs: (module: string) => `/tests/${segment(module)}/runs`,
   breakages: (module: string) => `/tests/${segment(module)}/breakages`,
   /** With a case's name, the page opens on that case. */

@@ -1,4 +1,4 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, type Query } from '@tanstack/react-query';
 import type { FormEvent } from 'react';
 import { getSession, signIn, type SignInMethod } from '../../../shared/model/api/access';
 import { Problem } from '../../../shared/model/errors';
@@ -10,16 +10,17 @@ import { useSession } from '../../lib/session';
 import type { PageRoute } from '../../shell/route';
 import './sign-in.css';
 
+const isRefusal = (error: unknown) => error instanceof Problem && error.status === 401;
+const isOfSession = ({ queryKey }: Query) => queryKey.includes(getSession.path);
+
 // A session can end under a page that hangs on a wall. The first refusal has it looked at again.
 queryClient.getQueryCache().subscribe((event) => {
-  if (event.type !== 'updated' || event.action.type !== 'error') return;
-  const error: unknown = event.action.error;
-  if (error instanceof Problem && error.status === 401 && !event.query.queryKey.includes(getSession.path)) {
-    void queryClient.invalidateQueries(
-      { predicate: ({ queryKey }) => queryKey.includes(getSession.path) },
-      { cancelRefetch: false },
-    );
-  }
+  if (event.type !== 'updated' || event.action.type !== 'error' || !isRefusal(event.action.error)) return;
+  if (!isOfSession(event.query))
+    void queryClient.invalidateQueries({ predicate: isOfSession }, { cancelRefetch: false });
+  // Only IAP refuses the session's own route, and it renews a session when a page is loaded. A page that has never had
+  // a session stays, or it would reload for ever.
+  else if (event.query.state.data) location.reload();
 });
 
 /**
@@ -28,7 +29,8 @@ queryClient.getQueryCache().subscribe((event) => {
  */
 export function behindSignIn({ path, Page }: PageRoute): PageRoute {
   function Gate(params: Record<string, string>) {
-    const session = useSession().data;
+    const { data: session, error } = useSession();
+    if (isRefusal(error)) return <SignIn method="iap" />;
     return session && !session.caller ? <SignIn method={session.signIn} /> : <Page {...params} />;
   }
   return { path, Page: Gate };

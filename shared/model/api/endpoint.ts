@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Role } from '../caller';
 import { LIMITS } from '../limits';
+import { notEndingInZ } from '../pages';
 
 /** One route of the API. The server, the OpenAPI document, the CLI and the dashboard all work from these. */
 export interface Endpoint {
@@ -49,7 +50,7 @@ export function urlOf<E extends Endpoint>({ path }: E, { params, query }: Reques
   for (const [name, value] of Object.entries(query ?? {})) {
     if (value !== undefined && value !== '') search.set(name, String(value));
   }
-  const filled = path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(segments[name]!));
+  const filled = notEndingInZ(path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(segments[name]!)));
   return search.size > 0 ? `${filled}?${search}` : filled;
 }
 
