@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from './until';
 
 export const modulePath = (module) => `/tests/${encodeURIComponent(module)}`;
 
@@ -31,13 +31,11 @@ export function clientOf(url, headers = {}) {
     return items;
   }
 
-  async function outcome(id) {
-    for (;;) {
+  const outcome = (id) =>
+    until(async () => {
       const upload = await get(`/uploads/${id}`);
-      if (upload.status !== 'queued') return upload;
-      await sleep(5);
-    }
-  }
+      return upload.status !== 'queued' && upload;
+    }, `the ingest of upload ${id}`);
 
   const send = async (body, query = {}) => (await call('POST', `/uploads?${new URLSearchParams(query)}`, body)).id;
 

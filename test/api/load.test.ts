@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../../testing/until';
 import { startLab } from '../support/lab';
 import { tradefedXml } from '../support/tradefed';
 
@@ -15,10 +15,6 @@ function beginPost(url, firstBytes = '<') {
   return pending;
 }
 
-async function until(condition) {
-  while (!(await condition())) await sleep(10);
-}
-
 function partialFiles({ services }) {
   const folder = join(services.folder, 'objects/.partial');
   return existsSync(folder) ? readdirSync(folder) : [];
@@ -27,12 +23,12 @@ function partialFiles({ services }) {
 it('answers a flood with 503 and Retry-After, and frees what abandoned requests held', async () => {
   const lab = await startLab({ environment: { VTS_MAX_REQUESTS: '3' } });
   const held = [1, 2, 3].map(() => beginPost(`${lab.url}/api/v1/uploads`));
-  await until(() => partialFiles(lab).length === 3);
+  await until(() => partialFiles(lab).length === 3, 'three uploads to begin');
   const refused = await lab.request('/tests');
   expect([refused.status, refused.headers.get('retry-after')]).toEqual([503, '5']);
 
   for (const pending of held) pending.destroy();
-  await until(() => partialFiles(lab).length === 0);
+  await until(() => partialFiles(lab).length === 0, 'the partial files to go');
   expect(await lab.upload(XML)).toMatchObject({ status: 'ingested' });
   expect(await lab.list('/uploads')).toHaveLength(1);
 });
@@ -43,7 +39,7 @@ it('cuts off a client that trickles its body', async () => {
   const trickle = setInterval(() => pending.write(' '), 20);
   await new Promise((closed) => pending.on('close', closed));
   clearInterval(trickle);
-  await until(() => partialFiles(lab).length === 0);
+  await until(() => partialFiles(lab).length === 0, 'the partial file to go');
   expect(await lab.list('/uploads')).toEqual([]);
 });
 
@@ -56,6 +52,6 @@ it("holds a bounded amount of hosts' reports, and takes reports again afterwards
 
   for (const pending of held) pending.destroy();
   const statusOf = async () => (await fetch(`${lab.url}/api/datastore`, { method: 'POST', body: large })).status;
-  await until(async () => (await statusOf()) !== 503);
+  await until(async () => (await statusOf()) !== 503, 'the held bodies to be freed');
   expect(await statusOf()).toBe(400);
 });

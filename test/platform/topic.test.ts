@@ -1,9 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../../testing/until';
 import { platforms, range } from './platforms';
-
-async function until(condition: () => boolean) {
-  while (!condition()) await sleep(10, undefined, { ref: false });
-}
 
 describe.each(platforms)('the topic on $name', ({ open }) => {
   let platform, delivered, dead;
@@ -28,7 +24,7 @@ describe.each(platforms)('the topic on $name', ({ open }) => {
     await subscribe();
     const ids = range(30).map((index) => `upload-${index}`);
     await Promise.all(ids.map(publish));
-    await until(() => new Set(delivered).size === ids.length);
+    await until(() => new Set(delivered).size === ids.length, 'every delivery');
     expect(new Set(delivered)).toEqual(new Set(ids));
     expect(dead).toEqual([]);
   });
@@ -36,7 +32,7 @@ describe.each(platforms)('the topic on $name', ({ open }) => {
   it('delivers again until the subscriber succeeds', async () => {
     await subscribe((_, calls) => calls.length < 3);
     await publish('stubborn');
-    await until(() => delivered.length >= 3);
+    await until(() => delivered.length >= 3, 'a third delivery');
     expect(delivered.slice(0, 3)).toEqual(['stubborn', 'stubborn', 'stubborn']);
     expect(dead).toEqual([]);
   });
@@ -45,7 +41,7 @@ describe.each(platforms)('the topic on $name', ({ open }) => {
     await subscribe((id, calls) => id === 'poison' && calls === delivered);
     await publish('poison');
     await publish('sound');
-    await until(() => dead.length > 0 && delivered.includes('sound'));
+    await until(() => dead.length > 0 && delivered.includes('sound'), 'the dead letter and the sound message');
     expect(new Set(dead)).toEqual(new Set(['poison']));
     expect(delivered.filter((id) => id === 'poison').length).toBeGreaterThan(1);
   });
@@ -53,7 +49,7 @@ describe.each(platforms)('the topic on $name', ({ open }) => {
   it('does not lose a dead letter whose handling fails', async () => {
     await subscribe((_, calls) => calls === delivered || calls.length < 2);
     await publish('poison');
-    await until(() => dead.length >= 2);
+    await until(() => dead.length >= 2, 'the dead letter to come again');
     expect(dead.slice(0, 2)).toEqual(['poison', 'poison']);
   });
 });

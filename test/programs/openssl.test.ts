@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../../testing/until';
 import { send, signIn } from '../access/calls';
 import { runCli, serve } from '../support/cli';
 import { scratchFolder } from '../support/scratch';
@@ -22,7 +22,7 @@ it('serves HTTPS, and takes a renewed certificate on SIGHUP', async () => {
 
   const renewed = writeCertificate(folder);
   process.kill(server.pid, 'SIGHUP');
-  while (!server.output.stdout.includes('certificate renewed')) await sleep(10);
+  await until(() => server.output.stdout.includes('certificate renewed'), 'the renewal');
   expect((await send(server, 'GET', '/api/v1/health', { ca: renewed.ca })).status).toBe(200);
   await expect(serve({ args: args.slice(0, 2) })).rejects.toThrow('needs both');
   await expect(serve({ args: [...args.slice(0, 3), args[1]] })).rejects.toThrow('Cannot use the certificate');

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../../testing/until';
 import { serve } from '../support/cli';
 import { checkHostSamples } from './host-samples';
 
@@ -13,7 +13,7 @@ describe('reports that a host posts as forms, with doubled slashes,', () => {
 it("logs each step under the upload's ID", async () => {
   const server = await serve();
   const { id } = await server.postReport(readFileSync('test/fixtures/vts-host/01-basic-run.b64'));
-  while (!server.output.stdout.includes('ingested')) await sleep(10);
+  await until(() => server.output.stdout.includes('ingested'), "the ingest's line in the log");
   const lines = server.output.stdout
     .trim()
     .split('\n')
