@@ -6,7 +6,8 @@ import { withOpenApi } from '../shared/http/openapi';
 import { servePages } from '../shared/http/pages';
 import type { Route } from '../shared/http/route';
 import type { JobOutcome } from '../shared/model/api/jobs';
-import type { UploadServices } from '../shared/platform/services';
+import type { Ports } from '../shared/platform/ports';
+import { createServices, REQUEST_RETRY_MS } from '../shared/storage/services';
 import { alertRoute } from './alert/route';
 import { queryRoutes } from './query';
 
@@ -16,12 +17,13 @@ export interface ApiOptions extends AccessOptions {
   pagesFolder?: string;
 }
 
-export function allRoutes(runJob: ApiOptions['runJob']): Route<UploadServices>[] {
+export function allRoutes(runJob: ApiOptions['runJob']): Route[] {
   return withOpenApi([...uploadRoutes, ...queryRoutes, alertRoute(runJob)]);
 }
 
 /** The whole API. Every address serves all of it, so a client needs only one. */
-export function createApi(services: UploadServices, { runJob, pagesFolder, ...access }: ApiOptions): Express {
+export function createApi(ports: Ports, { runJob, pagesFolder, ...access }: ApiOptions): Express {
+  const services = createServices(ports, REQUEST_RETRY_MS);
   const pages = pagesFolder === undefined ? undefined : servePages(pagesFolder);
   return createApp({ routes: allRoutes(runJob), services, pages, ...createAccess(services, access) });
 }

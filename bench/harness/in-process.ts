@@ -4,7 +4,8 @@ import { uploadEntity } from '../../shared/features/uploads/store/upload';
 import { readEnvironment, Settings } from '../../shared/model/settings';
 import type { Upload } from '../../shared/model/upload';
 import { openDataFolder } from '../../shared/platform/embedded/data-folder';
-import type { UploadServices } from '../../shared/platform/services';
+import type { Ports } from '../../shared/platform/ports';
+import { createServices } from '../../shared/storage/services';
 import { scratchFolder } from './scratch';
 
 export function openServices(folder = scratchFolder()) {
@@ -12,7 +13,8 @@ export function openServices(folder = scratchFolder()) {
 }
 
 /** Packs and commits whatever `fill` reports, as ingest does for an upload. */
-export async function ingest(services: UploadServices, id: string, fill: (sink: Collector, upload: Upload) => unknown) {
+export async function ingest(ports: Ports, id: string, fill: (sink: Collector, upload: Upload) => unknown) {
+  const services = createServices(ports);
   const upload = { id, kind: 'file', parameters: {}, receivedAt: new Date().toISOString() } as Upload;
   await services.entities.put([uploadEntity({ ...upload, status: 'queued', object: '' })]);
   const collector = new Collector(services, upload);

@@ -5,7 +5,7 @@ import { mean } from 'simple-statistics';
 import { updateModules } from '../../shared/features/breakages/job';
 import { listNotifications } from '../../shared/features/notifications/store/notification';
 import { counted } from '../../shared/model/wording';
-import type { UploadServices } from '../../shared/platform/services';
+import { createServices, type Services } from '../../shared/storage/services';
 import {
   breakageAt,
   labHistory,
@@ -29,7 +29,7 @@ interface Alarm {
 }
 type Rule = (run: LabRun) => Alarm[] | Promise<Alarm[]>;
 
-function ours(services: UploadServices, cases: PlantedCase[]): Rule {
+function ours(services: Services, cases: PlantedCase[]): Rule {
   const seen = new Set<string>();
   return async ({ build, target, failing }) => {
     await ingest(services, `${build}-${target}`, (sink) => {
@@ -146,7 +146,7 @@ async function scoreLab(report: Report, targets: readonly string[], seeds: numbe
     const { cases, runs } = labHistory(seed);
     const history = { cases, runs: runs.filter(({ target }) => targets.includes(target)) };
     const services = openServices();
-    await own.add(ours(services, cases), history).finally(services.close);
+    await own.add(ours(createServices(services), cases), history).finally(createServices(services).close);
     for (const [name, score] of scores) await score.add(PEERS[name]!(), history);
   }
   const { falseAlarms, steady, repeats } = own;

@@ -1,6 +1,7 @@
 // The same reads over a year and over a tenth of it, with answers of the same size: their time, and the entities read.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { createApi } from '../../functions/api';
 import { callApi } from '../../shared/model/api/client';
@@ -46,7 +47,7 @@ const READS: Record<string, Read> = {
     callApi(server, getCoverageFile, { params, query: { path } }),
 };
 
-/** Counts each key asked for and each row given. Caches belong to a store object, so with a new one they are empty. */
+/** Counts each key asked for and each row given. */
 function counting(entities: Entities, count: (rows: number) => void): Entities {
   const counted = <Row>(rows: Row[]) => (count(Math.max(rows.length, 1)), rows);
   return Object.assign(Object.create(entities) as Entities, {
@@ -60,14 +61,17 @@ function counting(entities: Entities, count: (rows: number) => void): Entities {
 
 async function openLab(folder: string) {
   const services = openServices(folder);
-  const { entities } = services;
-  const listener = createApi(services, { isExposed: false, runJob: async () => ({}) }).listen(0, '127.0.0.1');
+  const apiOver = (entities: Entities) =>
+    createApi({ ...services, entities }, { isExposed: false, runJob: async () => ({}) });
+  let api = apiOver(services.entities);
+  const listener = createServer((request, response) => api(request, response)).listen(0, '127.0.0.1');
   await once(listener, 'listening');
   const subject = await findSubject({ baseUrl: `http://127.0.0.1:${(listener.address() as AddressInfo).port}` }, DAILY);
   return {
     async measure(read: Read, limit: number) {
       let count = 0;
-      Object.assign(services, { entities: counting(entities, (rows) => (count += rows)) });
+      // A new API has an empty cache.
+      api = apiOver(counting(services.entities, (rows) => (count += rows)));
       const [ms] = await timed(() => read(subject, limit));
       assert(count > 0, 'The read went past the counter.');
       return { ms, count };

@@ -32,12 +32,14 @@ export async function folderTokens(folder: string, mayCreate: boolean): Promise<
   const { DATABASE_FILE, openDataFolder } = await import('../../shared/platform/embedded/data-folder');
   const { issueToken, revokeToken } = await import('../../shared/auth/api-tokens');
   const { listTokens } = await import('../../shared/auth/store/api-token');
+  const { createServices } = await import('../../shared/storage/services');
   const isNew = !existsSync(join(folder, DATABASE_FILE));
   if (isNew && !mayCreate) {
     throw new Problem(400, `${resolve(folder)} is not a data folder. Name one with --data, or a server with --url.`);
   }
-  const services = openDataFolder(folder, readEnvironment(Settings, process.env));
-  process.once('beforeExit', services.close);
+  const ports = openDataFolder(folder, readEnvironment(Settings, process.env));
+  process.once('beforeExit', ports.close);
+  const services = createServices(ports);
   return {
     where: `in ${isNew ? 'the new data folder ' : ''}${resolve(folder)}`,
     create: (request) => issueToken(services, request, 'Command line'),

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import type { UploadServices } from '../../shared/platform/services';
+import type { Ports } from '../../shared/platform/ports';
 import { dataOption, examples } from '../options';
 import type { Inventory } from '../transfer/objects';
 
@@ -49,11 +49,11 @@ function cloudCommand(name: string): Command {
     .addHelpText('after', examples(`${name} ./vts-data --project my-lab`));
 }
 
-async function inCloud(deployment: Deployment, work: (cloud: UploadServices) => Promise<void>): Promise<void> {
+async function inCloud(deployment: Deployment, work: (cloud: Ports) => Promise<void>): Promise<void> {
   const { project, database, bucket = `${project}-vts-uploads`, topic } = deployment;
-  const { openGoogleServices } = await import('../../shared/platform/google/services');
+  const { openGooglePorts } = await import('../../shared/platform/google/ports');
   const names = { GOOGLE_CLOUD_PROJECT: project, VTS_DATABASE: database, VTS_BUCKET: bucket, VTS_TOPIC: topic };
-  const cloud = openGoogleServices({ ...process.env, ...names });
+  const cloud = openGooglePorts({ ...process.env, ...names });
   await work(cloud).finally(() => cloud.close());
 }
 

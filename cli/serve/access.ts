@@ -4,7 +4,7 @@ import { listTokens } from '../../shared/auth/store/api-token';
 import { isLoopback } from '../../shared/http/origin';
 import { LIMITS } from '../../shared/model/limits';
 import type { Settings } from '../../shared/model/settings';
-import type { Services } from '../../shared/platform/services';
+import type { Services } from '../../shared/storage/services';
 import type { TlsFiles } from './listener';
 
 /** A loopback server with a public address is behind a proxy, and so within everyone's reach too. */

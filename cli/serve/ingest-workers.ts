@@ -1,6 +1,6 @@
 import { noteFailure, setAside } from '../../shared/features/uploads';
-import type { Services } from '../../shared/platform/services';
 import type { Subscriber, UploadMessage } from '../../shared/platform/topic';
+import type { Services } from '../../shared/storage/services';
 import { WorkerDied, WorkerProcess, type WorkerSetup } from './worker-process';
 
 /**

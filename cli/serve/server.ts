@@ -8,7 +8,8 @@ import { listQueued } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
 import { messageOf, Problem } from '../../shared/model/errors';
 import type { Settings } from '../../shared/model/settings';
-import { lockDataFolder, openDataFolder, type EmbeddedServices } from '../../shared/platform/embedded/data-folder';
+import { lockDataFolder, openDataFolder, type EmbeddedPorts } from '../../shared/platform/embedded/data-folder';
+import { createServices, type Services } from '../../shared/storage/services';
 import { accessHints, isExposed } from './access';
 import { IngestWorkers } from './ingest-workers';
 import { createListener, type TlsFiles } from './listener';
@@ -32,12 +33,13 @@ const BUILD_FOLDER = import.meta.dirname;
 /** The embedded host: the API in this process, and ingest and the alert job in one each. */
 export async function startServer(options: ServerOptions, settings: Settings) {
   const { host, port, data: folder, alertEvery, workerMemory: memoryMib = defaultWorkerMemory() } = options;
-  const services = openDataFolder(folder, settings);
+  const ports = openDataFolder(folder, settings);
+  const services = createServices(ports);
   const unlock = lockDataFolder(folder);
-  await resumeQueue(services);
+  await resumeQueue(services, ports.topic);
 
   const runJob = () => alertWorker.run<JobOutcome>({ name: 'alert' });
-  const api = createApi(services, {
+  const api = createApi(ports, {
     isExposed: isExposed(host, settings),
     tokenCacheMs: 0,
     runJob,
@@ -51,7 +53,7 @@ export async function startServer(options: ServerOptions, settings: Settings) {
   const setup = { script, folder, memoryMib, settings: withOwnAddress(settings, options, address) };
   const alertWorker = new WorkerProcess(setup);
   const ingestWorkers = new IngestWorkers(setup, services);
-  const unsubscribe = services.topic.subscribe(ingestWorkers, services.log);
+  const unsubscribe = ports.topic.subscribe(ingestWorkers, services.log);
   const stopTimer = repeat(alertEvery, () =>
     runJob().catch((err: unknown) => services.log.error({ err }, 'alert job failed')),
   );
@@ -63,14 +65,14 @@ export async function startServer(options: ServerOptions, settings: Settings) {
       setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE_MS).unref();
       await once(server.close(), 'close');
       await Promise.all([unsubscribe(), ingestWorkers.stop(), alertWorker.stop()]);
-      services.close();
+      ports.close();
       unlock();
     },
   };
 }
 
 /** A kill or a backup can fall between an upload's record and its message, and an export holds no messages. */
-async function resumeQueue({ entities, topic, log }: EmbeddedServices): Promise<void> {
+async function resumeQueue({ entities, log }: Services, topic: EmbeddedPorts['topic']): Promise<void> {
   const uploadIds = (await listQueued(entities)).map(({ id }) => id);
   // A full disk must not keep the server from answering reads.
   await topic.publishMissing(uploadIds).catch((err: unknown) => log.error({ err }, 'queued uploads not published'));

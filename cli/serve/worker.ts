@@ -1,5 +1,5 @@
 // The entry point of a worker process: it opens the data folder and runs the tasks that the server sends it.
-import { runAlertJob } from '../../functions/alert';
+import { createAlertJob } from '../../functions/alert';
 import { createIngest } from '../../shared/features/uploads';
 import { messageOf } from '../../shared/model/errors';
 import { openDataFolder } from '../../shared/platform/embedded/data-folder';
@@ -14,10 +14,11 @@ function reply(message: Reply): void {
 }
 
 process.once('message', ({ folder, settings }: WorkerSetup) => {
-  const services = openDataFolder(folder, settings);
-  const ingest = createIngest(services);
+  const ports = openDataFolder(folder, settings);
+  const runJob = createAlertJob(ports);
+  const ingest = createIngest(ports);
   process.on('message', ({ id, task }: { id: number; task: Task }) => {
-    const work: Promise<unknown> = task.name === 'ingest' ? ingest.deliver(task.message) : runAlertJob(services);
+    const work: Promise<unknown> = task.name === 'ingest' ? ingest.deliver(task.message) : runJob();
     work.then(
       (answer) => reply({ id, answer }),
       (error: unknown) => reply({ id, error: messageOf(error) }),

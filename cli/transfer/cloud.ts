@@ -8,25 +8,28 @@ import {
   requireDataFolder,
 } from '../../shared/platform/embedded/data-folder';
 import { fillFolder } from '../../shared/platform/embedded/unfinished';
-import type { Services, UploadServices } from '../../shared/platform/services';
+import type { Objects } from '../../shared/platform/objects';
+import type { Ports } from '../../shared/platform/ports';
 import { formatEntity, getFormat, requireWhole } from '../../shared/storage/format';
 import { withRetries } from '../../shared/storage/retry';
+import { createServices, type Services, WORKER_RETRY_MS } from '../../shared/storage/services';
 import { copyEntities, mirrorEntities } from './entities';
 import { copyObjects, requireFiles, takeInventory, type Inventory } from './objects';
 
 const MAX_PASSES = 4;
 
 /** Datastore is not read at one moment, so it is read until a whole pass finds nothing changed. */
-export async function exportLab(cloud: UploadServices, folder: string): Promise<Inventory> {
-  const format = await withRetries(cloud, () => getFormat(cloud.entities));
+export async function exportLab(ports: Ports, folder: string): Promise<Inventory> {
+  const cloud = createServices(ports);
+  const format = await getFormat(cloud.entities);
   if (!format) throw new Problem(404, 'That database holds no lab. Check the project and the name of the database.');
   requireWhole(format);
   return fillFolder(folder, async () => {
     const copy = openUnfinishedFolder(folder, cloud.settings);
     try {
       for (let pass = 1; pass <= MAX_PASSES; pass++) {
-        const objects = await withRetries(cloud, () => copyObjects(cloud.objects, copy.objects));
-        if ((await mirrorEntities(cloud, copy)) > 0) continue;
+        const objects = await copyFiles(cloud, cloud.objects, copy.objects);
+        if ((await mirrorEntities(cloud, createServices(copy))) > 0) continue;
         const inventory = await takeInventory(copy.entities, objects);
         requireFiles(inventory);
         return inventory;
@@ -39,7 +42,8 @@ export async function exportLab(cloud: UploadServices, folder: string): Promise<
 }
 
 /** Into a deployment that has no results yet. One that broke off is simply run again. */
-export async function importLab(folder: string, cloud: UploadServices): Promise<Inventory> {
+export async function importLab(folder: string, ports: Ports): Promise<Inventory> {
+  const cloud = createServices(ports);
   requireDataFolder(folder);
   const unlock = lockDataFolder(folder);
   const source = openDataFolder(folder, cloud.settings);
@@ -48,10 +52,10 @@ export async function importLab(folder: string, cloud: UploadServices): Promise<
     for await (const { name } of source.objects.list('')) files.add(name);
     const inventory = await takeInventory(source.entities, files);
     requireFiles(inventory);
-    await withRetries(cloud, () => beginImport(cloud));
-    await withRetries(cloud, () => copyObjects(source.objects, cloud.objects));
-    await copyEntities(source, cloud);
-    await withRetries(cloud, () => cloud.entities.put([formatEntity()]));
+    await beginImport(cloud);
+    await copyFiles(cloud, source.objects, cloud.objects);
+    await copyEntities(createServices(source), cloud);
+    await cloud.entities.put([formatEntity()]);
     await requeue(cloud, inventory);
     return inventory;
   } finally {
@@ -79,6 +83,11 @@ async function beginImport({ entities }: Services): Promise<void> {
 }
 
 /** A topic's messages cannot be copied, and need not be. */
-async function requeue(services: UploadServices, { queued }: Inventory): Promise<void> {
-  for (const uploadId of queued) await withRetries(services, () => services.topic.publish({ uploadId }));
+async function requeue(services: Services, { queued }: Inventory): Promise<void> {
+  for (const uploadId of queued) await services.topic.publish({ uploadId });
+}
+
+/** The ports do not retry streams, and a second copy passes over what the first has done. */
+function copyFiles({ log }: Services, source: Objects, target: Objects) {
+  return withRetries({ log, retryMs: WORKER_RETRY_MS }, () => copyObjects(source, target));
 }

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { kindOf, type Entities, type Entity, type Key } from '../../shared/platform/entities';
-import type { Services } from '../../shared/platform/services';
 import { BLOCK_KINDS } from '../../shared/storage/blocks';
 import { FORMAT_KEY } from '../../shared/storage/format';
-import { withRetries } from '../../shared/storage/retry';
+import type { Services } from '../../shared/storage/services';
 
 /** Each may have a megabyte. */
 const BATCH = 200;
@@ -12,14 +11,14 @@ const LAST_KINDS = ['Test', 'MeasuredTest', 'PlanPart', 'PendingRun', 'Outbox', 
 
 /** Every kind of either side, but for the version, which each platform records in its own way. */
 async function kindsOf(...sides: Services[]): Promise<string[]> {
-  const lists = await Promise.all(sides.map((side) => withRetries(side, () => side.entities.kinds())));
+  const lists = await Promise.all(sides.map((side) => side.entities.kinds()));
   const kinds = [...new Set([...BLOCK_KINDS, ...lists.flat()])].filter((kind) => kind !== kindOf(FORMAT_KEY));
   return kinds.sort((left, right) => LAST_KINDS.indexOf(left) - LAST_KINDS.indexOf(right));
 }
 
 async function* batchesOf<Row>(side: Services, read: (after?: Key) => Promise<Row[]>, keyOf: (row: Row) => Key) {
   for (let after: Key | undefined; ;) {
-    const rows = await withRetries(side, () => read(after));
+    const rows = await read(after);
     if (rows.length > 0) yield rows;
     if (rows.length < BATCH) return;
     after = keyOf(rows.at(-1)!);
@@ -33,7 +32,7 @@ function entitiesOf(side: Services, kind: string): AsyncGenerator<Entity[]> {
 
 export async function copyEntities(source: Services, target: Services): Promise<void> {
   for (const kind of await kindsOf(source)) {
-    for await (const batch of entitiesOf(source, kind)) await withRetries(target, () => target.entities.put(batch));
+    for await (const batch of entitiesOf(source, kind)) await target.entities.put(batch);
   }
 }
 

@@ -1,22 +1,23 @@
 // Scheduler posts here, and so do the two addresses for an administrator. IAM lets nobody else in.
 import { http, type HttpFunction } from '@google-cloud/functions-framework';
 import { leaveTimeoutsToFrontEnd } from '../../shared/platform/google/front-end';
-import { openGoogleServices } from '../../shared/platform/google/services';
+import { openGooglePorts } from '../../shared/platform/google/ports';
 import { withFormatCheck } from '../../shared/storage/format';
-import { runAlertJob } from '.';
+import { createAlertJob } from '.';
 
 /** Leaves five of the function's thirty minutes to finish what has been begun. */
 const JOB_MS = 25 * 60_000;
 
 leaveTimeoutsToFrontEnd();
-const services = withFormatCheck(openGoogleServices(process.env));
+const ports = withFormatCheck(openGooglePorts(process.env));
+const runJob = createAlertJob(ports);
 
 export const alert: HttpFunction = async (request, response) => {
   if (request.method !== 'POST') return void response.set('Allow', 'POST').sendStatus(405);
   try {
-    response.json(await runAlertJob(services, services.now() + JOB_MS));
+    response.json(await runJob(ports.now() + JOB_MS));
   } catch (err) {
-    services.log.error({ err }, 'alert job failed');
+    ports.log.error({ err }, 'alert job failed');
     response.sendStatus(500);
   }
 };

@@ -6,24 +6,30 @@ import { keepUp } from '../../shared/features/upkeep';
 import { reviveUploads } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
 import { messageOf } from '../../shared/model/errors';
-import type { UploadServices } from '../../shared/platform/services';
-import { saveCounts } from '../../shared/storage/counters';
+import type { Ports } from '../../shared/platform/ports';
 import { daily } from '../../shared/storage/daily';
+import { createServices, type Services } from '../../shared/storage/services';
 import type { Step } from '../../shared/storage/step';
 
 /** In order. */
 const STEPS: Record<string, Step> = {
   reviveUploads,
   updateModules,
-  writeDigests: daily(writeDigests),
+  writeDigests: daily('writeDigests', writeDigests),
   completePlanReports,
   // After every step that decides what to tell.
   deliverNotifications,
-  keepUp: daily(keepUp),
+  keepUp: daily('keepUp', keepUp),
 };
 
+/** The job starts nothing new after `deadline`, in milliseconds since the epoch. */
+export function createAlertJob(ports: Ports): (deadline?: number) => Promise<JobOutcome> {
+  const services = createServices(ports);
+  return (deadline = Infinity) => runSteps(services, deadline);
+}
+
 /** Runs every step. One that fails stops no other, and makes the job throw at its end. */
-export async function runAlertJob(services: UploadServices, deadline = Infinity): Promise<JobOutcome> {
+async function runSteps(services: Services, deadline: number): Promise<JobOutcome> {
   const outcome: JobOutcome = {};
   const failures: string[] = [];
   for (const [step, run] of Object.entries(STEPS)) {
@@ -34,7 +40,7 @@ export async function runAlertJob(services: UploadServices, deadline = Infinity)
       failures.push(`${step}: ${messageOf(err)}`);
     }
   }
-  await saveCounts(services);
+  await services.counters.save();
   if (failures.length > 0) throw new Error(`The alert job failed. ${failures.join('; ')}`);
   services.log[Object.values(outcome).some(Boolean) ? 'info' : 'debug'](outcome, 'alert job done');
   return outcome;

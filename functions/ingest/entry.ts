@@ -2,12 +2,12 @@
 import { http } from '@google-cloud/functions-framework';
 import { createIngest } from '../../shared/features/uploads';
 import { leaveTimeoutsToFrontEnd } from '../../shared/platform/google/front-end';
+import { openGooglePorts } from '../../shared/platform/google/ports';
 import { receivePushes } from '../../shared/platform/google/push';
-import { openGoogleServices } from '../../shared/platform/google/services';
 import { withFormatCheck } from '../../shared/storage/format';
 
 leaveTimeoutsToFrontEnd();
-const services = withFormatCheck(openGoogleServices(process.env));
+const ports = withFormatCheck(openGooglePorts(process.env));
 
-export const ingest = receivePushes(createIngest(services), services.log);
+export const ingest = receivePushes(createIngest(ports), ports.log);
 http('ingest', ingest);

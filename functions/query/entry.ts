@@ -6,7 +6,7 @@ import { withFormatCheck } from '../../shared/storage/format';
 import { createApi } from '../api';
 
 export const query = apiFunction(
-  (services, options) => createApi(withFormatCheck(services), options),
+  (ports, options) => createApi(withFormatCheck(ports), options),
   join(import.meta.dirname, 'dashboard'),
 );
 http('query', query);

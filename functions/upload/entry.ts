@@ -4,5 +4,5 @@ import { apiFunction } from '../../shared/platform/google/api-function';
 import { withFormatCheck } from '../../shared/storage/format';
 import { createApi } from '../api';
 
-export const upload = apiFunction((services, options) => createApi(withFormatCheck(services), options));
+export const upload = apiFunction((ports, options) => createApi(withFormatCheck(ports), options));
 http('upload', upload);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Caller } from '../model/caller';
 import { Problem } from '../model/errors';
-import type { Services } from '../platform/services';
+import type { Services } from '../storage/services';
 import { askGoogle } from './ask-google';
 import { remembering } from './secrets';
 

@@ -3,8 +3,7 @@ import type { CreatedToken, NewToken, Token } from '../model/api/access';
 import type { Caller } from '../model/caller';
 import { NotFound, Problem } from '../model/errors';
 import { nameOf, type EntityReader } from '../platform/entities';
-import type { Services } from '../platform/services';
-import { withRetries } from '../storage/retry';
+import type { Services } from '../storage/services';
 import { hashOf, newSecret, remembering } from './secrets';
 import { getToken, tokenEntity, tokenKey, tokenKeysOf, type ApiToken } from './store/api-token';
 
@@ -27,17 +26,15 @@ export async function issueToken(services: Services, request: NewToken, createdB
   const expiresAt = expiresInDays === undefined ? undefined : inDays(expiresInDays);
   const token: Token = { id, ...holder, createdAt: inDays(0), createdBy, expiresAt };
   const entity = tokenEntity({ ...token, hash: hashOf(secret), sessions: [] });
-  await withRetries(services, () => services.entities.put([entity]));
+  await services.entities.put([entity]);
   return { ...token, token: secret };
 }
 
 export async function revokeToken(services: Services, id: string): Promise<void> {
-  const token = await withRetries(services, () => getToken(services.entities, id));
+  const token = await getToken(services.entities, id);
   if (!token) throw new NotFound('token', id);
-  await withRetries(services, async () => {
-    await muteUnlessHoldsAnother(services, token);
-    await services.entities.delete([tokenKey(id)]);
-  });
+  await muteUnlessHoldsAnother(services, token);
+  await services.entities.delete([tokenKey(id)]);
 }
 
 /** Someone who may no longer see the results must not go on getting them by mail. */
@@ -73,7 +70,7 @@ export function holderOf({ id, name, email, role }: Token): Caller {
 
 /** A token is read at most once in `cacheMs`, which is therefore how long a revoked one may go on working. */
 export function apiTokenChecker(services: Services, cacheMs: number): (secret: string) => Promise<Caller> {
-  const read = (secret: string) => withRetries(services, () => findToken(services.entities, secret));
+  const read = (secret: string) => findToken(services.entities, secret);
   const recall = remembering(services, async (secret) => ({ value: await read(secret), holdsForMs: cacheMs }));
   const find = cacheMs > 0 ? recall : read;
   return async (secret) => holderOf(requireValid(await find(secret), services.now()));

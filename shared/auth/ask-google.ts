@@ -1,11 +1,11 @@
 import type { z } from 'zod';
 import { messageOf, Problem } from '../model/errors';
 import { TransientFault } from '../platform/faults';
-import type { Services } from '../platform/services';
 import { withRetries } from '../storage/retry';
+import type { Services } from '../storage/services';
 
 /** A host waits 60 s and never sends a report again, so half of that is spent on waiting for Google to come back. */
-const PATIENCE_MS = 30_000;
+const RETRY_MS = 30_000;
 const ATTEMPT_MS = 5000;
 const RETRY_AFTER_SECONDS = 10;
 /** How Google says that a token is not valid. Every other failure, throttling included, may pass. */
@@ -26,8 +26,10 @@ export async function askGoogle<Schema extends z.ZodType>(
     return answer.parse(JSON.parse(text));
   }
   const asPassing = (error: unknown) => Promise.reject(new TransientFault(messageOf(error)));
-  return withRetries(services, () => attempt().catch(asPassing), PATIENCE_MS).catch((error: unknown) => {
-    const detail = `The credential cannot be checked, because ${url} is not answering (${messageOf(error)}).`;
-    throw new Problem(503, detail, RETRY_AFTER_SECONDS);
-  });
+  return withRetries({ log: services.log, retryMs: RETRY_MS }, () => attempt().catch(asPassing)).catch(
+    (error: unknown) => {
+      const detail = `The credential cannot be checked, because ${url} is not answering (${messageOf(error)}).`;
+      throw new Problem(503, detail, RETRY_AFTER_SECONDS);
+    },
+  );
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Caller, Role } from '../model/caller';
 import { Problem } from '../model/errors';
 import type { AuthSettings } from '../model/settings/auth';
-import type { Services } from '../platform/services';
+import type { Services } from '../storage/services';
 import { askGoogle } from './ask-google';
 
 /** What IAP's documentation allows. */

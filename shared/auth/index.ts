@@ -5,7 +5,7 @@ import type { SignInMethod } from '../model/api/access';
 import type { Caller } from '../model/caller';
 import { Problem } from '../model/errors';
 import type { AuthSettings } from '../model/settings/auth';
-import type { Services } from '../platform/services';
+import type { Services } from '../storage/services';
 import { accessTokenChecker } from './access-tokens';
 import { apiTokenChecker, isApiToken } from './api-tokens';
 import { LOCAL_ADMINISTRATOR, refuseProxies } from './local';

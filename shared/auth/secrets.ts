@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Services } from '../platform/services';
+import type { Services } from '../storage/services';
 
 const REMEMBERED_SECRETS = 10_000;
 

@@ -3,8 +3,7 @@ import type { CookieOptions, Request, Response } from 'express';
 import { isLoopback } from '../http/origin';
 import type { Caller } from '../model/caller';
 import { Problem } from '../model/errors';
-import type { Services } from '../platform/services';
-import { transact } from '../storage/retry';
+import type { Services } from '../storage/services';
 import { findToken, holderOf, requireValid } from './api-tokens';
 import { hashOf, newSecret } from './secrets';
 import { getToken, tokenEntity } from './store/api-token';
@@ -38,7 +37,7 @@ export async function callerOfCookie({ entities, now }: Services, request: Reque
 export async function beginSession(services: Services, secret: string, response: Response): Promise<Caller> {
   const secure = needsSecureCookie(services, response.req);
   const sessionSecret = newSecret();
-  const { token, cookie } = await transact(services, async (transaction) => {
+  const { token, cookie } = await services.entities.transact(async (transaction) => {
     const token = requireValid(await findToken(transaction, secret), services.now());
     const cookie = `${token.id}.${sessionSecret}`;
     const session = { hash: hashOf(cookie), expiresAtMs: services.now() + SESSION_MS };
@@ -53,7 +52,7 @@ export async function beginSession(services: Services, secret: string, response:
 export async function endSession(services: Services, response: Response): Promise<void> {
   const cookie = cookieOf(response.req);
   if (!cookie) return;
-  await transact(services, async (transaction) => {
+  await services.entities.transact(async (transaction) => {
     const token = await getToken(transaction, cookie.tokenId);
     const sessions = token?.sessions.filter(({ hash }) => hash !== cookie.hash) ?? [];
     if (token && sessions.length < token.sessions.length) transaction.put([tokenEntity({ ...token, sessions })]);

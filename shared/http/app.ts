@@ -7,14 +7,14 @@ import type { Endpoint, ProblemDocument } from '../model/api/endpoint';
 import { holdsRole, type Caller } from '../model/caller';
 import { Problem } from '../model/errors';
 import { TransientFault } from '../platform/faults';
-import type { Services } from '../platform/services';
+import type { Services } from '../storage/services';
 import { limitLoad, RETRY_AFTER_SECONDS } from './load';
 import { refuseOtherOrigins } from './origin';
 import type { Authenticator, Call, Route } from './route';
 
-export interface AppOptions<Needs extends Services> {
-  routes: readonly Route<Needs>[];
-  services: Needs;
+export interface AppOptions {
+  routes: readonly Route[];
+  services: Services;
   authenticate: Authenticator;
   /** Runs first, on every request. */
   guards?: RequestHandler[];
@@ -22,7 +22,7 @@ export interface AppOptions<Needs extends Services> {
   pages?: RequestHandler;
 }
 
-export function createApp<Needs extends Services>(options: AppOptions<Needs>): Express {
+export function createApp(options: AppOptions): Express {
   const { routes, services, authenticate, guards = [], pages } = options;
   const app = express();
   app.set('query parser', parseQuery);
@@ -76,11 +76,11 @@ function collapseSlashes(request: Request, _response: Response, next: NextFuncti
   next();
 }
 
-async function answer<Needs extends Services>(
-  { endpoint, splitToken, handle }: Route<Needs>,
+async function answer(
+  { endpoint, splitToken, handle }: Route,
   request: Request,
   response: Response,
-  services: Needs,
+  services: Services,
   authenticate: Authenticator,
 ): Promise<void> {
   const split = await splitToken?.(request);

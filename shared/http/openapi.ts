@@ -2,7 +2,6 @@ import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { endpoint, ProblemDocument, type Endpoint } from '../model/api/endpoint';
-import type { Services } from '../platform/services';
 import { route, type Route } from './route';
 
 const PATH_PARAMETER = /:(\w+)/g;
@@ -17,7 +16,7 @@ const getOpenApi = endpoint({
 });
 
 /** The routes, and one more that describes them all. The description is made when it is first asked for. */
-export function withOpenApi<Needs extends Services>(routes: Route<Needs>[]): Route<Needs>[] {
+export function withOpenApi(routes: Route[]): Route[] {
   let document: ReturnType<typeof describeApi> | undefined;
   const all = [...routes, route(getOpenApi, async () => (document ??= describeApi(endpoints)))];
   const endpoints: Endpoint[] = all.map((each) => each.endpoint);

@@ -1,7 +1,7 @@
 import type { Request, Response } from 'express';
 import type { BodyOf, Endpoint, ParamsOf, QueryOf, ResponseOf } from '../model/api/endpoint';
 import type { Caller } from '../model/caller';
-import type { Services } from '../platform/services';
+import type { Services } from '../storage/services';
 
 /** A request that has passed the role check and its schemas. */
 export interface Call<E extends Endpoint> {
@@ -22,16 +22,16 @@ export interface BodyWithToken {
   content: Buffer;
 }
 
-export interface Route<Needs extends Services = Services> {
+export interface Route {
   endpoint: Endpoint;
   /** For hosts whose credential is in the body. It runs before the role check, and `content` becomes `request.body`. */
   splitToken?: (request: Request) => Promise<BodyWithToken>;
-  handle: (call: Call<Endpoint>, services: Needs) => Promise<unknown>;
+  handle: (call: Call<Endpoint>, services: Services) => Promise<unknown>;
 }
 
-export function route<E extends Endpoint, Needs extends Services = Services>(
+export function route<E extends Endpoint>(
   endpoint: E,
-  handle: (call: Call<E>, services: Needs) => Promise<ResponseOf<E>>,
-): Route<Needs> {
-  return { endpoint, handle: handle as unknown as Route<Needs>['handle'] };
+  handle: (call: Call<E>, services: Services) => Promise<ResponseOf<E>>,
+): Route {
+  return { endpoint, handle: handle as unknown as Route['handle'] };
 }

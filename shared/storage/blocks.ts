@@ -1,11 +1,10 @@
 // Immutable, compressed blocks of any size, keyed by their content. They lie outside every entity group and are only
 // read by key, so no transaction limits them and every read is consistent.
 import { createHash } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
-import type { Entities, Entity, Key } from '../platform/entities';
-import type { Services } from '../platform/services';
-import { withRetries } from './retry';
+import type { Entity, Key } from '../platform/entities';
+import type { EntityStore } from './entity-store';
 import { packSections, unpackSection } from './sections';
+import type { Services } from './services';
 
 /** TestCaseRun holds the columns of runs' cases, and Block all else. */
 export const BLOCK_KINDS = ['TestCaseRun', 'Block'] as const;
@@ -29,7 +28,6 @@ const PART_BYTES = 900_000;
 const STAGED_BYTES = 4_000_000;
 const COMPRESSING_BYTES = 4_000_000;
 const BYTES_PER_LOOKUP = 8_000_000;
-const CACHED_BYTES = 48_000_000;
 
 export function blockKey(kind: BlockKind, id: string, part = 0): Key {
   return [kind, part === 0 ? id : `${id}.${part}`];
@@ -51,7 +49,7 @@ export class BlockWriter {
 
   /** Compressed blocks wait in memory up to `maxStagedBytes`. */
   constructor(
-    private readonly services: Pick<Services, 'entities' | 'log' | 'now'>,
+    private readonly services: Pick<Services, 'entities' | 'now'>,
     private readonly maxStagedBytes = STAGED_BYTES,
   ) {}
 
@@ -80,7 +78,7 @@ export class BlockWriter {
       let bytes = 0;
       const count = this.staged.findIndex(({ packed }) => (bytes += packed.length) > BYTES_PER_LOOKUP) + 1;
       const batch = this.staged.splice(0, count || Infinity);
-      await withRetries(this.services, () => this.storeNew(batch));
+      await this.storeNew(batch);
     }
     this.stagedBytes = 0;
   }
@@ -125,16 +123,13 @@ export interface BlockDecoder<Value extends object> {
   decode(sections: Buffer[]): Value;
 }
 
-const caches = new WeakMap<Entities, LRUCache<string, object>>();
-
 /** One value for each ID, in order, in at most one lookup unless a block has several parts. */
 export async function readBlocks<Value extends object>(
-  entities: Entities,
+  entities: EntityStore,
   decoder: BlockDecoder<Value>,
   ids: readonly string[],
 ): Promise<Value[]> {
-  if (!caches.has(entities)) caches.set(entities, new LRUCache({ maxSize: CACHED_BYTES }));
-  const cache = caches.get(entities)!;
+  const { cache } = entities;
   const values = new Map(ids.map((id) => [id, cache.get(decoder.name + id) as Value | undefined]));
   const missing = [...values.keys()].filter((id) => !values.get(id));
   const heads =
@@ -152,7 +147,7 @@ export async function readBlocks<Value extends object>(
 }
 
 export async function joinParts(
-  entities: Entities,
+  entities: EntityStore,
   kind: BlockKind,
   id: string,
   head?: Entity<BlockDocument>,

@@ -1,4 +1,3 @@
-import type { Entities } from '../platform/entities';
 import type { Step } from './step';
 
 const DAY_MS = 24 * 3600_000;
@@ -18,13 +17,12 @@ export function dayOf(time: number): number {
  * For a step whose work comes due only at the start of a day. Once it has found none, this process leaves it out for
  * the rest of that day, which spares every idle job a call.
  */
-export function daily(step: Step): Step {
-  const idleDays = new WeakMap<Entities, number>();
+export function daily(name: string, step: Step): Step {
   return async (services, deadline) => {
     const day = dayOf(services.now());
-    if (idleDays.get(services.entities) === day) return 0;
+    if (services.idleDays.get(name) === day) return 0;
     const done = await step(services, deadline);
-    if (done === 0 && services.now() <= deadline) idleDays.set(services.entities, day);
+    if (done === 0 && services.now() <= deadline) services.idleDays.set(name, day);
     return done;
   };
 }

@@ -2,7 +2,7 @@
 import { messageOf, Problem } from '../model/errors';
 import type { Entities, Entity, EntityReader, Key } from '../platform/entities';
 import { FORMAT_VERSION, refuseNewerFormat } from '../platform/format-version';
-import type { Services } from '../platform/services';
+import type { Ports } from '../platform/ports';
 
 export const FORMAT_KEY: Key = ['Format', 'version'];
 
@@ -36,7 +36,7 @@ async function checkFormat(entities: Entities): Promise<void> {
 }
 
 /** Before their first call, the entities record the version in a new database, or refuse one that cannot be served. */
-export function withFormatCheck<Given extends Services>(services: Given): Given {
+export function withFormatCheck<Given extends Ports>(services: Given): Given {
   let checked: Promise<void> | undefined;
   const check = () =>
     (checked ??= checkFormat(services.entities).catch((error: unknown) => {

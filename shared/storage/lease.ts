@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { EntityReader, Key } from '../platform/entities';
-import type { Services } from '../platform/services';
-import { transact } from './retry';
+import type { Services } from './services';
 
 /** The sole right to do something, which passes to another once `until` has gone by. */
 export interface Lease {
@@ -32,7 +31,7 @@ export async function underLease<Answer>(
   work: (lease: Lease) => Promise<Answer>,
 ): Promise<Answer | undefined> {
   const lease = { name, holder: randomUUID(), until: services.now() + durationMs };
-  const acquired = await transact(services, async (transaction) => {
+  const acquired = await services.entities.transact(async (transaction) => {
     const held = await getLease(transaction, name);
     if (held && held.until > services.now()) return held.holder === lease.holder;
     transaction.put([{ key: leaseKey(name), document: lease }]);
@@ -42,7 +41,7 @@ export async function underLease<Answer>(
   try {
     return await work(lease);
   } finally {
-    await transact(services, async (transaction) => {
+    await services.entities.transact(async (transaction) => {
       if (await holdsLease(transaction, lease)) transaction.delete([leaseKey(name)]);
     });
   }

@@ -7,6 +7,7 @@ import { packCases } from '../../shared/features/cases/store/pack';
 import { matcherOf } from '../../shared/features/issues/rules/coverage';
 import { literalPattern } from '../../shared/model/api/known-issues';
 import { BlockWriter } from '../../shared/storage/blocks';
+import { createServices } from '../../shared/storage/services';
 import { embeddedServices } from '../support/lab';
 import { DAY_MS } from './story';
 
@@ -103,7 +104,7 @@ it('takes weekends as part of a rhythm, one outage as not, and shards as no rhyt
 });
 
 it('unites any two lists of names, and says where each name went', async () => {
-  const services = embeddedServices();
+  const services = createServices(embeddedServices());
   // Long names make many blocks of few names.
   const nameOf = (number) => String(number).padStart(3, '0').padEnd(16_000, 'x');
   const stretches = fc

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { runAlertJob } from '../../functions/alert';
+import { createAlertJob } from '../../functions/alert';
 import { judgeFailures } from '../../shared/features/breakages/case-standing';
 import { updateModules } from '../../shared/features/breakages/job';
 import { listPendingModules } from '../../shared/features/runs/store/pending-run';
@@ -35,7 +35,7 @@ describe('the alert job', () => {
   it('gives the state of one job when several run at once, and one alert for two builds', async () => {
     await story.run(1, { a: 'pass', b: 'pass' });
     await Promise.all([2, 3].map((build) => story.upload(build, { a: 'fail', b: 'pass' })));
-    await Promise.all([1, 2, 3].map(() => runAlertJob(lab.services)));
+    await Promise.all([1, 2, 3].map(() => createAlertJob(lab.services)()));
     expect(await story.news()).toEqual(['broken a']);
     expect([await story.counts(), await story.ranges()]).toEqual([[1, 1], ['a 1..2']]);
   });

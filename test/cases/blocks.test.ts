@@ -8,10 +8,11 @@ import { RunCases } from '../../shared/features/cases/store/run-cases';
 import { resultOfCode, verdictOfCode } from '../../shared/model/case-code';
 import { Result } from '../../shared/model/cases';
 import { BLOCK_REUSE_MS, blockKey, BlockWriter, readBlocks } from '../../shared/storage/blocks';
+import { createServices } from '../../shared/storage/services';
 import { foldedOf } from '../support/fold';
 import { embeddedServices } from '../support/lab';
 
-const services = embeddedServices();
+const services = createServices(embeddedServices());
 const SEEDED = { seed: 20_260_307, numRuns: 100 };
 
 function fold(results) {

@@ -1,11 +1,10 @@
 import { notificationId, withdrawCases } from '../../shared/features/notifications/store/notification';
 import { Notification } from '../../shared/model/notification';
-import { transact } from '../../shared/storage/retry';
 import { range } from '../platform/platforms';
 import { breakage, startMailLab, VARIANT } from './support';
 
 const withdraw = (lab, draft, names) =>
-  transact(lab.services, (transaction) =>
+  lab.services.entities.transact((transaction) =>
     withdrawCases(transaction, { module: draft.module, id: notificationId(draft) }, { names, count: names.length }),
   );
 

@@ -7,7 +7,7 @@ import { deliverNotifications } from '../../shared/features/notifications/step';
 import { putNotifications } from '../../shared/features/notifications/store/notification';
 import { putFavorite } from '../../shared/features/notifications/store/user-favorite';
 import { notifiedBuild } from '../../shared/model/notification';
-import { transact } from '../../shared/storage/retry';
+import { createServices } from '../../shared/storage/services';
 import { startLab } from '../support/lab';
 import { afterTests } from '../support/scratch';
 
@@ -74,7 +74,9 @@ export function outboxOf(services, clock) {
   return {
     async tell(...drafts) {
       for (const draft of drafts)
-        await transact(services, (transaction) => putNotifications(services, transaction, [draft]));
+        await createServices(services).entities.transact((transaction) =>
+          putNotifications(services, transaction, [draft]),
+        );
     },
     subscribe: (email, module, muted = false) =>
       putFavorite(services.entities, { userId: email, userName: email, email, module, muted }),

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { runAlertJob } from '../../functions/alert';
+import { createAlertJob } from '../../functions/alert';
 import { createApi } from '../../functions/api';
 import { createIngest } from '../../shared/features/uploads/ingest';
 import { readEnvironment, Settings } from '../../shared/model/settings';
@@ -17,7 +17,7 @@ export function embeddedServices(environment = {}, folder = scratchFolder()) {
 
 /** Serves the API in this process, and answers with a client of it. */
 export async function serveApi(services, isExposed = false) {
-  const server = createApi(services, { isExposed, runJob: () => runAlertJob(services) }).listen(0, '127.0.0.1');
+  const server = createApi(services, { isExposed, runJob: createAlertJob(services) }).listen(0, '127.0.0.1');
   // After a long computation, the timer would close an idle connection just as the client takes it up again.
   server.keepAliveTimeout = 0;
   await once(server, 'listening');

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
-import { runAlertJob } from '../../functions/alert';
+import { createAlertJob } from '../../functions/alert';
 import { newTestEntity } from '../../shared/features/runs/store/test';
 import { beginCollection, continueCollection } from '../../shared/features/upkeep/collection';
 import { BlockWriter } from '../../shared/storage/blocks';
@@ -183,7 +183,7 @@ describe.each(labs)('collection on $name', ({ open }) => {
           return answer;
         }),
     });
-    await runAlertJob({ ...lab.services, entities });
+    await createAlertJob({ ...lab.services, entities })();
     expect(isRewritten).toBe(true);
     expect(await blocksOf(lab)).toEqual(ids.sort());
   });

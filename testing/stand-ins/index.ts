@@ -3,8 +3,8 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import express from 'express';
+import { openGooglePorts } from '../../shared/platform/google/ports';
 import { receivePushes } from '../../shared/platform/google/push';
-import { openGoogleServices } from '../../shared/platform/google/services';
 import type { Subscriber } from '../../shared/platform/topic';
 import '../../test/support/environment';
 import { startDatastore } from './datastore';
@@ -64,7 +64,7 @@ export async function startCloud({ legacy, environment: overrides }: CloudOption
   };
   const { createTopics, pushTo } = pubSubSetup(environment);
   await createTopics();
-  const services = openGoogleServices(environment);
+  const services = openGooglePorts(environment);
 
   return {
     services,

@@ -1,7 +1,7 @@
 // Reads the state of given cases on one variant.
 import type { IssueNote } from '../../model/api/known-issues';
 import { variantKey, type Variant } from '../../model/run';
-import type { Entities } from '../../platform/entities';
+import type { EntityStore } from '../../storage/entity-store';
 import { positionsOf } from '../cases';
 import { appliesTo, issueFinder, noteOf, type Issue, type IssueFinder } from '../issues';
 import { buildOrder, getTest } from '../runs';
@@ -12,7 +12,7 @@ import { excuseForFailure, lastFix, siblingsToAsk } from './rules/telling';
 import { readState, readTable } from './store/module-state';
 
 /** The record of each case after a build, and the builds that they name. */
-export async function readCaseRecords(entities: Entities, { table, names }: BuildState, cases: readonly string[]) {
+export async function readCaseRecords(entities: EntityStore, { table, names }: BuildState, cases: readonly string[]) {
   const [{ records, builds, cases: indexes }, positions] = await Promise.all([
     readTable(entities, table),
     positionsOf(entities, names, cases),
@@ -46,7 +46,7 @@ export interface FailureStanding {
  * `issues` come from `listActiveIssues`. There is one answer for each failure, in order.
  */
 export async function judgeFailures(
-  entities: Entities,
+  entities: EntityStore,
   { module, variant, issues }: { module: string; variant: Variant; issues: readonly Issue[] },
   failures: readonly { name: string; message?: string }[],
 ): Promise<FailureStanding[]> {

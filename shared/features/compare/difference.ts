@@ -1,7 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import pMap from 'p-map';
 import type { Change, ChangeCounts, ChangedCase } from '../../model/api/compare';
-import type { Entities } from '../../platform/entities';
+import { cached, type EntityStore } from '../../storage/entity-store';
 import { digestOf } from '../../storage/keys';
 import { Alignment, evidenceOf, isFailure, messagesAt, runIndexOf, verdictOfEvidence } from '../cases';
 import type { StoredRun } from '../runs';
@@ -11,14 +10,14 @@ import { changedRows, countChanges, sumChanges } from './rules/changes';
 /** The cases of one pair, lined up. */
 export class Difference {
   private constructor(
-    private readonly entities: Entities,
+    private readonly entities: EntityStore,
     private readonly pair: RunPair,
     private readonly alignment: Alignment,
     private readonly base: Uint32Array,
     private readonly head: Uint32Array,
   ) {}
 
-  static async of(entities: Entities, pair: RunPair): Promise<Difference> {
+  static async of(entities: EntityStore, pair: RunPair): Promise<Difference> {
     const columns = [...pair.head, ...pair.base].map(({ cases }) => cases);
     const alignment = await Alignment.of(entities, columns);
     const [base, head] = await Promise.all([pair.base, pair.head].map((runs) => evidenceOf(entities, alignment, runs)));
@@ -66,10 +65,7 @@ export class Difference {
   }
 }
 
-/** By the content of the runs, so an entry is never stale. Every page of a comparison needs the counts again. */
-const knownCounts = new LRUCache<string, ChangeCounts>({ max: 50_000 });
-
-export function countPairs(entities: Entities, pairs: readonly RunPair[]): Promise<ChangeCounts[]> {
+export function countPairs(entities: EntityStore, pairs: readonly RunPair[]): Promise<ChangeCounts[]> {
   return pMap(pairs, (pair) => plainCounts(pair) ?? countPair(entities, pair), { concurrency: CONCURRENT_PAIRS });
 }
 
@@ -83,10 +79,16 @@ function plainCounts({ base: [base, ...moreBase], head: [head, ...moreHead] }: R
   return isSame ? { ...none, stillFailing: head.failCount } : undefined;
 }
 
-async function countPair(entities: Entities, pair: RunPair): Promise<ChangeCounts> {
+const COUNTS_BYTES = 300;
+
+/** Cached, since every page of a comparison needs the counts again. */
+function countPair(entities: EntityStore, pair: RunPair): Promise<ChangeCounts> {
   const contentOf = ({ cases, startedAt, retryOf }: StoredRun) => [cases.names, cases.codes, startedAt, retryOf];
-  const key = digestOf(pair.base.map(contentOf), pair.head.map(contentOf));
-  const counts = knownCounts.get(key) ?? (await Difference.of(entities, pair)).counts();
-  knownCounts.set(key, counts);
-  return counts;
+  const key = `changes ${digestOf(pair.base.map(contentOf), pair.head.map(contentOf))}`;
+  return cached(
+    entities,
+    key,
+    () => COUNTS_BYTES,
+    async () => (await Difference.of(entities, pair)).counts(),
+  );
 }

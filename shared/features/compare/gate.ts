@@ -3,8 +3,8 @@ import { route, type Route } from '../../http/route';
 import { runGate, type GateQuery, type GateResult } from '../../model/api/gate';
 import { Problem } from '../../model/errors';
 import { buildNameOf } from '../../model/plan';
-import type { Entities } from '../../platform/entities';
-import type { Services } from '../../platform/services';
+import type { EntityStore } from '../../storage/entity-store';
+import type { Services } from '../../storage/services';
 import { judgeFailures } from '../breakages';
 import { startOfMessage } from '../cases';
 import { type Issue, listActiveIssues } from '../issues';
@@ -30,7 +30,7 @@ function add<Item>(list: { count: number; items: Item[] }, items: Item[], count 
   list.items.push(...items.slice(0, MAX_LISTED - list.items.length));
 }
 
-async function judgePair(entities: Entities, pair: RunPair, query: GateQuery, issues: Issue[]): Promise<Judged> {
+async function judgePair(entities: EntityStore, pair: RunPair, query: GateQuery, issues: Issue[]): Promise<Judged> {
   const judged: Judged = { newFailures: firstOf([]), known: firstOf([]), flaky: firstOf([]) };
   const difference = await Difference.of(entities, pair);
   const context = { module: pair.module, variant: pair.base[0] ?? baseVariantOf(pair.variant, query), issues };

@@ -1,5 +1,5 @@
 import { buildKey, variantKey, type Variant } from '../../model/run';
-import type { Entities } from '../../platform/entities';
+import type { EntityStore } from '../../storage/entity-store';
 import { digestOf } from '../../storage/keys';
 import { allDocuments } from '../../storage/paging';
 import { readHistories } from '../breakages';
@@ -26,7 +26,7 @@ const MAX_CANDIDATES = 5;
  * one may hold the very change that it tests. `head` is of one module, in order of start. Where cases and benchmarks run
  * on different builds, a head with only benchmarks takes a build with some, and any other head a build with cases.
  */
-export async function latestBase(entities: Entities, head: StoredRun[], variant: Variant): Promise<StoredRun[]> {
+export async function latestBase(entities: EntityStore, head: StoredRun[], variant: Variant): Promise<StoredRun[]> {
   const first = head[0]!;
   const equal = { variant: variantFilter(variant), type: 'postsubmit' };
   const query = { kind: 'TestRun', ancestor: testKey(first.module), equal };
@@ -79,7 +79,7 @@ function hasPoints(runs: readonly StoredRun[]): boolean {
 }
 
 /** The newest builds as of the last alert job. Reruns of old ones, as in a bisection, push them out of any window. */
-async function knownBuilds(entities: Entities, module: string, variant: Variant): Promise<BuildPlace[]> {
+async function knownBuilds(entities: EntityStore, module: string, variant: Variant): Promise<BuildPlace[]> {
   const histories = await readHistories(entities, await getTest(entities, module));
   return histories.find((each) => variantKey(each.variant) === variantKey(variant))?.builds ?? [];
 }

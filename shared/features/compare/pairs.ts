@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import type { CompareQuery } from '../../model/api/compare';
 import type { Variant } from '../../model/run';
-import type { Entities } from '../../platform/entities';
+import type { EntityStore } from '../../storage/entity-store';
 import type { StoredRun } from '../runs';
 import { latestBase } from './latest';
 import { pairRuns, type Pair } from './rules/changes';
@@ -12,7 +12,7 @@ export type RunPair = Pair<StoredRun>;
 /** Each waits on a few small reads. */
 export const CONCURRENT_PAIRS = 16;
 
-export function readHead(entities: Entities, { head, module, branch, target, abi }: CompareQuery): Promise<Side> {
+export function readHead(entities: EntityStore, { head, module, branch, target, abi }: CompareQuery): Promise<Side> {
   return readSide(entities, head, { module, branch, target, abi });
 }
 
@@ -22,7 +22,7 @@ export function baseVariantOf({ branch, target, abi }: Variant, { baseBranch, ba
 }
 
 /** Gives each module and variant of the head its runs in the base. */
-export async function readPairs(entities: Entities, query: CompareQuery, head: Side): Promise<RunPair[]> {
+export async function readPairs(entities: EntityStore, query: CompareQuery, head: Side): Promise<RunPair[]> {
   if (query.base === 'latest') {
     return pMap(
       pairRuns([], head.runs, (run) => run),

@@ -1,7 +1,7 @@
 import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/compare';
 import { buildNameOf } from '../../model/plan';
-import type { Entities } from '../../platform/entities';
+import type { EntityStore } from '../../storage/entity-store';
 import { pageOfList } from '../../storage/page-of-list';
 import { cursorOf, offsetOf, positionOf, toPage } from '../../storage/paging';
 import { startOfMessage, unfinishedRun } from '../cases';
@@ -12,7 +12,7 @@ import { countPairs, Difference } from './difference';
 import { readHead, readPairs, runsOfPairs, type RunPair } from './pairs';
 import { pairKey, sumChanges } from './rules/changes';
 
-async function pairsOf(entities: Entities, query: api.CompareQuery): Promise<RunPair[]> {
+async function pairsOf(entities: EntityStore, query: api.CompareQuery): Promise<RunPair[]> {
   return readPairs(entities, query, await readHead(entities, query));
 }
 

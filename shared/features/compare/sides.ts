@@ -3,7 +3,7 @@ import { Problem } from '../../model/errors';
 import { groupBy } from '../../model/lists';
 import { buildNameOf, type PlanRun } from '../../model/plan';
 import { variantKey, type Variant } from '../../model/run';
-import type { Entities } from '../../platform/entities';
+import type { EntityStore } from '../../storage/entity-store';
 import { allDocuments } from '../../storage/paging';
 import { cellsOf, equalityOf, getPlanRun, planRunIdsOfBuild, requirePlanRun } from '../plans';
 import { getRuns, requireRun, type StoredRun, testKey } from '../runs';
@@ -19,7 +19,7 @@ export interface Side {
 }
 
 /** Throws a `Problem` of 404 if there is no such thing, or if it has no run within `scope`. */
-export async function readSide(entities: Entities, reference: string, scope: Scope): Promise<Side> {
+export async function readSide(entities: EntityStore, reference: string, scope: Scope): Promise<Side> {
   const [, kind = '', id = ''] = /^([^:]+):(.*)$/s.exec(reference)!;
   const { runs, planRuns } = await READERS.get(kind)!(entities, id, scope);
   const inScope = runs.filter((run) =>
@@ -33,7 +33,7 @@ export async function readSide(entities: Entities, reference: string, scope: Sco
   );
 }
 
-type Reader = (entities: Entities, id: string, scope: Scope) => Promise<Omit<Side, 'kind'>>;
+type Reader = (entities: EntityStore, id: string, scope: Scope) => Promise<Omit<Side, 'kind'>>;
 
 const ofRun: Reader = async (entities, id, { module }) => {
   if (module === undefined) throw new Problem(400, 'A run is found by its ID and its module, so give `module` too.');
@@ -73,7 +73,7 @@ const ofUploads: Reader = async (entities, ids) => {
   return { runs: [...runs.values()], planRuns: () => getPlanRuns(entities, planRunIds) };
 };
 
-async function runsOfUpload(entities: Entities, id: string) {
+async function runsOfUpload(entities: EntityStore, id: string) {
   const { status, error, runs: listed = [], runCount = 0, plans = [] } = await requireUpload(entities, id);
   if (status === 'rejected') throw new Problem(409, `The upload ${id} was rejected. ${error}`);
   if (status === 'queued') throw new Problem(409, `The upload ${id} has not been ingested yet.`);
@@ -87,7 +87,7 @@ async function runsOfUpload(entities: Entities, id: string) {
   return { runs, planRunIds: plans.map((plan) => plan.id) };
 }
 
-async function getPlanRuns(entities: Entities, ids: string[]): Promise<PlanRun[]> {
+async function getPlanRuns(entities: EntityStore, ids: string[]): Promise<PlanRun[]> {
   const planRuns = await Promise.all([...new Set(ids)].map((id) => getPlanRun(entities, id)));
   return planRuns.filter((planRun) => planRun !== undefined);
 }

@@ -3,7 +3,7 @@ import type { RunFilter } from '../../model/api/runs';
 import { verdictOfCode } from '../../model/case-code';
 import { groupBy } from '../../model/lists';
 import { variantKey, type Variant } from '../../model/run';
-import type { Entities } from '../../platform/entities';
+import type { EntityStore } from '../../storage/entity-store';
 import { cursorOf, positionOf } from '../../storage/paging';
 import { codesAt, placesOfCase } from '../cases';
 import { groupByBuild, listRuns, type StoredRun } from '../runs';
@@ -31,7 +31,7 @@ const LOOK_BACK = [20, 200];
 
 /** One page of runs, less those that lack the case. */
 export async function listOccurrences(
-  entities: Entities,
+  entities: EntityStore,
   module: string,
   name: string,
   query: HistoryQuery,
@@ -54,7 +54,7 @@ const hasRun = ({ code }: Occurrence) => verdictOfCode(code) !== 'skipped';
  * different types are never neighbours, so that a failing presubmit is no transition of the branch.
  */
 export async function listTransitions(
-  entities: Entities,
+  entities: EntityStore,
   module: string,
   name: string,
   query: HistoryQuery,
@@ -95,7 +95,7 @@ function transitionsOf(own: Occurrence[], older: Occurrence[]): (Transition & { 
   });
 }
 
-async function occurrencesBefore(entities: Entities, name: string, run: StoredRun, query: HistoryQuery) {
+async function occurrencesBefore(entities: EntityStore, name: string, run: StoredRun, query: HistoryQuery) {
   let cursor: string | undefined = cursorOf(run.id);
   for (const limit of LOOK_BACK) {
     const older: HistoryQuery = { ...query, from: undefined, variant: run, type: run.type, cursor, limit };

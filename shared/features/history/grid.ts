@@ -1,7 +1,6 @@
-import { LRUCache } from 'lru-cache';
 import type { Grid } from '../../model/api/history';
 import { hasWords } from '../../model/search';
-import type { Entities } from '../../platform/entities';
+import { cached, type EntityStore } from '../../storage/entity-store';
 import { digestOf } from '../../storage/keys';
 import { Alignment, allCodes, type CaseColumns, codesAt } from '../cases';
 import { letterOfCode, RowOrder } from './rules/row-order';
@@ -13,9 +12,6 @@ interface Layout {
 
 /** Ordering the rows reads a byte for each cell, and scrolling wants them all to stay in the cache of blocks. */
 const MAX_CELLS = 24_000_000;
-const CACHED_BYTES = 32_000_000;
-
-const caches = new WeakMap<Entities, LRUCache<string, Layout>>();
 
 /** How many of `runs`, from the first on, one grid can hold. */
 export function columnsThatFit(runs: readonly CaseColumns[]): number {
@@ -26,7 +22,7 @@ export function columnsThatFit(runs: readonly CaseColumns[]): number {
 
 /** A window of rows. `runs` are newest first, and not empty. Each of `words`, in lower case, must occur in a name. */
 export async function readGrid(
-  entities: Entities,
+  entities: EntityStore,
   runs: readonly CaseColumns[],
   { words, offset, limit }: { words: readonly string[]; offset: number; limit: number },
 ): Promise<Pick<Grid, 'rowCount' | 'failingRowCount' | 'unsteadyRowCount' | 'rows'>> {
@@ -44,17 +40,22 @@ export async function readGrid(
 }
 
 /** Kept, since each window of a scrolling view needs the same one. */
-async function layoutOf(entities: Entities, runs: readonly CaseColumns[], words: readonly string[]): Promise<Layout> {
-  if (!caches.has(entities)) caches.set(entities, new LRUCache({ maxSize: CACHED_BYTES }));
-  const cache = caches.get(entities)!;
-  const key = digestOf(words, ...runs.map(({ names, codes }) => [names, codes]));
-  const cached = cache.get(key);
-  if (cached) return cached;
-
-  const [alignment, codes] = await Promise.all([Alignment.of(entities, runs), allCodes(entities, runs)]);
-  const matches = words.length > 0 ? await alignment.markRows(hasWords(words)) : undefined;
-  const columns = runs.map((run, at) => alignment.spread(run, codes[at]!));
-  const order = new RowOrder(alignment.rowCount, columns, matches);
-  cache.set(key, { alignment, order }, { size: alignment.bytes + order.bytes + 1000 });
-  return { alignment, order };
+async function layoutOf(
+  entities: EntityStore,
+  runs: readonly CaseColumns[],
+  words: readonly string[],
+): Promise<Layout> {
+  const key = `grid ${digestOf(words, ...runs.map(({ names, codes }) => [names, codes]))}`;
+  return cached(
+    entities,
+    key,
+    ({ alignment, order }) => alignment.bytes + order.bytes + 1000,
+    async () => {
+      const [alignment, codes] = await Promise.all([Alignment.of(entities, runs), allCodes(entities, runs)]);
+      const matches = words.length > 0 ? await alignment.markRows(hasWords(words)) : undefined;
+      const columns = runs.map((run, at) => alignment.spread(run, codes[at]!));
+      const order = new RowOrder(alignment.rowCount, columns, matches);
+      return { alignment, order };
+    },
+  );
 }

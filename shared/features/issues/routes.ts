@@ -4,7 +4,6 @@ import * as api from '../../model/api/known-issues';
 import { NotFound, Problem } from '../../model/errors';
 import { invertedTime } from '../../storage/keys';
 import { pageByKey } from '../../storage/paging';
-import { withRetries } from '../../storage/retry';
 import { matcherOf, statusOf, type Issue } from './rules/coverage';
 import { changeIssue, getIssue, issueEntity, issueKey, ISSUES, requestReviews } from './store/known-issue';
 
@@ -34,7 +33,7 @@ export const knownIssueRoutes: Route[] = [
     const id = `${invertedTime(now * 1000)}${randomBytes(4).toString('hex')}`;
     const issue = { ...body, id, author: caller.name, createdAt: new Date(now).toISOString() };
     if (statusOf(issue, now) === 'expired') throw new Problem(400, `The expiry ${body.expiresAt} is in the past.`);
-    await withRetries(services, () => services.entities.put([issueEntity(issue)]));
+    await services.entities.put([issueEntity(issue)]);
     await requestReviews(services, [issue]);
     return describeIssue(issue, now);
   }),
@@ -52,7 +51,7 @@ export const knownIssueRoutes: Route[] = [
 
   route(api.deleteKnownIssue, async ({ params }, services) => {
     const issue = found(params.id, await getIssue(services.entities, params.id));
-    await withRetries(services, () => services.entities.delete([issueKey(issue.id)]));
+    await services.entities.delete([issueKey(issue.id)]);
     await requestReviews(services, [issue]);
     return undefined;
   }),

@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { groupBy } from '../../model/lists';
 import type { Measure, PerformanceDifference, Spread } from '../../model/measurements';
 import { buildKey, variantKey } from '../../model/run';
-import type { Entities } from '../../platform/entities';
+import type { EntityStore } from '../../storage/entity-store';
 import type { StoredRun } from '../runs';
 import { differs, hasDirection, shiftOf } from './rules/series';
 import { foldSpreads } from './rules/spread';
@@ -18,7 +18,7 @@ const CONCURRENT_MODULES = 8;
  * module and variant are compared, and only points that say which way is worse. Runs without points cost no call.
  */
 export async function comparePerformance(
-  entities: Entities,
+  entities: EntityStore,
   base: readonly StoredRun[],
   head: readonly StoredRun[],
 ): Promise<PerformanceDifference[]> {
@@ -38,7 +38,7 @@ function byModuleAndVariant(runs: readonly StoredRun[]): Map<string, StoredRun[]
 }
 
 async function compareVariant(
-  entities: Entities,
+  entities: EntityStore,
   base: StoredRun[],
   head: StoredRun[],
 ): Promise<PerformanceDifference[]> {
@@ -66,7 +66,7 @@ async function compareVariant(
 }
 
 /** By the ID of the series, with the measure of its last run. */
-async function readSpreads(entities: Entities, runs: readonly StoredRun[]) {
+async function readSpreads(entities: EntityStore, runs: readonly StoredRun[]) {
   const series = new Map<string, { measure: Measure; spread: Spread }>();
   for (const [id, samples] of groupBy((await readRunSamples(entities, runs)).flat(), (sample) => sample.id)) {
     series.set(id, { measure: samples.at(-1)!.measure, spread: foldSpreads(samples.map(({ spread }) => spread)) });
@@ -75,7 +75,7 @@ async function readSpreads(entities: Entities, runs: readonly StoredRun[]) {
 }
 
 /** `between` has the keys of the builds after the base's, up to the head's, if both are in the series. */
-async function readHistory(entities: Entities, base: StoredRun, head: StoredRun) {
+async function readHistory(entities: EntityStore, base: StoredRun, head: StoredRun) {
   const track = findTrack((await getMeasuredState(entities, head.module)).tracks, head);
   const [series, segments] = await Promise.all([
     readList<StoredSeries>(entities, track?.series),

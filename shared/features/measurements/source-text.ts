@@ -5,7 +5,7 @@ import { join, relative, sep } from 'node:path';
 import { textOf } from '../../formats/input/text';
 import type { SourceText } from '../../model/api/coverage';
 import type { Source } from '../../model/settings/source';
-import type { Services } from '../../platform/services';
+import type { Services } from '../../storage/services';
 import { cleanPath } from './rules/coverage';
 import type { FileHeader } from './store/coverage';
 

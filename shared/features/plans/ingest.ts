@@ -6,10 +6,9 @@ import type { PlanHeader } from '../../model/report';
 import { buildKey, type Device } from '../../model/run';
 import type { Upload } from '../../model/upload';
 import type { Entity } from '../../platform/entities';
-import type { Services } from '../../platform/services';
 import type { BlockWriter } from '../../storage/blocks';
 import { digestOf } from '../../storage/keys';
-import { withRetries } from '../../storage/retry';
+import type { Services } from '../../storage/services';
 import { describeRun, type StoredRun } from '../runs';
 import { cellCountOf, distinctDevices } from './rules/summary';
 import { findAwaited, mergeContents } from './store/contents';
@@ -83,10 +82,8 @@ export class UploadPlans {
         await addToSharedPlanRun(services, id, name, drafted);
         continue;
       }
-      const contents = await withRetries(services, async () => {
-        const invocations = [await findAwaited(services.entities, drafted)];
-        return mergeContents(services.entities, [{ invocations, folded: [] }]);
-      });
+      const invocations = [await findAwaited(services.entities, drafted)];
+      const contents = await mergeContents(services.entities, [{ invocations, folded: [] }]);
       const waiting = waitingOf(contents, services.now());
       parts.set(
         id + drafted.id,

@@ -1,9 +1,9 @@
 // Every figure comes from the store, so any thread or instance gives the same answer.
 import { route, type Route } from '../../http/route';
 import { getMetrics } from '../../model/api/metrics';
-import type { Services } from '../../platform/services';
-import { readCounts, saveCounts } from '../../storage/counters';
+import { readCounts } from '../../storage/counters';
 import { scan } from '../../storage/paging';
+import type { Services } from '../../storage/services';
 import { listDue } from '../notifications';
 import type { PendingRun } from '../runs';
 import { listQueued } from '../uploads';
@@ -21,7 +21,7 @@ async function pendingTimes({ entities }: Services): Promise<number[]> {
 
 async function readMetrics(services: Services): Promise<Metric[]> {
   const { entities, now } = services;
-  await saveCounts(services);
+  await services.counters.save();
   const [queued, pending, outbox, counts] = await Promise.all([
     listQueued(entities).then((uploads) => uploads.map(({ queuedAt }) => queuedAt)),
     pendingTimes(services),

@@ -1,10 +1,9 @@
 import { RunType } from '../../model/run';
 import type { Settings } from '../../model/settings';
-import type { ObjectServices } from '../../platform/services';
 import { dayOf } from '../../storage/daily';
 import { getFormat } from '../../storage/format';
 import { holdsLease, underLease } from '../../storage/lease';
-import { transact, withRetries } from '../../storage/retry';
+import type { Services } from '../../storage/services';
 import type { Step } from '../../storage/step';
 import { expireNotifications, expireRuns, settleAbandonedRuns } from '../uploads';
 import { beginCollection, continueCollection } from './collection';
@@ -23,12 +22,12 @@ function keptDays(settings: Settings): Record<RunType, number | undefined> {
   return { presubmit: VTS_KEEP_PRESUBMIT_DAYS, postsubmit: VTS_KEEP_POSTSUBMIT_DAYS, local: VTS_KEEP_LOCAL_DAYS };
 }
 
-function retentionOfToday({ now, settings }: ObjectServices): string {
+function retentionOfToday({ now, settings }: Services): string {
   return JSON.stringify([dayOf(now()), keptDays(settings)]);
 }
 
 /** A collection reads the whole history. Waiting as long as that is keeps its cost for each run constant. */
-function isCollectionDue({ now, settings }: ObjectServices, { since, collectedAt, collection }: Upkeep): boolean {
+function isCollectionDue({ now, settings }: Services, { since, collectedAt, collection }: Upkeep): boolean {
   const historyDays = Math.min((collectedAt - since) / DAY_MS, settings.VTS_KEEP_POSTSUBMIT_DAYS ?? Infinity);
   const days = settings.VTS_COLLECT_EVERY_DAYS ?? Math.max(historyDays, MIN_DAYS_BETWEEN_COLLECTIONS);
   return collection !== undefined || dayOf(now()) >= dayOf(collectedAt + days * DAY_MS);
@@ -38,22 +37,22 @@ function isCollectionDue({ now, settings }: ObjectServices, { since, collectedAt
 export const keepUp: Step = async (services, jobDeadline) => {
   const { entities, now } = services;
   if (now() > jobDeadline) return 0;
-  const seen = await withRetries(services, () => getUpkeep(entities));
+  const seen = await getUpkeep(entities);
   if (seen?.expiredFor === retentionOfToday(services) && !isCollectionDue(services, seen)) return 0;
 
   const done = await underLease(services, 'upkeep', LEASE_MS, async (lease) => {
-    const [stored, format] = await withRetries(services, () => Promise.all([getUpkeep(entities), getFormat(entities)]));
+    const [stored, format] = await Promise.all([getUpkeep(entities), getFormat(entities)]);
     // Half of an import would look like garbage.
     if (format?.isImporting) return 0;
     const state = stored ?? { since: now(), collectedAt: now() };
     const count = await workOn(services, state, Math.min(jobDeadline, now() + SLICE_MS));
-    const isSaved = await transact(services, async (transaction) => {
+    const isSaved = await services.entities.transact(async (transaction) => {
       const isHeld = await holdsLease(transaction, lease);
       if (isHeld) transaction.put([upkeepEntity(state)]);
       return isHeld;
     });
     if (isSaved && (seen?.collection ?? state.collection)) {
-      await withRetries(services, () => deleteSavedMarks(services.objects, state.collection?.marks));
+      await deleteSavedMarks(services.objects, state.collection?.marks);
     }
     return count;
   });
@@ -61,15 +60,15 @@ export const keepUp: Step = async (services, jobDeadline) => {
 };
 
 /** Changes `state` to say how far it came. */
-async function workOn(services: ObjectServices, state: Upkeep, deadline: number): Promise<number> {
+async function workOn(services: Services, state: Upkeep, deadline: number): Promise<number> {
   const today = retentionOfToday(services);
   const expired = state.expiredFor === today ? 0 : await applyRetention(services, deadline);
   if (services.now() > deadline) return Math.max(expired, 1);
   state.expiredFor = today;
   if (!isCollectionDue(services, state)) return expired;
 
-  const begun = state.collection ?? (await withRetries(services, () => beginCollection(services)));
-  state.collection = await withRetries(services, () => continueCollection(services, begun, deadline));
+  const begun = state.collection ?? (await beginCollection(services));
+  state.collection = await continueCollection(services, begun, deadline);
   const { stages, startedAt, deletedBlocks, deletedFiles } = state.collection;
   if (stages.length === 0) {
     services.log.info({ deletedBlocks, deletedFiles }, 'collection done');
@@ -79,8 +78,8 @@ async function workOn(services: ObjectServices, state: Upkeep, deadline: number)
   return expired + 1;
 }
 
-async function applyRetention(services: ObjectServices, deadline: number): Promise<number> {
-  let count = await withRetries(services, () => settleAbandonedRuns(services, deadline));
+async function applyRetention(services: Services, deadline: number): Promise<number> {
+  let count = await settleAbandonedRuns(services, deadline);
   for (const type of RunType.options) {
     const days = keptDays(services.settings)[type];
     if (days === undefined) continue;

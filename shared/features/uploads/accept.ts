@@ -1,14 +1,10 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { Problem } from '../../model/errors';
 import type { Upload } from '../../model/upload';
-import type { UploadServices } from '../../platform/services';
 import { digestOf } from '../../storage/keys';
-import { withRetries } from '../../storage/retry';
+import type { Services } from '../../storage/services';
 import { endDeletion } from './removal/uploads';
 import { asQueued, changeUpload, getUpload, uploadEntity, UPLOADS_FOLDER, type StoredUpload } from './store/upload';
-
-/** The sender is waiting, and a full disk will not clear in the time that it would wait. */
-const PATIENCE_MS = 10_000;
 
 export type Submission = Pick<Upload, 'kind' | 'parameters' | 'fileName' | 'uploadedBy'>;
 
@@ -36,7 +32,7 @@ export class Fingerprint {
 
 /** Stores the raw bytes and queues them. Returns the upload's ID once it is durable. */
 export async function acceptContent(
-  services: UploadServices,
+  services: Services,
   submission: Submission,
   content: Buffer | AsyncIterable<Buffer>,
 ): Promise<string> {
@@ -45,7 +41,7 @@ export async function acceptContent(
   const fingerprint = new Fingerprint();
   if (Buffer.isBuffer(content)) {
     fingerprint.add(content);
-    await withRetries(services, () => services.objects.put(object, content), PATIENCE_MS);
+    await services.objects.put(object, content);
   } else {
     await services.objects.put(object, fingerprint.watch(content));
   }
@@ -58,7 +54,7 @@ export async function acceptContent(
 
 /** Records a stored object as an upload and queues it. If the same upload came before, answers with that one. */
 export async function acceptObject(
-  services: UploadServices,
+  services: Services,
   submission: Submission,
   object: string,
   fingerprint: Fingerprint,
@@ -71,14 +67,14 @@ export async function acceptObject(
     services.now(),
   );
 
-  const recorded = await withRetries(services, () => recordOnce(services, fresh), PATIENCE_MS);
+  const recorded = await recordOnce(services, fresh);
   services.log.info({ uploadId: id, kind, bytes: fresh.bytes, isRepeat: recorded.object !== object }, 'upload stored');
   if (recorded.setAside) await requeue(services, id);
   else if (recorded.status === 'queued') await publish(services, id);
   return recorded;
 }
 
-async function recordOnce(services: UploadServices, upload: StoredUpload): Promise<StoredUpload> {
+async function recordOnce(services: Services, upload: StoredUpload): Promise<StoredUpload> {
   if (await services.entities.insert(uploadEntity(upload))) return upload;
   const known = await getUpload(services.entities, upload.id);
   if (known && !known.isDeleted) return known;
@@ -87,14 +83,16 @@ async function recordOnce(services: UploadServices, upload: StoredUpload): Promi
   return recordOnce(services, upload);
 }
 
-export async function requeue(services: UploadServices, id: string): Promise<void> {
+export async function requeue(services: Services, id: string): Promise<void> {
   await changeUpload(services, id, (upload) => asQueued(upload, services.now()));
   await publish(services, id);
 }
 
 /** The upload is safe whatever happens here: the scheduled job publishes any that stays queued. */
-async function publish(services: UploadServices, uploadId: string): Promise<void> {
-  await withRetries(services, () => services.topic.publish({ uploadId }), PATIENCE_MS).catch((err: unknown) =>
-    services.log.error({ uploadId, err }, 'upload not published; the scheduled job will do it'),
-  );
+async function publish(services: Services, uploadId: string): Promise<void> {
+  await services.topic
+    .publish({ uploadId })
+    .catch((err: unknown) =>
+      services.log.error({ uploadId, err }, 'upload not published; the scheduled job will do it'),
+    );
 }

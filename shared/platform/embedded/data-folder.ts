@@ -4,7 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { Problem } from '../../model/errors';
 import type { Settings } from '../../model/settings';
 import { createLog } from '../log';
-import type { UploadServices } from '../services';
+import type { Ports } from '../ports';
 import { Database } from './database';
 import { SqliteEntities } from './entities';
 import { discardPartialFiles, FileObjects } from './objects';
@@ -17,13 +17,13 @@ export const OBJECTS_FOLDER = 'objects';
 /** Here reads cost nothing, and the disk is what runs out. */
 const COLLECT_EVERY_DAYS = 8;
 
-export interface EmbeddedServices extends UploadServices {
+export interface EmbeddedPorts extends Ports {
   topic: SqliteTopic;
   close(): void;
 }
 
 /** Any number of threads and processes may have a folder open. It is created, private, if it is not there. */
-export function openDataFolder(folder: string, settings: Settings): EmbeddedServices {
+export function openDataFolder(folder: string, settings: Settings): EmbeddedPorts {
   refuseUnfinished(folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return openUnfinishedFolder(folder, settings);
@@ -36,7 +36,7 @@ export function requireDataFolder(folder: string): void {
 }
 
 /** For whoever is filling it. */
-export function openUnfinishedFolder(folder: string, settings: Settings): EmbeddedServices {
+export function openUnfinishedFolder(folder: string, settings: Settings): EmbeddedPorts {
   const database = new Database(join(folder, DATABASE_FILE));
   return {
     entities: new SqliteEntities(database),

@@ -1,14 +1,14 @@
 import type { RequestListener } from 'node:http';
 import { runAlerts, type JobOutcome } from '../../model/api/jobs';
 import { readEnvironment } from '../../model/settings';
-import type { UploadServices } from '../services';
+import type { Ports } from '../ports';
 import { leaveTimeoutsToFrontEnd } from './front-end';
-import { openGoogleServices } from './services';
+import { openGooglePorts } from './ports';
 import { ApiFunctionSettings } from './settings';
 import { withUnreadRequests } from './unread-requests';
 
 type CreateApi = (
-  services: UploadServices,
+  services: Ports,
   options: { isExposed: boolean; runJob(): Promise<JobOutcome>; pagesFolder?: string },
 ) => RequestListener;
 
@@ -18,7 +18,7 @@ const PAGE_PATH = /^\/(?!\/*api\/)/;
 export function apiFunction(createApi: CreateApi, pagesFolder?: string): RequestListener {
   const { VTS_ALERT_URL } = readEnvironment(ApiFunctionSettings, process.env);
   const runJob = async () => (await import('./invoke')).invokeFunction<JobOutcome>(VTS_ALERT_URL, runAlerts.path);
-  const services = openGoogleServices(process.env);
+  const services = openGooglePorts(process.env);
   const api = createApi(services, { isExposed: true, runJob, pagesFolder });
   const dashboardUrl = services.settings.VTS_PUBLIC_URL;
   leaveTimeoutsToFrontEnd();

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { runAlertJob } from '../../../functions/alert';
+import { createAlertJob } from '../../../functions/alert';
 import { listDue } from '../../../shared/features/notifications/store/outbox';
 import { webhookEntity } from '../../../shared/features/notifications/store/webhook';
 import { listPendingModules } from '../../../shared/features/runs/store/pending-run';
@@ -10,6 +10,7 @@ import { getUpload } from '../../../shared/features/uploads/store/upload';
 import { NotFound } from '../../../shared/model/errors';
 import { readEnvironment, Settings } from '../../../shared/model/settings';
 import { createLog } from '../../../shared/platform/log';
+import { createServices, REQUEST_RETRY_MS } from '../../../shared/storage/services';
 import { checkDeliveries, checkRawFiles, endStateOf } from './end-state';
 import { Invocation, type Faults } from './faults';
 import { PLATFORMS } from './platforms';
@@ -44,7 +45,7 @@ export class Schedule {
       deadLetter: (message) => this.push('deadLetter', message),
     };
     this.platform = PLATFORMS[platform](subscriber, log);
-    this.services = { ...this.platform, settings, log, now: () => Date.now() };
+    this.services = createServices({ ...this.platform, settings, log, now: () => Date.now() });
   }
 
   /** Answers with the end state. */
@@ -74,6 +75,10 @@ export class Schedule {
       .finally(() => this.running--);
   }
 
+  private request(work) {
+    return this.invoke((ports) => work(createServices(ports, REQUEST_RETRY_MS)));
+  }
+
   /** Does `work` once more at some time, whatever becomes of that. */
   private repeatSometimes(work) {
     if (!this.faults.strikes('repeated')) return;
@@ -93,7 +98,7 @@ export class Schedule {
   private async insist(work) {
     for (let wait = SECOND; ; wait = Math.min(wait * 2, MINUTE)) {
       await sleep(upTo(wait));
-      const [outcome] = await Promise.allSettled([this.invoke(work)]);
+      const [outcome] = await Promise.allSettled([this.request(work)]);
       if (outcome.status === 'fulfilled') return outcome.value;
       if (outcome.reason instanceof NotFound) return undefined;
     }
@@ -104,7 +109,7 @@ export class Schedule {
     const post = (services) =>
       acceptContent(services, submission, submission.kind === 'file' ? Readable.from([content]) : content);
     // To send a file after its deletion is to bring it back.
-    if (!isWrong) this.repeatSometimes(() => this.invoke(post));
+    if (!isWrong) this.repeatSometimes(() => this.request(post));
     this.accepted.set(upload, await this.insist(post));
   }
 
@@ -133,7 +138,7 @@ export class Schedule {
     const deadline = Date.now() + PATIENCE;
     for (let wait = 2 * SECOND; !(await isDone()); wait = Math.min(wait * 3, 20 * MINUTE)) {
       if (Date.now() > deadline) throw new Error('The lab has not caught up in 12 hours.');
-      const job = () => this.invoke(runAlertJob);
+      const job = () => this.invoke((ports) => createAlertJob(ports)());
       const delay = Math.floor(Math.random() * wait);
       await sleep(delay);
       job().catch(() => {});

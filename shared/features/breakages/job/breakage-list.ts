@@ -2,8 +2,8 @@
 // memory at a time.
 import { inBatches } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
-import type { Entities } from '../../../platform/entities';
-import { readByStretch, withOwnCache } from '../../../storage/read-once';
+import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
+import { readByStretch } from '../../../storage/read-once';
 import { nameList, positionsOf } from '../../cases';
 import { getRuns } from '../../runs';
 import type { CaseRecord } from '../rules/case-record';
@@ -85,7 +85,7 @@ class OldEntries {
   private nextPage = 0;
 
   constructor(
-    private readonly entities: Entities,
+    private readonly entities: EntityStore,
     private readonly pages: OldList['pages'],
   ) {}
 

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { inBatches } from '../../../model/lists';
 import type { Entity, Transaction } from '../../../platform/entities';
-import { transact } from '../../../storage/retry';
 import { reopenIssue } from '../../issues';
 import { putNotifications, withdrawCases, withdrawNotification } from '../../notifications';
 import { fixedIssueEntity, getTest, type PendingRun, type StoredTest, testEntity } from '../../runs';
@@ -28,14 +27,17 @@ export interface Change {
 export async function commitModule(work: ModuleWork, change: Change | undefined, marks: Entity<PendingRun>[]) {
   const { services, module, version } = work;
   const [first = [], ...rest] = inBatches(marks, MARKS_PER_COMMIT);
-  const isCommitted = await transact(services, async (transaction) => {
-    const [test] = await Promise.all([getTest(transaction, module), clearMarks(transaction, first)]);
-    if ((test?.version ?? 0) !== version) throw new Overtaken();
-    if (change) await putChange(work, transaction, change);
-    return true;
-  }).catch((error: unknown) => (error instanceof Overtaken ? false : Promise.reject(error)));
+  const isCommitted = await services.entities
+    .transact(async (transaction) => {
+      const [test] = await Promise.all([getTest(transaction, module), clearMarks(transaction, first)]);
+      if ((test?.version ?? 0) !== version) throw new Overtaken();
+      if (change) await putChange(work, transaction, change);
+      return true;
+    })
+    .catch((error: unknown) => (error instanceof Overtaken ? false : Promise.reject(error)));
   // Marks that a crash leaves behind here do no harm, since taking a run in twice changes nothing.
-  if (isCommitted) for (const batch of rest) await transact(services, (transaction) => clearMarks(transaction, batch));
+  if (isCommitted)
+    for (const batch of rest) await services.entities.transact((transaction) => clearMarks(transaction, batch));
   return isCommitted;
 }
 

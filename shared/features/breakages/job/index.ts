@@ -1,7 +1,6 @@
 import pMap from 'p-map';
 import { messageOf } from '../../../model/errors';
-import type { Services } from '../../../platform/services';
-import { withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import type { Step } from '../../../storage/step';
 import { type Issue, listActiveIssues, statusOf } from '../../issues';
 import { listDueModules, listPendingModules } from '../../runs';
@@ -14,9 +13,10 @@ const DUE_MODULES_PER_JOB = 1000;
 /** Updates each module that has pending runs, has gone quiet, or has a known issue that expired. */
 export const updateModules: Step = async (services, deadline) => {
   const { entities, log, now } = services;
-  const [pending, due] = await withRetries(services, () =>
-    Promise.all([listPendingModules(entities), listDueModules(entities, now(), DUE_MODULES_PER_JOB)]),
-  );
+  const [pending, due] = await Promise.all([
+    listPendingModules(entities),
+    listDueModules(entities, now(), DUE_MODULES_PER_JOB),
+  ]);
   const issues = issueSource(services);
   const updated = new Set<string>();
   const failures: string[] = [];

@@ -1,7 +1,6 @@
 import { nameOf, type Entity } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
 import { BlockWriter } from '../../../storage/blocks';
-import { withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { changeIssue, type Issue } from '../../issues';
 import { updateMeasurements } from '../../measurements';
 import { getRuns, getTest, listPendingRuns, type PendingRun, type StoredTest, testKey } from '../../runs';
@@ -20,7 +19,7 @@ export type IssueSource = (after: number) => Promise<Issue[]>;
 /** Takes in all that is pending or due in one module. Answers whether that has left it a known issue to look at. */
 export async function updateModule(services: Services, module: string, issues: IssueSource): Promise<boolean> {
   for (;;) {
-    const outcome = await withRetries(services, () => attempt(services, module, issues));
+    const outcome = await attempt(services, module, issues);
     if (outcome !== 'overtaken') return outcome === 'issues-fixed';
   }
 }

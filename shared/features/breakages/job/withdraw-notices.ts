@@ -3,8 +3,7 @@
 import type { Notification } from '../../../model/notification';
 import { variantKey, type Variant } from '../../../model/run';
 import type { Transaction } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
-import { transact } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import {
   getNotifications,
   listWaiting,
@@ -24,7 +23,7 @@ export async function withdrawNotices(services: Services, deleted: readonly Stor
     const others = await entities.queryKeys({ kind: 'TestRun', ancestor: testKey(run.module), equal, limit: 1 });
     if (others.length > 0) continue;
     for (const ref of waiting) {
-      await transact(services, (transaction) => withdraw(transaction, ref, run));
+      await services.entities.transact((transaction) => withdraw(transaction, ref, run));
     }
   }
 }

@@ -1,5 +1,5 @@
-import type { Services } from '../../../platform/services';
 import type { BlockWriter } from '../../../storage/blocks';
+import type { Services } from '../../../storage/services';
 
 /** What each part of one module's update is given. */
 export interface ModuleWork {

@@ -5,12 +5,11 @@ import { Problem } from '../../../model/errors';
 import { firstIndexWhere } from '../../../model/lists';
 import { Variant, variantKey } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
-import type { Entities } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
+import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
 import { pageOfList } from '../../../storage/page-of-list';
 import { cursorOf, positionOf, toPage } from '../../../storage/paging';
-import { withOwnCache } from '../../../storage/read-once';
+import type { Services } from '../../../storage/services';
 import { type Issue, listActiveIssues, noteOf } from '../../issues';
 import { finderFor, readCaseRecords } from '../case-standing';
 import type { Records } from '../rules/case-table';
@@ -23,7 +22,7 @@ import { readPage, readRecords, requireState } from '../store/module-state';
 const MAX_SEARCHED_PAGES = 25;
 
 interface Source {
-  entities: Entities;
+  entities: EntityStore;
   module: string;
   issues: Issue[];
   variants: VariantState[];

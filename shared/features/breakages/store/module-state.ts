@@ -1,7 +1,7 @@
 // The blocks of a module's state: the state itself, its tables of cases, and its pages of breakages.
 import { NotFound } from '../../../model/errors';
-import type { Entities } from '../../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { jsonSection, parseSection } from '../../../storage/sections';
 import { getTest, type StoredTest } from '../../runs';
 import type { CaseTable, Records } from '../rules/case-table';
@@ -33,7 +33,7 @@ const RECORD_INDEXES: BlockDecoder<Uint32Array> = {
   decode: ([bytes]) => new Uint32Array(new Uint8Array(bytes!).buffer),
 };
 
-async function readBlock<Value extends object>(entities: Entities, decoder: BlockDecoder<Value>, id: string) {
+async function readBlock<Value extends object>(entities: EntityStore, decoder: BlockDecoder<Value>, id: string) {
   return (await readBlocks(entities, decoder, [id]))[0]!;
 }
 
@@ -43,11 +43,11 @@ export function addState(blocks: BlockWriter, { variants, ...rest }: ModuleState
   return blocks.add('Block', [jsonSection(histories), jsonSection({ ...rest, variants: reviews })]);
 }
 
-export async function readHistories(entities: Entities, test: StoredTest | undefined): Promise<VariantHistory[]> {
+export async function readHistories(entities: EntityStore, test: StoredTest | undefined): Promise<VariantHistory[]> {
   return test?.state ? readBlock(entities, HISTORIES, test.state) : [];
 }
 
-export async function readState(entities: Entities, test: StoredTest | undefined): Promise<ModuleState> {
+export async function readState(entities: EntityStore, test: StoredTest | undefined): Promise<ModuleState> {
   return test?.state ? readBlock(entities, STATE, test.state) : NO_STATE;
 }
 
@@ -56,11 +56,11 @@ export function addTable(blocks: BlockWriter, { cases, ...records }: CaseTable):
 }
 
 /** A table without its cases, which is all that a page of breakages needs. */
-export function readRecords(entities: Entities, tableId: string): Promise<Records> {
+export function readRecords(entities: EntityStore, tableId: string): Promise<Records> {
   return readBlock(entities, RECORDS, tableId);
 }
 
-export async function readTable(entities: Entities, id: string): Promise<CaseTable> {
+export async function readTable(entities: EntityStore, id: string): Promise<CaseTable> {
   const [records, cases] = await Promise.all([readRecords(entities, id), readBlock(entities, RECORD_INDEXES, id)]);
   return { ...records, cases };
 }
@@ -69,11 +69,11 @@ export function addPage(blocks: BlockWriter, entries: readonly BreakageEntry[]):
   return blocks.add('Block', [jsonSection(entries)]);
 }
 
-export function readPage(entities: Entities, id: string): Promise<BreakageEntry[]> {
+export function readPage(entities: EntityStore, id: string): Promise<BreakageEntry[]> {
   return readBlock(entities, PAGE, id);
 }
 
-export async function requireState(entities: Entities, module: string): Promise<ModuleState> {
+export async function requireState(entities: EntityStore, module: string): Promise<ModuleState> {
   const test = await getTest(entities, module);
   if (!test || test.isEmpty) throw new NotFound('module', module);
   return readState(entities, test);

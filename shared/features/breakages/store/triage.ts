@@ -1,6 +1,7 @@
 // Two small children of each Test, from which the lists over all modules are made without reading any module's blocks.
 import type { FlakyCase } from '../../../model/api/breakages';
-import type { Entities, Entity, Transaction } from '../../../platform/entities';
+import type { Entity, Transaction } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
 import { allDocuments } from '../../../storage/paging';
 import { testKey } from '../../runs';
@@ -42,18 +43,18 @@ export function updateTriage(transaction: Transaction, module: string, before: M
 }
 
 /** Each module's largest clusters, or its part of one cluster. */
-export async function listModuleClusters(entities: Entities, clusterId?: string): Promise<ModuleCluster[]> {
+export async function listModuleClusters(entities: EntityStore, clusterId?: string): Promise<ModuleCluster[]> {
   const equal = clusterId === undefined ? undefined : { clusterIds: clusterId };
   const clusters = (await allDocuments<ModuleCluster[]>(entities, { kind: CLUSTERS, equal })).flat();
   return clusters.filter(({ id }) => clusterId === undefined || id === clusterId);
 }
 
 /** The flakiest hundred cases lie in the hundred modules whose worst case is flakiest. */
-export async function listFlakiest(entities: Entities): Promise<FlakyCase[]> {
+export async function listFlakiest(entities: EntityStore): Promise<FlakyCase[]> {
   const rows = await entities.querySorted<FlakyCase[]>({ kind: FLAKIEST, orderBy: 'order', limit: FLAKIEST_KEPT });
   return flakiestOf(rows.flatMap(({ document }) => document!));
 }
 
-export async function coversAnyBreakage(entities: Entities, issueId: string): Promise<boolean> {
+export async function coversAnyBreakage(entities: EntityStore, issueId: string): Promise<boolean> {
   return (await entities.queryKeys({ kind: CLUSTERS, equal: { issueIds: issueId }, limit: 1 })).length > 0;
 }

@@ -1,6 +1,6 @@
 // Reads that take a little from each of many runs, in a lookup or two for all of them.
-import type { Entities } from '../../../platform/entities';
 import { readBlocks } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { CODES, CODES_PER_BLOCK, MESSAGES, type CaseColumns } from './columns';
 import { NAME_INDEX } from './names';
 import { RunCases } from './run-cases';
@@ -32,7 +32,7 @@ async function readEach<Value extends object, Answer>(
 }
 
 /** 0 for a case that its run lacks. */
-export async function codesAt(entities: Entities, places: readonly CasePlace[]): Promise<number[]> {
+export async function codesAt(entities: EntityStore, places: readonly CasePlace[]): Promise<number[]> {
   const codes = await readEach(
     places.map(({ run, position = -1 }) => run.codes[Math.floor(position / CODES_PER_BLOCK)]),
     CODES_PER_READ,
@@ -42,7 +42,7 @@ export async function codesAt(entities: Entities, places: readonly CasePlace[]):
   return codes.map((code) => code ?? 0);
 }
 
-export function messagesAt(entities: Entities, places: readonly CasePlace[]): Promise<(string | undefined)[]> {
+export function messagesAt(entities: EntityStore, places: readonly CasePlace[]): Promise<(string | undefined)[]> {
   const blocks = places.map(({ run, position = -1 }) =>
     run.details.find(({ from, count }) => position >= from && position < from + count),
   );
@@ -56,7 +56,7 @@ export function messagesAt(entities: Entities, places: readonly CasePlace[]): Pr
 
 /** Where each run has a case. Runs with the same names are searched once. */
 export async function placesOfCase(
-  entities: Entities,
+  entities: EntityStore,
   runs: readonly CaseColumns[],
   name: string,
 ): Promise<CasePlace[]> {
@@ -68,7 +68,7 @@ export async function placesOfCase(
 }
 
 /** All the codes of each run. */
-export async function allCodes(entities: Entities, runs: readonly CaseColumns[]): Promise<Uint8Array[]> {
+export async function allCodes(entities: EntityStore, runs: readonly CaseColumns[]): Promise<Uint8Array[]> {
   const blocks = await readBlocks(
     entities,
     CODES,

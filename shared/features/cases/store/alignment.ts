@@ -1,6 +1,6 @@
 import { compareText, firstIndexWhere } from '../../../model/lists';
-import type { Entities } from '../../../platform/entities';
 import { readBlocks } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import type { CaseColumns } from './columns';
 import { matchNames, type Extra } from './match-names';
 import { NAME_INDEX, type NameBlock } from './names';
@@ -31,7 +31,7 @@ export class Alignment {
   }
 
   /** `runs` is not empty. */
-  static async of(entities: Entities, runs: readonly CaseColumns[]): Promise<Alignment> {
+  static async of(entities: EntityStore, runs: readonly CaseColumns[]): Promise<Alignment> {
     const ids = [...new Set(runs.map(({ names }) => names))];
     const widest = new RunCases(
       entities,

@@ -1,4 +1,4 @@
-import type { Entities } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { addRun, type Attempt } from '../rules/build-evidence';
 import type { Alignment } from './alignment';
 import type { CaseColumns } from './columns';
@@ -6,7 +6,7 @@ import { RunCases } from './run-cases';
 
 /** What `runs`, in order of start, say together of each row. See `build-evidence.ts`. */
 export async function evidenceOf(
-  entities: Entities,
+  entities: EntityStore,
   alignment: Alignment,
   runs: readonly (Attempt & { cases: CaseColumns })[],
 ): Promise<Uint32Array> {

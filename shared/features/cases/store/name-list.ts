@@ -1,20 +1,19 @@
 // Sorted lists of names, such as a run's or a variant's, each known by the ID of its index.
 import { firstIndexWhere } from '../../../model/lists';
-import type { Entities } from '../../../platform/entities';
 import { readBlocks, type BlockWriter } from '../../../storage/blocks';
-import { withOwnCache } from '../../../storage/read-once';
+import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
 import { NAMES, NamesWriter, type NameBlock, type Names } from './names';
 import { RunCases } from './run-cases';
 
 const BLOCKS_READ_AHEAD = 8;
 
 /** Reads a list that belongs to no run, and so has no other column. */
-export function nameList(entities: Entities, names: string): RunCases {
+export function nameList(entities: EntityStore, names: string): RunCases {
   return new RunCases(entities, { names, count: 0, codes: [], details: [] });
 }
 
 /** The position of each name in a list, or -1. Each block that is needed is read once. */
-export async function positionsOf(entities: Entities, list: string, names: readonly string[]): Promise<Int32Array> {
+export async function positionsOf(entities: EntityStore, list: string, names: readonly string[]): Promise<Int32Array> {
   const positions = new Int32Array(names.length).fill(-1);
   if (names.length === 0) return positions;
   const index = await nameList(entities, list).nameBlocks();
@@ -34,7 +33,7 @@ export async function positionsOf(entities: Entities, list: string, names: reado
 }
 
 /** A few blocks are worth caching, and a long walk is not. */
-async function* readNames(entities: Entities, list: string, blocks: readonly NameBlock[]) {
+async function* readNames(entities: EntityStore, list: string, blocks: readonly NameBlock[]) {
   for (let start = 0; start < blocks.length; start += BLOCKS_READ_AHEAD) {
     const source = blocks.length > BLOCKS_READ_AHEAD ? withOwnCache(entities) : entities;
     yield* nameList(source, list).readNames(blocks.slice(start, start + BLOCKS_READ_AHEAD));
@@ -70,7 +69,7 @@ class Cursor {
     return name === undefined || (next !== undefined && next.first <= name);
   }
 
-  async load(entities: Entities, shared: ReadonlySet<string>): Promise<void> {
+  async load(entities: EntityStore, shared: ReadonlySet<string>): Promise<void> {
     if (!this.loaded.has(this.block!.id)) {
       const ahead = this.index.slice(this.at + 1, this.at + BLOCKS_READ_AHEAD).filter(({ id }) => !shared.has(id));
       const ids = [this.block!, ...ahead].map(({ id }) => id);
@@ -113,7 +112,7 @@ export interface NameUnion {
  * share, or that the other list does not reach into, are never read.
  */
 export async function uniteNames(
-  entities: Entities,
+  entities: EntityStore,
   blocks: BlockWriter,
   lists: { held: string; added: string },
   isDropped: (heldPosition: number) => boolean,

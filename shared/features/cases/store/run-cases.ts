@@ -1,6 +1,6 @@
 import { firstIndexWhere } from '../../../model/lists';
-import type { Entities } from '../../../platform/entities';
 import { readBlocks } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { CODES, CODES_PER_BLOCK, type CaseColumns, type CaseDetails, type DetailsColumn } from './columns';
 import { NAME_INDEX, NAMES, type NameBlock, type Names } from './names';
 
@@ -10,7 +10,7 @@ const BLOCKS_PER_READ = 16;
 /** Reads a run's cases by position, loading only the blocks that hold what is asked for. */
 export class RunCases {
   constructor(
-    private readonly entities: Entities,
+    private readonly entities: EntityStore,
     readonly columns: CaseColumns,
   ) {}
 

@@ -1,9 +1,9 @@
 import { LIMITS } from '../../../model/limits';
-import type { Entities, Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
+import type { Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { keyName } from '../../../storage/keys';
 import { allDocuments } from '../../../storage/paging';
-import { transact, withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { listTests, reviewEntity } from '../../runs';
 import { matcherOf, statusOf, type Issue } from '../rules/coverage';
 
@@ -23,7 +23,7 @@ export async function getIssue(reader: EntityReader, id: string): Promise<Issue 
 }
 
 /** Newest first. */
-export async function listActiveIssues(entities: Entities, now: number): Promise<Issue[]> {
+export async function listActiveIssues(entities: EntityStore, now: number): Promise<Issue[]> {
   const issues = await allDocuments<Issue>(entities, { ...ISSUES, equal: { fixed: false } });
   return issues.filter((issue) => statusOf(issue, now) === 'active');
 }
@@ -34,7 +34,7 @@ export function changeIssue(
   id: string,
   change: (issue: Issue) => Issue,
 ): Promise<[before: Issue, after: Issue] | undefined> {
-  return transact(services, async (transaction) => {
+  return services.entities.transact(async (transaction) => {
     const issue = await getIssue(transaction, id);
     if (!issue) return undefined;
     const changed = change(issue);
@@ -54,12 +54,12 @@ export async function requestReviews(services: Services, issues: readonly Issue[
   const matchers = issues.map(({ module }) => matcherOf(module));
   let cursor: string | undefined;
   do {
-    const page = await withRetries(services, () => listTests(entities, { limit: LIMITS.pageItems, cursor }));
+    const page = await listTests(entities, { limit: LIMITS.pageItems, cursor });
     const modules = page.items.filter(
       ({ name, failCount }) => failCount > 0 && matchers.some((matches) => matches(name)),
     );
     const marks = modules.map(({ name }) => reviewEntity(name, now()));
-    if (marks.length > 0) await withRetries(services, () => entities.put(marks));
+    if (marks.length > 0) await entities.put(marks);
     cursor = page.nextCursor;
   } while (cursor);
 }

@@ -1,4 +1,4 @@
-import type { Services } from '../../../platform/services';
+import type { Services } from '../../../storage/services';
 import type { Step } from '../../../storage/step';
 import { readLists } from '../store/lists';
 import { changeMeasuredState, listDueDigests } from '../store/measured-test';

@@ -1,7 +1,7 @@
 import { compareText, groupBy } from '../../../model/lists';
 import { variantKey, type Variant } from '../../../model/run';
-import type { Services } from '../../../platform/services';
 import { nextDigestTime } from '../../../storage/daily';
+import type { Services } from '../../../storage/services';
 import { getRuns, type StoredRun } from '../../runs';
 import { changeMeasuredState, findTrack, type Track } from '../store/measured-test';
 import { updateCoverage } from './coverage';

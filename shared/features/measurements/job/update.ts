@@ -1,6 +1,6 @@
 import type { NotificationDraft } from '../../../model/notification';
-import type { Services } from '../../../platform/services';
 import type { BlockWriter } from '../../../storage/blocks';
+import type { Services } from '../../../storage/services';
 import { getNotifications } from '../../notifications';
 import type { StoredRun } from '../../runs';
 import type { MeasuredState, Track } from '../store/measured-test';

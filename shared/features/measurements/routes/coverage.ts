@@ -5,7 +5,7 @@ import { NotFound } from '../../../model/errors';
 import type { FileSummary } from '../../../model/measurements';
 import { notifiedBuild } from '../../../model/notification';
 import { isoTimeOf } from '../../../model/upload';
-import type { Entities } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { pageOfList } from '../../../storage/page-of-list';
 import { offsetOf, toPage } from '../../../storage/paging';
 import { requireRun, requireTest } from '../../runs';
@@ -32,17 +32,17 @@ interface RunName {
   id: string;
 }
 
-async function readFiles(entities: Entities, { module, id }: RunName) {
+async function readFiles(entities: EntityStore, { module, id }: RunName) {
   const [run, patterns] = await Promise.all([requireRun(entities, module, id), getExclusions(entities, module)]);
   return { files: await readList<FileSummary>(entities, run.measurements?.files), isExcluded: excluder(patterns) };
 }
 
-async function readCountedFiles(entities: Entities, run: RunName): Promise<FileSummary[]> {
+async function readCountedFiles(entities: EntityStore, run: RunName): Promise<FileSummary[]> {
   const { files, isExcluded } = await readFiles(entities, run);
   return files.filter(({ path }) => !isExcluded(path));
 }
 
-async function requireFile(entities: Entities, run: RunName, path: string): Promise<StoredFile> {
+async function requireFile(entities: EntityStore, run: RunName, path: string): Promise<StoredFile> {
   const [, [file]] = await Promise.all([
     requireRun(entities, run.module, run.id),
     getCoverageFiles(entities, run, [cleanPath(path)]),
@@ -65,7 +65,7 @@ function describeTrend(builds: readonly CoveredBuild[], count: number): api.Cove
 }
 
 async function compareFiles(
-  entities: Entities,
+  entities: EntityStore,
   base: RunName,
   head: RunName,
   pairs: FilePair[],
@@ -84,7 +84,7 @@ async function compareFiles(
   }));
 }
 
-async function* lcovOf(entities: Entities, run: RunName, files: FileSummary[]): AsyncGenerator<string> {
+async function* lcovOf(entities: EntityStore, run: RunName, files: FileSummary[]): AsyncGenerator<string> {
   for (const batch of batchesOfFiles(files, ({ lines }) => lines)) {
     const found = await getCoverageFiles(
       entities,

@@ -5,7 +5,7 @@ import type { PointSummary } from '../../../model/measurements';
 import type { Variant } from '../../../model/run';
 import { hasWords, searchWords } from '../../../model/search';
 import { isoTimeOf } from '../../../model/upload';
-import type { Entities } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { pageOfList } from '../../../storage/page-of-list';
 import { cursorOf, offsetOf } from '../../../storage/paging';
 import { requireRun, requireTest } from '../../runs';
@@ -20,7 +20,11 @@ import { variantSuffix, type StoredSeries } from '../store/series';
 const VALUES_PER_PAGE = 100_000;
 
 /** A module's tracks on the variants that match. */
-export async function findTracks(entities: Entities, module: string, filter: Partial<Variant> = {}): Promise<Track[]> {
+export async function findTracks(
+  entities: EntityStore,
+  module: string,
+  filter: Partial<Variant> = {},
+): Promise<Track[]> {
   const { tracks } = await getMeasuredState(entities, module);
   if (tracks.length === 0) await requireTest(entities, module);
   const fields = ['branch', 'target', 'abi'] as const;

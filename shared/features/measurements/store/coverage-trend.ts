@@ -1,9 +1,9 @@
 // A variant's coverage trend is one list of its builds, oldest first.
 import { inBatches } from '../../../model/lists';
 import type { FileSummary } from '../../../model/measurements';
-import type { Entities } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
 import type { BlockWriter } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
+import type { Services } from '../../../storage/services';
 import { totalsOf } from '../rules/coverage';
 import { trendOf, type CoveredBuild } from '../rules/covered-builds';
 import { excluder } from '../rules/exclusions';
@@ -16,7 +16,7 @@ const BUILDS_PER_LOOKUP = 16;
 export const trendOfList = perList(trendOf);
 
 export async function recount(
-  entities: Entities,
+  entities: EntityStore,
   builds: readonly CoveredBuild[],
   patterns: readonly string[],
 ): Promise<CoveredBuild[]> {

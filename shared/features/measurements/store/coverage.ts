@@ -1,7 +1,7 @@
 import type { CoverageFile } from '../../../model/api/coverage';
 import type { FileSummary, LineHits } from '../../../model/measurements';
-import type { Entities } from '../../../platform/entities';
 import type { BlockDecoder } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
 import { jsonSection, parseSection } from '../../../storage/sections';
 import { runKey } from '../../runs';
@@ -56,7 +56,7 @@ const LINES: BlockDecoder<LineHits> = {
 
 /** One answer for each path. The caller checks that the run exists. */
 export async function getCoverageFiles(
-  entities: Entities,
+  entities: EntityStore,
   { module, id }: { module: string; id: string },
   paths: readonly string[],
 ): Promise<(StoredFile | undefined)[]> {

@@ -1,5 +1,5 @@
-import type { Entities } from '../../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { jsonSection, parseSection } from '../../../storage/sections';
 
 const LIST: BlockDecoder<unknown[]> = {
@@ -16,7 +16,7 @@ export function addList(blocks: BlockWriter, list: readonly unknown[]): string |
 
 /** The lists are shared with other readers, so they must not be changed. */
 export async function readLists<Item>(
-  entities: Entities,
+  entities: EntityStore,
   ids: readonly (string | undefined)[],
 ): Promise<(readonly Item[])[]> {
   const stored = ids.filter((id) => id !== undefined);
@@ -24,7 +24,7 @@ export async function readLists<Item>(
   return ids.map((id) => (id === undefined ? [] : (lists.next().value as Item[])));
 }
 
-export async function readList<Item>(entities: Entities, id: string | undefined): Promise<readonly Item[]> {
+export async function readList<Item>(entities: EntityStore, id: string | undefined): Promise<readonly Item[]> {
   return (await readLists<Item>(entities, [id]))[0]!;
 }
 

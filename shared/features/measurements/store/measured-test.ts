@@ -4,12 +4,12 @@ import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { MeasuredTest } from '../../../model/api/performance';
 import type { NotificationDraft } from '../../../model/notification';
 import { variantKey, type CoverageTotals, type Variant } from '../../../model/run';
-import type { Entities, Entity, EntityReader, Key } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
+import type { Entity, EntityReader, Key } from '../../../platform/entities';
 import { BlockWriter } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, keyName } from '../../../storage/keys';
 import { pageByKey } from '../../../storage/paging';
-import { transact, withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { putNotifications, withdrawNotification } from '../../notifications';
 import type { RunOfBuild } from '../../runs';
 import { addList, readList } from './lists';
@@ -56,7 +56,7 @@ async function getStored(reader: EntityReader, module: string): Promise<Stored |
 }
 
 export async function getMeasuredState(
-  entities: Entities,
+  entities: EntityStore,
   module: string,
 ): Promise<MeasuredState & { block?: string }> {
   const stored = await getStored(entities, module);
@@ -65,7 +65,7 @@ export async function getMeasuredState(
   return { ...state, block: tracks, tracks: await readList<Track>(entities, tracks) };
 }
 
-export async function getExclusions(entities: Entities, module: string): Promise<string[]> {
+export async function getExclusions(entities: EntityStore, module: string): Promise<string[]> {
   return (await getStored(entities, module))?.exclusions ?? [];
 }
 
@@ -95,7 +95,7 @@ export async function changeMeasuredState(
     if (!changed) return true;
     const entity = entityOf(module, { ...state, ...changed, version: state.version + 1 }, blocks);
     await blocks.flush();
-    return transact(services, async (transaction) => {
+    return services.entities.transact(async (transaction) => {
       if (((await getStored(transaction, module))?.version ?? 0) !== state.version) return false;
       for (const id of changed.withdrawn ?? []) await withdrawNotification(transaction, { module, id });
       await putNotifications(services, transaction, changed.notifications ?? []);
@@ -103,7 +103,7 @@ export async function changeMeasuredState(
       return true;
     });
   }
-  while (!(await withRetries(services, attempt)));
+  while (!(await attempt()));
 }
 
 function entityOf(module: string, state: MeasuredState, blocks: BlockWriter): Entity<Stored> {
@@ -126,7 +126,7 @@ function entityOf(module: string, state: MeasuredState, blocks: BlockWriter): En
 }
 
 export function listMeasuredTests(
-  entities: Entities,
+  entities: EntityStore,
   { has = 'any', ...page }: PageQuery & { has?: string },
 ): Promise<Page<MeasuredTest>> {
   return pageByKey<Stored, MeasuredTest>(
@@ -138,7 +138,7 @@ export function listMeasuredTests(
 }
 
 /** The modules whose digest is due. */
-export async function listDueDigests(entities: Entities, now: number, limit: number): Promise<string[]> {
+export async function listDueDigests(entities: EntityStore, now: number, limit: number): Promise<string[]> {
   const before = new Date(now).toISOString();
   const rows = await entities.querySorted<Stored>({ kind: KIND, orderBy: 'due', before, limit });
   return rows.map(({ document }) => document!.summary.name);

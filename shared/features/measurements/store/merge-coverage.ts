@@ -1,6 +1,6 @@
 import { compareText, groupBy } from '../../../model/lists';
 import type { FileSummary, LineHits } from '../../../model/measurements';
-import type { Entities } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { mergeLines } from '../rules/coverage';
 import { batchesOfFiles, getCoverageFiles, summarizeFile } from './coverage';
 import { readList } from './lists';
@@ -12,7 +12,7 @@ interface Version extends FileSummary {
 
 /** The files of several runs of a module, added up by line. It loads the lines of only those on which they differ. */
 export async function mergeCoverage(
-  entities: Entities,
+  entities: EntityStore,
   module: string,
   runs: readonly { id: string; files?: string }[],
 ): Promise<FileSummary[]> {
@@ -36,7 +36,7 @@ function summaryOf({ runId, ...summary }: Version): FileSummary {
 }
 
 /** A run that is being deleted may have lost its files. The job comes back to its build once it is gone. */
-async function mergeVersions(entities: Entities, module: string, versions: Version[]): Promise<FileSummary[]> {
+async function mergeVersions(entities: EntityStore, module: string, versions: Version[]): Promise<FileSummary[]> {
   const sums = new Map<string, LineHits>();
   for (const [id, own] of groupBy(versions, ({ runId }) => runId)) {
     const paths = own.map(({ path }) => path);

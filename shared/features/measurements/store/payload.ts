@@ -1,6 +1,7 @@
 // The bulk of a profiling point or a coverage file: in its own entity when small, and otherwise in a block.
-import type { Entities, Entity } from '../../../platform/entities';
+import type { Entity } from '../../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { packSections, unpackSection } from '../../../storage/sections';
 
 /** Before compression. 500 such entities, which is a legacy commit, stay under 10 MiB. */
@@ -30,7 +31,7 @@ export async function packChild<Document>(
 }
 
 export async function readPayloads<Value extends object>(
-  entities: Entities,
+  entities: EntityStore,
   decoder: BlockDecoder<Value>,
   children: readonly Entity<WithPayload>[],
 ): Promise<Value[]> {

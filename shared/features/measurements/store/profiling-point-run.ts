@@ -1,7 +1,7 @@
 import { NotFound } from '../../../model/errors';
 import type { PointHeader } from '../../../model/measurements';
-import type { Entities } from '../../../platform/entities';
 import type { BlockDecoder } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { keyName } from '../../../storage/keys';
 import { jsonSection, parseSection } from '../../../storage/sections';
 import { requireRun, runKey } from '../../runs';
@@ -24,7 +24,7 @@ const VALUES: BlockDecoder<PointValues> = {
 };
 
 export async function requirePoint(
-  entities: Entities,
+  entities: EntityStore,
   { module, id, point }: { module: string; id: string; point: string },
 ): Promise<PointValues & { header: PointHeader }> {
   const [, [entity]] = await Promise.all([

@@ -2,8 +2,8 @@
 // rewrites one segment, and one series is read from one shard of each segment.
 import { RegressionMode, type Spread } from '../../../model/measurements';
 import { notifiedBuild } from '../../../model/notification';
-import type { Entities } from '../../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { jsonSection, parseSection } from '../../../storage/sections';
 import { groupByBuild, type BuildOfRuns, type RunOfBuild } from '../../runs';
 import { placeOf } from '../rules/build-positions';
@@ -93,7 +93,7 @@ function numbersOf(ids: readonly string[], columns: readonly Column[]): Float64A
   return numbers;
 }
 
-export async function readColumns(entities: Entities, { runs, shards }: Segment): Promise<Column[]> {
+export async function readColumns(entities: EntityStore, { runs, shards }: Segment): Promise<Column[]> {
   const rows = (await readBlocks(entities, SHARD, shards)).flatMap((shard) => [...shard]);
   return runs.map((run, column) => {
     const cells = new Map<string, Cell>();
@@ -114,7 +114,7 @@ export const buildsOf = perList((segments: readonly Segment[]): readonly StoredB
 
 /** For each series, a sample from each of the builds that measured it. One lookup. */
 export async function readSamples(
-  entities: Entities,
+  entities: EntityStore,
   builds: readonly StoredBuild[],
   ids: readonly string[],
 ): Promise<Sample[][]> {

@@ -1,7 +1,7 @@
 import type { Series } from '../../../model/api/performance';
 import type { Measure, PointSummary, Spread } from '../../../model/measurements';
 import { variantKey, type Variant } from '../../../model/run';
-import type { Entities } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
 import type { StoredRun } from '../../runs';
 import { samplesOf } from '../rules/points';
@@ -30,7 +30,7 @@ interface RunSample {
 }
 
 /** What each run adds to series. It reads no values. */
-export async function readRunSamples(entities: Entities, runs: readonly StoredRun[]): Promise<RunSample[][]> {
+export async function readRunSamples(entities: EntityStore, runs: readonly StoredRun[]): Promise<RunSample[][]> {
   const lists = await readLists<PointSummary>(
     entities,
     runs.map(({ measurements }) => measurements?.points),

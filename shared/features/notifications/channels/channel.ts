@@ -1,6 +1,6 @@
 import type { Notification } from '../../../model/notification';
 import type { Settings } from '../../../model/settings';
-import type { Services } from '../../../platform/services';
+import type { Services } from '../../../storage/services';
 import type { StoredNotification } from '../store/notification';
 import type { Message } from '../store/outbox';
 

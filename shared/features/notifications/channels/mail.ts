@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import pMap from 'p-map';
 import { messageOf } from '../../../model/errors';
-import type { Services } from '../../../platform/services';
+import type { Services } from '../../../storage/services';
 import { renderWithin } from '../rules/summary';
 import { allSubscribers } from '../store/user-favorite';
 import { Outage, SEND_TIMEOUT_MS, type Channel } from './channel';

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import pMap from 'p-map';
 import { groupBy } from '../../../model/lists';
-import type { Services } from '../../../platform/services';
 import { digestOf } from '../../../storage/keys';
 import { holdsLease, underLease, type Lease } from '../../../storage/lease';
-import { transact, withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { CHANNELS } from '../channels';
 import type { Channel } from '../channels/channel';
 import { chunked } from '../rules/lists';
@@ -70,7 +69,7 @@ async function queueBatch(services: Services, lease: Lease, waiting: Waiting[]):
     CHANNELS.map((channel) => () => queueMessages(services, channel, id, notifications)),
   );
   await pMap(work, (queue) => queue(), { concurrency: CONCURRENCY, stopOnError: false });
-  await withRetries(services, () => services.entities.delete(waiting.map(waitingKey)));
+  await services.entities.delete(waiting.map(waitingKey));
 }
 
 /** From here on they cannot be withdrawn. All of a batch share one `dueAt`, so it is resumed whole. */
@@ -80,7 +79,7 @@ function take(
   { id, dueAt }: { id: string; dueAt: number },
   waiting: Waiting[],
 ): Promise<StoredNotification[]> {
-  return transact(services, async (transaction) => {
+  return services.entities.transact(async (transaction) => {
     if (!(await holdsLease(transaction, lease))) throw new Error('Another job has taken over the notifications.');
     const found = await getNotifications(transaction, waiting);
     const taken = found
@@ -96,7 +95,7 @@ async function queueMessages(services: Services, channel: Channel, batchId: stri
   const inOrder = batch.toSorted(
     ({ notification: a }, { notification: b }) => a.createdAt.localeCompare(b.createdAt) || a.id.localeCompare(b.id),
   );
-  for (const recipient of await withRetries(services, () => channel.recipients(services, inOrder))) {
+  for (const recipient of await channel.recipients(services, inOrder)) {
     if (recipient.notifications.length === 0) continue;
     for (const [index, payload] of channel.compose(recipient, services.settings).entries()) {
       const now = services.now();
@@ -113,7 +112,7 @@ async function queueMessages(services: Services, channel: Channel, batchId: stri
         createdAt: new Date(now).toISOString(),
         dueAt: now,
       });
-      await withRetries(services, () => services.entities.insert(message));
+      await services.entities.insert(message);
     }
   }
 }

@@ -1,7 +1,8 @@
 import pMap from 'p-map';
 import { groupBy } from '../../../model/lists';
-import type { Entities, Key } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
+import type { Key } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
+import type { Services } from '../../../storage/services';
 import { getEntry, listWaiting, waitingEntity, watchEntity, watchKey, type Waiting, type Watch } from '../store/outbox';
 
 /** A build that never stops reporting is told of all the same. */
@@ -51,7 +52,7 @@ async function waitingIfQuiet(services: Services, build: string, fresh: Waiting[
 }
 
 /** In every module, passing or not. Datastore bills a query for keys as one read. */
-async function countRuns(entities: Entities, buildKey: string): Promise<number> {
+async function countRuns(entities: EntityStore, buildKey: string): Promise<number> {
   let count = 0;
   for (let after: Key | undefined; ;) {
     const keys = await entities.queryKeys({ kind: 'TestRun', equal: { buildKey }, after, limit: KEYS_PER_QUERY });

@@ -3,8 +3,7 @@ import pMap from 'p-map';
 import { messageOf } from '../../../model/errors';
 import { groupBy } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
-import type { Services } from '../../../platform/services';
-import { transact, withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { CHANNELS } from '../channels';
 import { Outage, type Channel } from '../channels/channel';
 import { getEntry, messageEntity, messageKey, type Message } from '../store/outbox';
@@ -51,7 +50,7 @@ async function sendToServer(services: Services, channel: Channel, messages: Mess
     }
     if (outcome === 'sent') sent++;
     const done = messageEntity(finished({ ...message, error: undefined }, outcome, services.now()));
-    await withRetries(services, () => services.entities.put([done]));
+    await services.entities.put([done]);
   };
   await pMap(messages, attempt, {
     concurrency: channel.hasOneServer ? CONNECTIONS_TO_ONE_SERVER : 1,
@@ -63,7 +62,7 @@ async function sendToServer(services: Services, channel: Channel, messages: Mess
 /** Puts the message off by the length of the lease, so it comes due again if this sender dies. */
 function claim(services: Services, id: string): Promise<Message | undefined> {
   const lease = randomUUID();
-  return transact(services, async (transaction) => {
+  return services.entities.transact(async (transaction) => {
     const message = await getEntry<Message>(transaction, messageKey(id));
     if (message?.lease === lease) return message;
     if (message?.status !== 'pending' || message.dueAt > services.now()) return undefined;
@@ -82,7 +81,7 @@ async function noteFailure(services: Services, message: Message, cause: unknown)
     ? finished({ ...message, error }, 'failed', now)
     : { ...message, error, lease: undefined, dueAt: now + Math.min(MINUTE_MS * 2 ** (attempts - 1), MAX_BACKOFF_MS) };
   services.log[givesUp ? 'error' : 'warn']({ id, channel, recipient, attempts, error }, 'message not delivered');
-  await transact(services, async (transaction) => {
+  await services.entities.transact(async (transaction) => {
     const stored = await getEntry<Message>(transaction, messageKey(id));
     if (stored?.lease === message.lease) transaction.put([messageEntity(next)]);
   });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { fromDraft } from '../../../model/notification';
-import type { Services } from '../../../platform/services';
+import type { Services } from '../../../storage/services';
 import { CHANNELS } from '../channels';
 import { TEST_PREFIX } from '../channels/webhook';
 import type { StoredWebhook } from '../store/webhook';

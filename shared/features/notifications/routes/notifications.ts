@@ -3,7 +3,6 @@ import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/notifications';
 import * as webhookApi from '../../../model/api/webhooks';
 import { messageOf } from '../../../model/errors';
-import { transact, withRetries } from '../../../storage/retry';
 import { sendTestMessage } from '../delivery/test-message';
 import { listNotifications } from '../store/notification';
 import { listDeliveries } from '../store/outbox';
@@ -21,12 +20,12 @@ export const notificationRoutes: Route[] = [
 
   route(webhookApi.createWebhook, async ({ body }, services) => {
     const webhook = { ...body, id: randomUUID(), createdAt: new Date(services.now()).toISOString() };
-    await withRetries(services, () => services.entities.put([webhookEntity(webhook)]));
+    await services.entities.put([webhookEntity(webhook)]);
     return describeWebhook(webhook);
   }),
 
   route(webhookApi.updateWebhook, ({ params, body }, services) =>
-    transact(services, async (transaction) => {
+    services.entities.transact(async (transaction) => {
       const webhook = { ...(await requireWebhook(transaction, params.id)), ...body };
       transaction.put([webhookEntity(webhook)]);
       return describeWebhook(webhook);

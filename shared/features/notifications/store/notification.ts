@@ -1,9 +1,10 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import { fromDraft, type Notification, type NotificationDraft } from '../../../model/notification';
-import type { Entities, Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
+import type { Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, invertedTime } from '../../../storage/keys';
 import { pageByOrder } from '../../../storage/page-by-order';
+import type { Services } from '../../../storage/services';
 import { testKey } from '../../runs';
 import { waitingEntity, waitingKey, type NotificationRef } from './outbox';
 
@@ -115,7 +116,7 @@ export async function withdrawNotification(transaction: Transaction, ref: Notifi
 
 /** Newest first. */
 export function listNotifications(
-  entities: Entities,
+  entities: EntityStore,
   { module, kind, ...page }: PageQuery & NotificationFilter,
 ): Promise<Page<Notification>> {
   const index = { kind: KIND, ...indexOf({ module, kind }) };

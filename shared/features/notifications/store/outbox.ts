@@ -1,6 +1,7 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { Delivery } from '../../../model/api/notifications';
-import type { Entities, Entity, EntityReader, Key } from '../../../platform/entities';
+import type { Entity, EntityReader, Key } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, invertedTime } from '../../../storage/keys';
 import { pageByOrder } from '../../../storage/page-by-order';
 import { allDocuments } from '../../../storage/paging';
@@ -87,7 +88,7 @@ export function messageEntity(message: Message): Entity<Message> {
 }
 
 /** Everything that is due at `now` or before. */
-export async function listDue(entities: Entities, now: number): Promise<OutboxEntry[]> {
+export async function listDue(entities: EntityStore, now: number): Promise<OutboxEntry[]> {
   const query = { kind: KIND, orderBy: 'due', before: new Date(now + 1).toISOString(), limit: DUE_PER_QUERY };
   const due: OutboxEntry[] = [];
   for (let after: string | undefined; ;) {
@@ -99,7 +100,7 @@ export async function listDue(entities: Entities, now: number): Promise<OutboxEn
 }
 
 /** Those that no batch has taken. */
-export async function listWaiting(entities: Entities, build: string): Promise<Waiting[]> {
+export async function listWaiting(entities: EntityStore, build: string): Promise<Waiting[]> {
   const found = await allDocuments<Waiting>(entities, { kind: KIND, equal: { build } });
   return (await refreshWaiting(entities, found)).filter(({ taken }) => !taken);
 }
@@ -116,7 +117,7 @@ export async function getEntry<Entry extends OutboxEntry>(reader: EntityReader, 
 }
 
 /** Newest first. */
-export function listDeliveries(entities: Entities, page: PageQuery): Promise<Page<Delivery>> {
+export function listDeliveries(entities: EntityStore, page: PageQuery): Promise<Page<Delivery>> {
   const describe = ({ type, address, payload, lease, dueAt, ...delivery }: Message): Delivery => delivery;
   return pageByOrder(entities, { kind: KIND }, page, describe);
 }

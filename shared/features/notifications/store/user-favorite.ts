@@ -1,5 +1,6 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
-import type { Entities, Key } from '../../../platform/entities';
+import type { Key } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, indexable } from '../../../storage/keys';
 import { allDocuments, pageByKey } from '../../../storage/paging';
 
@@ -18,7 +19,7 @@ export function favoriteKey(userId: string, module: string): Key {
   return [KIND, digestOf(userId, module)];
 }
 
-export function putFavorite(entities: Entities, favorite: UserFavorite): Promise<void> {
+export function putFavorite(entities: EntityStore, favorite: UserFavorite): Promise<void> {
   const { userId, module } = favorite;
   const indexed = { userId: indexable(userId), module: indexable(module) };
   return entities.put([{ key: favoriteKey(userId, module), indexed, document: favorite }]);
@@ -26,7 +27,7 @@ export function putFavorite(entities: Entities, favorite: UserFavorite): Promise
 
 /** A user's favourites, or a module's subscribers. */
 export function listFavorites<Item>(
-  entities: Entities,
+  entities: EntityStore,
   field: 'userId' | 'module',
   value: string,
   page: PageQuery,
@@ -36,6 +37,6 @@ export function listFavorites<Item>(
   return pageByKey<UserFavorite, Item>(entities, query, page, ({ document }) => itemOf(document!));
 }
 
-export function allSubscribers(entities: Entities, module: string): Promise<UserFavorite[]> {
+export function allSubscribers(entities: EntityStore, module: string): Promise<UserFavorite[]> {
   return allDocuments(entities, { kind: KIND, equal: { module: indexable(module) } });
 }

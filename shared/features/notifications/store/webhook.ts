@@ -1,7 +1,8 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { Webhook } from '../../../model/api/webhooks';
 import { NotFound } from '../../../model/errors';
-import type { Entities, Entity, EntityReader, Key } from '../../../platform/entities';
+import type { Entity, EntityReader, Key } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { keyName } from '../../../storage/keys';
 import { allDocuments, pageByKey } from '../../../storage/paging';
 
@@ -36,12 +37,12 @@ export async function requireWebhook(reader: EntityReader, id: string): Promise<
   return webhook;
 }
 
-export function listWebhooks(entities: Entities, page: PageQuery): Promise<Page<Webhook>> {
+export function listWebhooks(entities: EntityStore, page: PageQuery): Promise<Page<Webhook>> {
   return pageByKey<StoredWebhook, Webhook>(entities, { kind: KIND }, page, ({ document }) =>
     describeWebhook(document!),
   );
 }
 
-export function allWebhooks(entities: Entities): Promise<StoredWebhook[]> {
+export function allWebhooks(entities: EntityStore): Promise<StoredWebhook[]> {
   return allDocuments(entities, { kind: KIND });
 }

@@ -3,7 +3,7 @@ import { getFilterValues } from '../../../model/api/history';
 import type { Tested } from '../../../model/plan';
 import { variantKey } from '../../../model/run';
 import { foldCase } from '../../../model/search';
-import type { Entities } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { listRuns, requireTest } from '../../runs';
 import { listPlanRuns } from '../store/list';
 
@@ -12,13 +12,13 @@ const RECENT = 200;
 
 type Source = Tested & { abi: string; host: string };
 
-async function ofModule(entities: Entities, module: string): Promise<Source[]> {
+async function ofModule(entities: EntityStore, module: string): Promise<Source[]> {
   const { items } = await listRuns(entities, module, { limit: RECENT }, (run) => run);
   if (items.length === 0) await requireTest(entities, module);
   return items;
 }
 
-async function ofPlanRuns(entities: Entities, plan: string | undefined): Promise<Source[]> {
+async function ofPlanRuns(entities: EntityStore, plan: string | undefined): Promise<Source[]> {
   const { items } = await listPlanRuns(entities, { plan, limit: RECENT });
   return items.flatMap((planRun) => ['', ...planRun.hosts].map((host) => ({ ...planRun, abi: '', host })));
 }

@@ -2,14 +2,14 @@ import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/coverage';
 import type { PageQuery } from '../../../model/api/endpoint';
 import type { HalCoverage } from '../../../model/measurements';
-import type { Entities } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { pageOfList } from '../../../storage/page-of-list';
 import { halTotals, mergeHalCoverage, readLists } from '../../measurements';
 import { requireRun, type StoredRun } from '../../runs';
 import { halApisOf, requirePlanRun, runsOfPlanRun } from '../store/read';
 
 async function halCoverageOf(
-  entities: Entities,
+  entities: EntityStore,
   runs: readonly StoredRun[],
   available: readonly HalCoverage[],
   query: PageQuery,

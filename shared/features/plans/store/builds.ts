@@ -7,7 +7,8 @@ import { compareText } from '../../../model/lists';
 import { buildNameOf, type Tested } from '../../../model/plan';
 import type { Run } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
-import type { Entities, Entity, IndexedValue, Key, KeyQuery } from '../../../platform/entities';
+import type { Entity, IndexedValue, Key, KeyQuery } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, indexable, invertedTime } from '../../../storage/keys';
 import { cursorOf, positionOf, scan, toPage } from '../../../storage/paging';
 import { listRuns, runKey, testKey } from '../../runs';
@@ -54,14 +55,14 @@ export function buildEntities(runs: readonly Run[]): Entity<Build>[] {
 }
 
 /** Takes off the list those builds of deleted runs that have no run left. */
-export async function forgetBuilds(entities: Entities, deleted: readonly Run[]): Promise<void> {
+export async function forgetBuilds(entities: EntityStore, deleted: readonly Run[]): Promise<void> {
   for (const run of oneOfEachBuild(deleted)) {
     if (!(await hasRunOfBuild(entities, run))) await entities.delete([keyOf(run)]);
   }
 }
 
 /** No index tells an empty branch or target from any other, so each run that is found is looked at. */
-async function hasRunOfBuild(entities: Entities, run: Run): Promise<boolean> {
+async function hasRunOfBuild(entities: EntityStore, run: Run): Promise<boolean> {
   const { branch, target, type, build, testBuild } = run;
   const equal = equalityOf({ branch, target, type, ...(build ? { build } : { testBuild }) });
   for await (const { document } of scan<Run>(entities, { kind: 'TestRun', equal }, RUNS_PER_LOOK)) {
@@ -78,7 +79,7 @@ export function equalityOf(values: Record<string, string | undefined>): Record<s
 }
 
 export async function listBuilds(
-  entities: Entities,
+  entities: EntityStore,
   { module, limit, cursor, ...filter }: BuildFilter & PageQuery & { module?: string },
 ): Promise<Page<Build>> {
   const rows = Math.min(limit * ROWS_PER_BUILD, MAX_ROWS);
@@ -112,7 +113,7 @@ export async function listBuilds(
 }
 
 /** Whether a row of the build lies at or before the position `until`, and so put it on an earlier page. */
-async function wasListed(entities: Entities, build: Build, until: string, module?: string): Promise<boolean> {
+async function wasListed(entities: EntityStore, build: Build, until: string, module?: string): Promise<boolean> {
   const { branch, target, type } = build;
   const equal = equalityOf({ branch, target, type });
   const identity = identityOf(build);
@@ -140,19 +141,19 @@ function buildOfPart({ summary }: PlanPart): Build {
   return summary.modulesFailed === undefined ? { ...build, build: '' } : build;
 }
 
-async function sightingsInPlans(entities: Entities, filter: BuildFilter, after: string, limit: number) {
+async function sightingsInPlans(entities: EntityStore, filter: BuildFilter, after: string, limit: number) {
   const query = { kind: 'PlanPart', equal: equalityOf(filter), after: after ? planRunKey(`${after}~`) : undefined };
   const parts = await entities.query<PlanPart>({ ...query, limit });
   return parts.map(({ document }): Sighting => ({ order: document!.summary.id, build: buildOfPart(document!) }));
 }
 
-async function sightingsOutsidePlans(entities: Entities, after: string, limit: number): Promise<Sighting[]> {
+async function sightingsOutsidePlans(entities: EntityStore, after: string, limit: number): Promise<Sighting[]> {
   const builds = await entities.querySorted<Build>({ kind: 'Build', orderBy: 'order', after, limit });
   return builds.map(({ indexed, document }) => ({ order: String(indexed!.order), build: document! }));
 }
 
 async function sightingsInModule(
-  entities: Entities,
+  entities: EntityStore,
   module: string,
   filter: BuildFilter,
   cursor: string | undefined,

@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { compareText } from '../../../model/lists';
 import { memberOf, testedOf, type Invocation, type PlanContents } from '../../../model/plan';
 import { ModuleName } from '../../../model/upload';
-import type { Entities } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { allDocuments } from '../../../storage/paging';
 import { Alignment, byStart, countVerdicts, evidenceOf } from '../../cases';
 import { getRuns, listDevices, runKey, startRange, type StoredRun, testKey } from '../../runs';
@@ -14,7 +14,7 @@ const CONCURRENT_QUERIES = 16;
 const CONCURRENT_FOLDS = 4;
 
 /** Of invocations with one ID the last counts. Cases are read only for cells whose runs no part has folded yet. */
-export async function mergeContents(entities: Entities, parts: readonly PlanContents[]): Promise<PlanContents> {
+export async function mergeContents(entities: EntityStore, parts: readonly PlanContents[]): Promise<PlanContents> {
   const byId = new Map(parts.flatMap((part) => part.invocations).map((invocation) => [invocation.id, invocation]));
   const invocations = [...byId.values()].sort(byStart);
   const known = new Map(parts.flatMap((part) => part.folded));
@@ -26,7 +26,7 @@ export async function mergeContents(entities: Entities, parts: readonly PlanCont
   return { invocations, folded };
 }
 
-async function foldMembers(entities: Entities, members: Invocation['members']) {
+async function foldMembers(entities: EntityStore, members: Invocation['members']) {
   const runs = (await getRuns(entities, members)).filter((run) => run !== undefined);
   if (runs.length === 0) return countVerdicts(new Uint32Array());
   const alignment = await Alignment.of(
@@ -37,7 +37,7 @@ async function foldMembers(entities: Entities, members: Invocation['members']) {
 }
 
 /** Looks for the runs that a host's plan report lacks, in a query for each. Answers `invocation` itself if none came. */
-export async function findAwaited(entities: Entities, invocation: Invocation): Promise<Invocation> {
+export async function findAwaited(entities: EntityStore, invocation: Invocation): Promise<Invocation> {
   const { awaited = [] } = invocation;
   const concurrently = { concurrency: CONCURRENT_QUERIES };
   const found = await pMap(awaited, (named) => runsStartedAt(entities, named), concurrently);
@@ -64,7 +64,7 @@ function precedes(left: { module: string; id: string }, right: { module: string;
   return (compareText(right.id, left.id) || compareText(left.module, right.module)) < 0;
 }
 
-async function runsStartedAt(entities: Entities, { module, startedAt }: { module: string; startedAt: number }) {
+async function runsStartedAt(entities: EntityStore, { module, startedAt }: { module: string; startedAt: number }) {
   if (!ModuleName.safeParse(module).success) return [];
   const range = startRange(module, startedAt, startedAt);
   return allDocuments<StoredRun>(entities, { kind: 'TestRun', ancestor: testKey(module), ...range });

@@ -2,10 +2,9 @@
 import { buildNameOf, type Invocation } from '../../../model/plan';
 import type { Run } from '../../../model/run';
 import type { Upload } from '../../../model/upload';
-import type { Entities } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
+import type { EntityStore } from '../../../storage/entity-store';
 import { scan } from '../../../storage/paging';
-import { withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { getRuns } from '../../runs';
 import { forgetBuilds } from './builds';
 import { planRunKey, type PlanPart } from './part';
@@ -26,11 +25,11 @@ export async function correctPlanRuns(
   // A run does not know of a host's plan report, nor of the plan that a later upload of it named.
   const strays = runs.filter(({ plan, uploadIds }) => !plan || uploadIds.length > 1);
   for (const build of new Set(strays.map(buildNameOf))) {
-    for (const id of await withRetries(services, () => planRunIdsOfBuild(entities, build))) ids.add(id);
+    for (const id of await planRunIdsOfBuild(entities, build)) ids.add(id);
   }
   const isGone = ({ uploadId }: Invocation) => uploadId === upload?.id;
-  for (const id of ids) await withRetries(services, () => correctPlanRun(services, id, isGone));
-  await withRetries(services, () => forgetBuilds(entities, runs));
+  for (const id of ids) await correctPlanRun(services, id, isGone);
+  await forgetBuilds(entities, runs);
 }
 
 export interface InvocationRef {
@@ -50,7 +49,7 @@ export async function forgetStaleInvocations(
   const current = new Set(yielded.map(({ planRunId, id }) => planRunId + id));
   for (const { id: planRunId } of upload.plans ?? []) {
     const isGone = ({ uploadId, id }: Invocation) => uploadId === upload.id && !current.has(planRunId + id);
-    await withRetries(services, () => correctPlanRun(services, planRunId, isGone));
+    await correctPlanRun(services, planRunId, isGone);
   }
 }
 
@@ -91,6 +90,6 @@ function whatRemains(
   return twin ? [{ ...invocation, members, uploadId: twin }] : [];
 }
 
-async function deleteAnchor(entities: Entities, id: string): Promise<void> {
+async function deleteAnchor(entities: EntityStore, id: string): Promise<void> {
   await entities.delete(await entities.queryKeys({ kind: 'PlanAnchor', equal: { planRun: id }, limit: 1 }));
 }

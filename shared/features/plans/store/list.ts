@@ -2,7 +2,8 @@ import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { PlanRunFilter, PlanRunSummary } from '../../../model/api/plans';
 import { groupBy } from '../../../model/lists';
 import { microsecondsOf } from '../../../model/upload';
-import type { Entities, IndexedValue, KeyQuery } from '../../../platform/entities';
+import type { IndexedValue, KeyQuery } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { indexable, invertedTime } from '../../../storage/keys';
 import { cursorOf, positionOf, scan, toPage } from '../../../storage/paging';
 import { endOf } from '../../runs';
@@ -21,7 +22,7 @@ const LAST = '~';
 const EQUALITY_FILTERS = ['plan', 'branch', 'target', 'product', 'build', 'testBuild', 'type'] as const;
 
 /** `groups` holds the parts of each plan run. */
-async function summarize(entities: Entities, groups: PlanPart[][]): Promise<PlanRunSummary[]> {
+async function summarize(entities: EntityStore, groups: PlanPart[][]): Promise<PlanRunSummary[]> {
   await readContents(entities, groups.filter((parts) => parts.length > 1).flat());
   let allowance = MAX_AWAITED_IN_LIST;
   return Promise.all(
@@ -36,7 +37,7 @@ async function summarize(entities: Entities, groups: PlanPart[][]): Promise<Plan
 
 /** Batches of plan runs, newest first. An equality filter must hold for all the parts of a plan run or for none. */
 async function* scanPlanRuns(
-  entities: Entities,
+  entities: EntityStore,
   query: Pick<KeyQuery, 'equal' | 'after' | 'before'>,
   batchSize: number,
 ): AsyncGenerator<PlanRunSummary[]> {
@@ -55,7 +56,7 @@ async function* scanPlanRuns(
 
 /** Newest first, by the start of the first attempt. */
 export async function listPlanRuns(
-  entities: Entities,
+  entities: EntityStore,
   { limit, cursor, from, to, host, state, category, ...filter }: PlanRunFilter & PageQuery,
 ): Promise<Page<PlanRunSummary>> {
   const equal: Record<string, IndexedValue> = {};
@@ -91,7 +92,7 @@ export async function listPlanRuns(
 
 /** By name. It steps from each plan's newest run to the next plan's, so the length of the history costs nothing. */
 export async function listPlans(
-  entities: Entities,
+  entities: EntityStore,
   { limit, cursor }: PageQuery,
 ): Promise<Page<{ name: string; newest: PlanRunSummary }>> {
   const ids: string[] = [];

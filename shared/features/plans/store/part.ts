@@ -3,8 +3,9 @@
 // uploads that add up share one part, so that a list never reads an entity for each of them.
 import type { PlanRunSummary } from '../../../model/api/plans';
 import { buildNameOf, type Invocation, type PlanContents, type PlanRun } from '../../../model/plan';
-import type { Entities, Entity, Key } from '../../../platform/entities';
+import type { Entity, Key } from '../../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, indexable, keyName } from '../../../storage/keys';
 import { jsonSection, parseSection } from '../../../storage/sections';
 import { summarizePlanRun } from '../rules/summary';
@@ -91,7 +92,7 @@ export function planPartEntity(
 }
 
 /** In at most one lookup. What it answers is shared, and must not be changed. */
-export async function readContents(entities: Entities, parts: readonly PlanPart[]): Promise<PlanContents[]> {
+export async function readContents(entities: EntityStore, parts: readonly PlanPart[]): Promise<PlanContents[]> {
   const ids = parts.flatMap(({ contents }) => (typeof contents === 'string' ? contents : []));
   const read = new Map((await readBlocks(entities, CONTENTS, ids)).map((contents, at) => [ids[at], contents]));
   return parts.map(({ contents }) => (typeof contents === 'string' ? read.get(contents)! : contents));

@@ -1,7 +1,7 @@
 import { NotFound } from '../../../model/errors';
 import type { HalCoverage } from '../../../model/measurements';
 import type { PlanRun } from '../../../model/plan';
-import type { Entities } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { indexable } from '../../../storage/keys';
 import { allDocuments } from '../../../storage/paging';
 import { getRuns, type StoredRun } from '../../runs';
@@ -9,26 +9,26 @@ import { cellsOf } from '../rules/matrix';
 import { findAwaited, mergeContents } from './contents';
 import { planRunKey, readContents, runNameOf, type PlanPart } from './part';
 
-export async function getPlanRun(entities: Entities, id: string): Promise<PlanRun | undefined> {
+export async function getPlanRun(entities: EntityStore, id: string): Promise<PlanRun | undefined> {
   const parts = await partsOf(entities, id);
   return parts.length > 0 ? assemble(entities, parts, true) : undefined;
 }
 
-export async function requirePlanRun(entities: Entities, id: string): Promise<PlanRun> {
+export async function requirePlanRun(entities: EntityStore, id: string): Promise<PlanRun> {
   const planRun = await getPlanRun(entities, id);
   if (!planRun) throw new NotFound('plan run', id);
   return planRun;
 }
 
 /** A host reports its plan apart from the runs, before or after them, so those runs do not hold it. */
-export async function planOfRun(entities: Entities, run: StoredRun): Promise<StoredRun['plan']> {
+export async function planOfRun(entities: EntityStore, run: StoredRun): Promise<StoredRun['plan']> {
   if (run.plan) return run.plan;
   const [part] = await entities.query<PlanPart>({ kind: 'PlanPart', equal: { namedRuns: runNameOf(run) }, limit: 1 });
   return part && { name: part.document!.summary.plan, id: part.document!.summary.id };
 }
 
 /** Without those that a retry superseded. */
-export async function runsOfPlanRun(entities: Entities, { invocations }: PlanRun): Promise<StoredRun[]> {
+export async function runsOfPlanRun(entities: EntityStore, { invocations }: PlanRun): Promise<StoredRun[]> {
   const members = cellsOf(invocations).flatMap((cell) => cell.members);
   return (await getRuns(entities, members)).filter((run) => run !== undefined);
 }
@@ -38,11 +38,11 @@ export function halApisOf({ invocations }: PlanRun): HalCoverage[] {
   return invocations.flatMap(({ halApis }) => halApis ?? []);
 }
 
-export function partsOf(entities: Entities, id: string): Promise<PlanPart[]> {
+export function partsOf(entities: EntityStore, id: string): Promise<PlanPart[]> {
   return allDocuments(entities, { kind: 'PlanPart', ancestor: planRunKey(id) });
 }
 
-export async function assemble(entities: Entities, parts: PlanPart[], looksForAwaited: boolean): Promise<PlanRun> {
+export async function assemble(entities: EntityStore, parts: PlanPart[], looksForAwaited: boolean): Promise<PlanRun> {
   const { id, plan: name } = parts[0]!.summary;
   const stored = await readContents(entities, parts);
   const isSettled = !looksForAwaited || stored.every(({ invocations }) => !invocations[0]!.awaited?.length);
@@ -57,7 +57,7 @@ export async function assemble(entities: Entities, parts: PlanPart[], looksForAw
 }
 
 /** The IDs of the plan runs of a build, newest first. */
-export async function planRunIdsOfBuild(entities: Entities, buildName: string): Promise<string[]> {
+export async function planRunIdsOfBuild(entities: EntityStore, buildName: string): Promise<string[]> {
   const parts = await allDocuments<PlanPart>(entities, {
     kind: 'PlanPart',
     equal: { buildName: indexable(buildName) },

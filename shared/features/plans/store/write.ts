@@ -1,10 +1,9 @@
 import pMap from 'p-map';
 import type { Invocation, PlanContents } from '../../../model/plan';
 import type { Entity, Key } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
 import { BlockWriter } from '../../../storage/blocks';
 import { invertedTime } from '../../../storage/keys';
-import { transact, withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { findAwaited, mergeContents } from './contents';
 import { planPartEntity, planPartKey, planRunIdOf, readContents, type PlanPart } from './part';
 
@@ -18,15 +17,13 @@ export function planRunId(startedAt: number, digest: string): string {
 }
 
 /** The ID of a plan run that several uploads add to. None of them knows the others' starts, so the first fixes it. */
-export function claimSharedPlanRun(services: Services, startedAt: number, digest: string): Promise<string> {
+export async function claimSharedPlanRun(services: Services, startedAt: number, digest: string): Promise<string> {
   const key = ['PlanAnchor', digest];
-  return withRetries(services, async () => {
-    for (const id = planRunId(startedAt, digest); ;) {
-      const [anchor] = await services.entities.get<{ id: string }>([key]);
-      if (anchor) return anchor.document!.id;
-      if (await services.entities.insert({ key, indexed: { planRun: id }, document: { id } })) return id;
-    }
-  });
+  for (const id = planRunId(startedAt, digest); ;) {
+    const [anchor] = await services.entities.get<{ id: string }>([key]);
+    if (anchor) return anchor.document!.id;
+    if (await services.entities.insert({ key, indexed: { planRun: id }, document: { id } })) return id;
+  }
 }
 
 /** Safe to repeat. */
@@ -53,7 +50,7 @@ export function changePart(
   change: (invocations: Invocation[]) => Promise<Invocation[]>,
 ): Promise<void> {
   const { entities, now } = services;
-  return transact(services, async (transaction) => {
+  return services.entities.transact(async (transaction) => {
     const part = (await transaction.get<PlanPart>([key]))[0]?.document;
     const [stored] = await readContents(entities, part ? [part] : []);
     const invocations = await change(stored?.invocations ?? []);

@@ -1,5 +1,6 @@
 import type { Device } from '../../../model/run';
-import type { Entities, Entity, Key } from '../../../platform/entities';
+import type { Entity, Key } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { allDocuments } from '../../../storage/paging';
 
 /** Named by their place in the report, because the first device decides the variant. */
@@ -10,6 +11,6 @@ export function deviceEntities(runKey: Key, devices: readonly Device[]): Entity<
   }));
 }
 
-export function listDevices(entities: Entities, runKey: Key): Promise<Device[]> {
+export function listDevices(entities: EntityStore, runKey: Key): Promise<Device[]> {
   return allDocuments(entities, { kind: 'DeviceInfo', ancestor: runKey });
 }

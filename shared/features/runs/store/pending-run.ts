@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Entities, Entity, Key } from '../../../platform/entities';
+import type { Entity, Key } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { scan } from '../../../storage/paging';
 import { moduleOfKey, testKey } from './keys';
 import type { StoredRun } from './test-run';
@@ -43,7 +44,7 @@ export function fixedIssueEntity(module: string, issueId: string, now: number): 
 }
 
 /** Those that have waited longest come first, so that a job that runs out of time starves none. */
-export async function listPendingModules(entities: Entities): Promise<string[]> {
+export async function listPendingModules(entities: EntityStore): Promise<string[]> {
   const oldest = new Map<string, number>();
   for await (const { key, document } of scan<PendingRun>(entities, { kind: KIND })) {
     const module = moduleOfKey(key);
@@ -52,7 +53,7 @@ export async function listPendingModules(entities: Entities): Promise<string[]> 
   return [...oldest].sort(([, left], [, right]) => left - right).map(([module]) => module);
 }
 
-export async function listPendingRuns(entities: Entities, module: string): Promise<Entity<PendingRun>[]> {
+export async function listPendingRuns(entities: EntityStore, module: string): Promise<Entity<PendingRun>[]> {
   const marks: Entity<PendingRun>[] = [];
   for await (const mark of scan<PendingRun>(entities, { kind: KIND, ancestor: testKey(module) })) marks.push(mark);
   return marks;

@@ -2,7 +2,8 @@ import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { RunFilter } from '../../../model/api/runs';
 import type { Variant } from '../../../model/run';
 import { microsecondsOf } from '../../../model/upload';
-import { nameOf, type Entities, type IndexedValue, type KeyQuery } from '../../../platform/entities';
+import { nameOf, type IndexedValue, type KeyQuery } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { indexable, invertedTime } from '../../../storage/keys';
 import { cursorOf, positionOf, scan, toPage } from '../../../storage/paging';
 import { runKey, testKey } from './keys';
@@ -34,7 +35,7 @@ export function startRange(module: string, from?: number, to?: number): Pick<Key
 
 /** Newest first. A page under a comparison of counts can be short, even empty, and still have a cursor. */
 export async function listRuns<Item>(
-  entities: Entities,
+  entities: EntityStore,
   module: string,
   { limit, cursor, from, to, variant, ...filter }: RunFilter & PageQuery & { variant?: Variant },
   itemOf: (run: StoredRun) => Item,

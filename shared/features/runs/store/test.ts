@@ -1,7 +1,8 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { TestSummary } from '../../../model/api/tests';
 import { NotFound } from '../../../model/errors';
-import { MAX_INDEXED_BYTES, type Entities, type Entity, type EntityReader } from '../../../platform/entities';
+import { MAX_INDEXED_BYTES, type Entity, type EntityReader } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
 import { positionOf, toPage } from '../../../storage/paging';
 import { EMPTY_SUMMARY, type ModuleSummary } from '../rules/module-summary';
@@ -73,7 +74,7 @@ export async function getTest(reader: EntityReader, module: string): Promise<Sto
 }
 
 export async function getTestSummary(
-  entities: Entities,
+  entities: EntityStore,
   module: string,
   now = Date.now(),
 ): Promise<TestSummary | undefined> {
@@ -83,7 +84,7 @@ export async function getTestSummary(
 
 /** A projection, so it never loads a module's breakages. */
 export async function listTests(
-  entities: Entities,
+  entities: EntityStore,
   { limit, cursor }: PageQuery,
   now = Date.now(),
 ): Promise<Page<TestSummary>> {
@@ -98,12 +99,12 @@ export async function listTests(
   );
 }
 
-export async function listDueModules(entities: Entities, now: number, limit: number): Promise<string[]> {
+export async function listDueModules(entities: EntityStore, now: number, limit: number): Promise<string[]> {
   const rows = await entities.querySorted({ kind: 'Test', orderBy: 'due', before: new Date(now).toISOString(), limit });
   return rows.map(({ indexed }) => String(indexed!.name));
 }
 
-export async function requireTest(entities: Entities, module: string, now?: number): Promise<TestSummary> {
+export async function requireTest(entities: EntityStore, module: string, now?: number): Promise<TestSummary> {
   const test = await getTestSummary(entities, module, now);
   if (!test) throw new NotFound('module', module);
   return test;

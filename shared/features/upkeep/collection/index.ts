@@ -3,10 +3,9 @@
 import pMap from 'p-map';
 import { inBatches } from '../../../model/lists';
 import { nameOf, type Key } from '../../../platform/entities';
-import type { ObjectServices } from '../../../platform/services';
 import { BLOCK_KINDS, BLOCK_REUSE_MS, type BlockDocument } from '../../../storage/blocks';
 import { DIGEST_LENGTH } from '../../../storage/keys';
-import { transact, withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { UPLOADS_FOLDER, uploadsOfObject } from '../../uploads';
 import { Marks } from './marks';
 import { Tracer } from './trace';
@@ -35,7 +34,7 @@ export interface Collection {
   deletedFiles: number;
 }
 
-export async function beginCollection({ entities, now }: ObjectServices): Promise<Collection> {
+export async function beginCollection({ entities, now }: Services): Promise<Collection> {
   const startedAt = now();
   const roots = new Set([...FIRST_ROOTS, ...(await entities.kinds())]);
   for (const kind of BLOCK_KINDS) roots.delete(kind);
@@ -49,11 +48,7 @@ export async function beginCollection({ entities, now }: ObjectServices): Promis
 }
 
 /** Takes at least one step, and no more after `deadline`. The collection is over when it has no stages left. */
-export async function continueCollection(
-  services: ObjectServices,
-  saved: Collection,
-  deadline: number,
-): Promise<Collection> {
+export async function continueCollection(services: Services, saved: Collection, deadline: number): Promise<Collection> {
   const { entities, objects, now } = services;
   const marks = saved.marks ? await Marks.load(objects, saved.marks, saved.startedAt) : new Marks(saved.startedAt);
   if (!marks) return beginCollection(services);
@@ -66,13 +61,13 @@ export async function continueCollection(
   async function step(stage: Stage): Promise<Key | undefined> {
     if ('mark' in stage) {
       const query = { kind: stage.mark, after: stage.after, limit: ROOTS_PER_STEP };
-      const roots = await withRetries(services, () => entities.query(query));
+      const roots = await entities.query(query);
       await tracer.trace(roots);
       return roots[ROOTS_PER_STEP - 1]?.key;
     }
     if ('sweep' in stage) {
       const query = { kind: stage.sweep, after: stage.after, limit: KEYS_PER_STEP };
-      const keys = await withRetries(services, () => entities.queryKeys(query));
+      const keys = await entities.queryKeys(query);
       const unused = keys.filter((key) => !marks!.has(nameOf(key).slice(0, DIGEST_LENGTH)));
       collection.deletedBlocks += await deleteOldBlocks(services, unused, writtenBefore);
       return keys[KEYS_PER_STEP - 1];
@@ -89,9 +84,9 @@ export async function continueCollection(
 }
 
 /** In a transaction, since a writer may store one again at any moment. Each part of a block has its own age. */
-async function deleteOldBlocks(services: ObjectServices, keys: Key[], writtenBefore: number): Promise<number> {
+async function deleteOldBlocks(services: Services, keys: Key[], writtenBefore: number): Promise<number> {
   const deleteBatch = (batch: Key[]) =>
-    transact(services, async (transaction) => {
+    services.entities.transact(async (transaction) => {
       const stored = await transaction.get<BlockDocument>(batch);
       const old = batch.filter((_, at) => (stored[at]?.document?.writtenAt ?? Infinity) < writtenBefore);
       transaction.delete(old);
@@ -101,7 +96,7 @@ async function deleteOldBlocks(services: ObjectServices, keys: Key[], writtenBef
   return counts.reduce((sum, count) => sum + count, 0);
 }
 
-async function deleteOldFiles({ entities, objects }: ObjectServices, prefix: string, marks: Marks, before: number) {
+async function deleteOldFiles({ entities, objects }: Services, prefix: string, marks: Marks, before: number) {
   let deleted = 0;
   for await (const { name, createdAt } of objects.list(prefix)) {
     if (createdAt >= before || marks.has(name) || (await uploadsOfObject(entities, name)).length > 0) continue;

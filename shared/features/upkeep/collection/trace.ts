@@ -1,7 +1,8 @@
 // Finds what is in use without knowing any kind or format: whatever reads like the ID of a block or the name of a raw
 // file counts as a reference to it. So a new way of pointing to a block needs no change here.
-import type { Entities, Entity } from '../../../platform/entities';
+import type { Entity } from '../../../platform/entities';
 import { BLOCK_KINDS, blockKey, joinParts, type BlockDocument } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { DIGEST_LENGTH } from '../../../storage/keys';
 import { countSections, unpackSection } from '../../../storage/sections';
 import { UPLOADS_FOLDER } from '../../uploads';
@@ -18,7 +19,7 @@ export class Tracer {
   private readonly waiting: string[] = [];
 
   constructor(
-    private readonly entities: Entities,
+    private readonly entities: EntityStore,
     private readonly marks: Marks,
   ) {}
 

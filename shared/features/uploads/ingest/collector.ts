@@ -5,8 +5,8 @@ import type { PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/
 import type { CoverageTotals } from '../../../model/run';
 import type { Upload } from '../../../model/upload';
 import type { Entity } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
 import { BlockWriter } from '../../../storage/blocks';
+import type { Services } from '../../../storage/services';
 import { applyCaseLimits, CaseSorter, packCases } from '../../cases';
 import { RunMeasurements } from '../../measurements';
 import { buildEntities, correctPlanRuns, type InvocationRef, UploadPlans } from '../../plans';

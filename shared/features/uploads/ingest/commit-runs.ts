@@ -2,8 +2,7 @@ import pMap from 'p-map';
 import { groupBy } from '../../../model/lists';
 import { buildKey } from '../../../model/run';
 import type { Entity, Key, Transaction } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
-import { transact, withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import {
   newTestEntity,
   type PendingRun,
@@ -59,7 +58,7 @@ async function commitToGroup(services: Services, upload: UploadRef, module: stri
     ...entries.flatMap(({ run }) => (namesNoBuild(run.document!) ? [pendingRunKey(module, run.document!.id)] : [])),
   ];
 
-  await transact(services, async (transaction) => {
+  await services.entities.transact(async (transaction) => {
     const found = await lookUp(transaction, keys);
     if (!isStanding(found<StoredUpload>(uploadKey(upload.id))?.document, upload)) throw new UploadDeleted();
     const test = found<StoredTest>(testKey(module))?.document;
@@ -107,7 +106,7 @@ const CHILDREN_PER_PUT = 500;
 
 /** Answers with the token of their LooseRun, or with nothing if the run is there already. */
 async function putChildrenAhead(services: Services, { run, children }: RunToCommit): Promise<string | undefined> {
-  const token = await transact(services, async (transaction) => {
+  const token = await services.entities.transact(async (transaction) => {
     const [committed, known] = await transaction.get<LooseRun>([run.key, looseRunKey(run.document!)]);
     if (committed) return undefined;
     const loose = staged(run.document!, known?.document, services.now());
@@ -115,7 +114,7 @@ async function putChildrenAhead(services: Services, { run, children }: RunToComm
     return loose.token;
   });
   for (let start = 0; token && start < children.length; start += CHILDREN_PER_PUT) {
-    await withRetries(services, () => services.entities.put(children.slice(start, start + CHILDREN_PER_PUT)));
+    await services.entities.put(children.slice(start, start + CHILDREN_PER_PUT));
   }
   return token;
 }

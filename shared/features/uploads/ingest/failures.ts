@@ -1,7 +1,6 @@
 import { messageOf } from '../../../model/errors';
-import type { Services } from '../../../platform/services';
 import type { UploadMessage } from '../../../platform/topic';
-import { count, saveCounts } from '../../../storage/counters';
+import type { Services } from '../../../storage/services';
 import { changeUpload, nextRevival } from '../store/upload';
 
 /** After this many further rounds, spread over a day or so, only a person or a new upload of the file tries again. */
@@ -39,6 +38,6 @@ export async function setAside(services: Services, { uploadId }: UploadMessage):
   });
   if (!stored?.setAside || stored.finishedAt !== finishedAt) return;
   services.log.error({ uploadId }, 'upload set aside');
-  count(services.entities, 'uploadsSetAside');
-  await saveCounts(services);
+  services.counters.add('uploadsSetAside');
+  await services.counters.save();
 }

@@ -3,10 +3,9 @@ import { InvalidUpload } from '../../../model/errors';
 import type { UploadSource } from '../../../model/report';
 import type { Run } from '../../../model/run';
 import type { Entity } from '../../../platform/entities';
-import type { ObjectServices } from '../../../platform/services';
+import type { Ports } from '../../../platform/ports';
 import type { Subscriber, UploadMessage } from '../../../platform/topic';
-import { count, saveCounts } from '../../../storage/counters';
-import { transact, withRetries } from '../../../storage/retry';
+import { createServices, type Services } from '../../../storage/services';
 import { correctPlanRuns, forgetStaleInvocations } from '../../plans';
 import { detachRuns, identityOf, runsOfUpload } from '../removal/runs';
 import { looseRunsOf, settleRuns } from '../removal/settle';
@@ -21,7 +20,8 @@ interface Reading extends Yield {
   outcome: IngestOutcome & Pick<StoredUpload, 'status' | 'error'>;
 }
 
-export function createIngest(services: ObjectServices): Subscriber {
+export function createIngest(ports: Ports): Subscriber {
+  const services = createServices(ports);
   return {
     async deliver(message) {
       try {
@@ -31,7 +31,7 @@ export function createIngest(services: ObjectServices): Subscriber {
         await noteFailure(services, message, error);
         throw error;
       } finally {
-        await saveCounts(services);
+        await services.counters.save();
       }
     },
     deadLetter: (message) => setAside(services, message),
@@ -39,9 +39,9 @@ export function createIngest(services: ObjectServices): Subscriber {
 }
 
 /** Turns an upload into runs, or rejects it. Any other fault is thrown, for the topic to deliver the message again. */
-async function ingest(shared: ObjectServices, { uploadId }: UploadMessage): Promise<void> {
+async function ingest(shared: Services, { uploadId }: UploadMessage): Promise<void> {
   const services = { ...shared, log: shared.log.child({ uploadId }) };
-  const queued = await withRetries(services, () => getUpload(services.entities, uploadId));
+  const queued = await getUpload(services.entities, uploadId);
   if (queued?.status !== 'queued' || queued.isDeleted) return services.log.debug('nothing left to ingest');
 
   const began = performance.now();
@@ -66,7 +66,7 @@ function withoutOutcome(upload: StoredUpload): StoredUpload {
   return received;
 }
 
-async function read(services: ObjectServices, upload: StoredUpload): Promise<Reading> {
+async function read(services: Services, upload: StoredUpload): Promise<Reading> {
   const source: UploadSource = { size: upload.bytes, read: (range) => services.objects.read(upload.object, range) };
   const collector = new Collector(services, upload);
   try {
@@ -80,7 +80,7 @@ async function read(services: ObjectServices, upload: StoredUpload): Promise<Rea
 }
 
 /** Those of an earlier ingest, by another release, that this one did not yield. */
-async function removeStaleRuns(services: ObjectServices, upload: StoredUpload, yielded: Run[]): Promise<void> {
+async function removeStaleRuns(services: Services, upload: StoredUpload, yielded: Run[]): Promise<void> {
   const current = new Set(yielded.map(identityOf));
   const stale = (await runsOfUpload(services, upload)).filter((run) => !current.has(identityOf(run)));
   const { removed } = await detachRuns(services, upload, stale, { why: 'deleted' });
@@ -88,10 +88,10 @@ async function removeStaleRuns(services: ObjectServices, upload: StoredUpload, y
 }
 
 /** Records the outcome, unless the upload has been deleted. Then it takes back what the deletion may have missed. */
-async function finish(services: ObjectServices, upload: StoredUpload, runs: Run[], remaining: Entity[]): Promise<void> {
+async function finish(services: Services, upload: StoredUpload, runs: Run[], remaining: Entity[]): Promise<void> {
   const isFew = remaining.length <= MAX_COMMITTED_WITH_UPLOAD;
-  if (!isFew) await withRetries(services, () => services.entities.put(remaining));
-  const before = await transact(services, async (transaction) => {
+  if (!isFew) await services.entities.put(remaining);
+  const before = await services.entities.transact(async (transaction) => {
     const stored = await getUpload(transaction, upload.id);
     if (isStanding(stored, upload)) transaction.put([...(isFew ? remaining : []), uploadEntity(upload)]);
     return stored;
@@ -101,5 +101,5 @@ async function finish(services: ObjectServices, upload: StoredUpload, runs: Run[
     await correctPlanRuns(services, runs, isSentAnew ? undefined : upload);
     throw new UploadDeleted();
   }
-  if (before!.status === 'queued' && upload.status === 'rejected') count(services.entities, 'uploadsRejected');
+  if (before!.status === 'queued' && upload.status === 'rejected') services.counters.add('uploadsRejected');
 }

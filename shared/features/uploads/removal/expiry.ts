@@ -1,9 +1,8 @@
 // Retention. Age counts from an upload's receipt, so a device with a wrong clock loses nothing early.
 import pMap from 'p-map';
 import type { RunType } from '../../../model/run';
-import type { ObjectServices, Services } from '../../../platform/services';
 import { invertedTime } from '../../../storage/keys';
-import { withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { type StoredNotification, waitingKey } from '../../notifications';
 import { changeUpload, isSameUpload, listOldUploads, typesOf, type StoredUpload } from '../store/upload';
 import { detachRuns, runsOfUpload } from './runs';
@@ -16,12 +15,12 @@ const CONCURRENT_UPLOADS = 8;
 const NOTIFICATIONS_PER_STEP = 200;
 
 /** Removes the runs of a type that were received before `time`. Answers with the number of uploads that lost any. */
-export async function expireRuns(services: ObjectServices, type: RunType, time: number, deadline: number) {
+export async function expireRuns(services: Services, type: RunType, time: number, deadline: number) {
   const concurrently = { concurrency: CONCURRENT_UPLOADS };
   let expired = 0;
   for (let after: StoredUpload | undefined; services.now() <= deadline;) {
     const query = { type, time, after, limit: UPLOADS_PER_STEP };
-    const uploads = await withRetries(services, () => listOldUploads(services.entities, query));
+    const uploads = await listOldUploads(services.entities, query);
     const detach = async (upload: StoredUpload) => {
       // An upload that was set aside may have runs of types that its record does not list.
       const how = { why: 'expired', type: typesOf(upload).length > 1 ? type : undefined } as const;
@@ -39,7 +38,7 @@ export async function expireRuns(services: ObjectServices, type: RunType, time: 
 }
 
 /** The record and the raw file go with the last type. */
-async function forgetType(services: ObjectServices, old: StoredUpload, type: RunType): Promise<void> {
+async function forgetType(services: Services, old: StoredUpload, type: RunType): Promise<void> {
   const upload = await changeUpload(services, old.id, (stored) => {
     if (!isSameUpload(stored, old) || stored.status === 'queued' || stored.finishedAt !== old.finishedAt) return;
     const runTypes = typesOf(stored).filter((other) => other !== type);
@@ -58,11 +57,11 @@ export async function expireNotifications(services: Services, time: number, dead
   let deleted = 0;
   for (let after = invertedTime(time * 1000); now() <= deadline;) {
     const query = { kind: 'Notification', orderBy: 'order', after, limit: NOTIFICATIONS_PER_STEP };
-    const old = await withRetries(services, () => entities.querySorted<StoredNotification>(query));
+    const old = await entities.querySorted<StoredNotification>(query);
     if (old.length === 0) break;
     const waiting = await entities.get(old.map(({ document }) => waitingKey(document!.notification)));
     const keys = old.filter((_, at) => !waiting[at]).map(({ key }) => key);
-    await withRetries(services, () => entities.delete(keys));
+    await entities.delete(keys);
     deleted += keys.length;
     after = String(old.at(-1)!.indexed!.order);
   }

@@ -2,10 +2,10 @@
 import pMap from 'p-map';
 import { groupBy } from '../../../model/lists';
 import { buildKey, type Run, type RunType } from '../../../model/run';
-import { nameOf, type Entities, type Entity, type Transaction } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
+import { nameOf, type Entity, type Transaction } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { scanKeys } from '../../../storage/paging';
-import { transact, withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { moduleOfKey, pendingRunKey, removedRunEntity, runKey, type StoredRun, withUploadIds } from '../../runs';
 import { discarded, looseRunEntity, type LooseRun } from '../store/loose-run';
 import { isSameUpload, uploadKey, type StoredUpload } from '../store/upload';
@@ -22,14 +22,12 @@ export function identityOf({ module, id }: RunRef): string {
 }
 
 /** On a legacy database the query may miss the newest, so those that the upload lists are added. */
-export function runsOfUpload(services: Services, upload: StoredUpload): Promise<RunRef[]> {
-  return withRetries(services, async () => {
-    const runs = [...(upload.runs ?? []), ...(await queryRuns(services.entities, upload.id))];
-    return [...new Map(runs.map((run) => [identityOf(run), run])).values()];
-  });
+export async function runsOfUpload(services: Services, upload: StoredUpload): Promise<RunRef[]> {
+  const runs = [...(upload.runs ?? []), ...(await queryRuns(services.entities, upload.id))];
+  return [...new Map(runs.map((run) => [identityOf(run), run])).values()];
 }
 
-async function queryRuns(entities: Entities, uploadId: string): Promise<RunRef[]> {
+async function queryRuns(entities: EntityStore, uploadId: string): Promise<RunRef[]> {
   const runs: RunRef[] = [];
   for await (const key of scanKeys(entities, { kind: 'TestRun', equal: { uploadIds: uploadId } })) {
     runs.push({ module: moduleOfKey(key), id: nameOf(key) });
@@ -72,7 +70,7 @@ export async function detachRuns(
     async (ofModule) => {
       while (ofModule.length > 0) {
         const batch = ofModule.splice(0, RUNS_PER_COMMIT);
-        const { removed, isComplete } = await transact(services, (transaction) => detach(batch, transaction));
+        const { removed, isComplete } = await services.entities.transact((transaction) => detach(batch, transaction));
         outcome.removed.push(...removed);
         outcome.isComplete &&= isComplete;
       }

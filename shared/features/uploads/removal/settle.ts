@@ -3,9 +3,8 @@ import pMap from 'p-map';
 import type { Run } from '../../../model/run';
 import type { Upload } from '../../../model/upload';
 import type { Key } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
 import { allDocuments, scan, scanKeys } from '../../../storage/paging';
-import { transact, withRetries } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 import { correctPlanRuns } from '../../plans';
 import { runKey } from '../../runs';
 import { discarded, LOOSE_RUN, looseRunEntity, looseRunKey, type LooseRun } from '../store/loose-run';
@@ -32,9 +31,7 @@ export async function settleRuns(
 
 /** What a removal of the upload's runs that broke off has left. */
 export function looseRunsOf(services: Services, uploadId: string): Promise<LooseRun[]> {
-  return withRetries(services, () =>
-    allDocuments<LooseRun>(services.entities, { kind: LOOSE_RUN, equal: { uploadIds: uploadId } }),
-  );
+  return allDocuments<LooseRun>(services.entities, { kind: LOOSE_RUN, equal: { uploadIds: uploadId } });
 }
 
 /** Settles whatever has been loose for a day. Answers with the number of runs. */
@@ -45,7 +42,7 @@ export async function settleAbandonedRuns(services: Services, deadline: number):
     if (now() > deadline) break;
     if (document!.since > now() - ABANDONED_MS) continue;
     const taken = discarded(document!, document!.removed, document!.since);
-    await transact(services, async (transaction) => {
+    await services.entities.transact(async (transaction) => {
       const [current] = await transaction.get<LooseRun>([key]);
       if (current?.document!.since === taken.since) transaction.put([looseRunEntity(taken)]);
     });
@@ -67,10 +64,10 @@ async function childKeys({ entities }: Services, run: Key, removed?: Run): Promi
 /** Stops as soon as an ingest has brought the run back, or has begun to. */
 async function deleteChildren(services: Services, loose: LooseRun): Promise<void> {
   const [key, run] = [looseRunKey(loose), runKey(loose.module, loose.id)];
-  const children = await withRetries(services, () => childKeys(services, run, loose.removed));
+  const children = await childKeys(services, run, loose.removed);
   for (let hasMore = true; hasMore;) {
     const batch = children.splice(0, CHILDREN_PER_COMMIT);
-    hasMore = await transact(services, async (transaction) => {
+    hasMore = await services.entities.transact(async (transaction) => {
       const [current, committed] = await transaction.get<LooseRun>([key, run]);
       if (current?.document!.token !== loose.token) return false;
       const isLast = committed !== undefined || children.length === 0;

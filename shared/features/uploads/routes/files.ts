@@ -5,7 +5,6 @@ import { route, type Call, type Route } from '../../../http/route';
 import { beginDirectUpload, finishDirectUpload, postUpload } from '../../../model/api/uploads';
 import { InvalidUpload, NotFound, Problem } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
-import type { UploadServices } from '../../../platform/services';
 import { acceptContent, acceptObject, Fingerprint, type Submission } from '../accept';
 import { UPLOADS_FOLDER } from '../store/upload';
 
@@ -33,20 +32,20 @@ function directObject(ticket: string): string {
   return `${UPLOADS_FOLDER}direct-${ticket}`;
 }
 
-export const fileRoutes: Route<UploadServices>[] = [
-  route(postUpload, async (call, services: UploadServices) => {
+export const fileRoutes: Route[] = [
+  route(postUpload, async (call, services) => {
     const body = readBody(call.request, services.objects.signPut ? REQUEST_LIMIT : UPLOAD_LIMIT);
     return { id: await acceptContent(services, submissionOf(call), refuseEmpty(body)) };
   }),
 
-  route(beginDirectUpload, async ({ body }, { objects }: UploadServices) => {
+  route(beginDirectUpload, async ({ body }, { objects }) => {
     if (body.bytes > UPLOAD_LIMIT.bytes) throw new Problem(413, UPLOAD_LIMIT.refusal);
     const ticket = randomUUID();
     const signed = await objects.signPut?.(directObject(ticket), UPLOAD_LIMIT.bytes);
     return { put: signed && { ticket, ...signed } };
   }),
 
-  route(finishDirectUpload, async (call, services: UploadServices) => {
+  route(finishDirectUpload, async (call, services) => {
     const { ticket } = call.params;
     const stored = z.uuid().safeParse(ticket).success && (await services.objects.stat(directObject(ticket)));
     if (!stored) throw new NotFound('file for the ticket', ticket);

@@ -6,7 +6,6 @@ import { postHostReport, postSuiteResult } from '../../../model/api/uploads';
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { UploadKind } from '../../../model/upload';
-import type { UploadServices } from '../../../platform/services';
 import { acceptContent } from '../accept';
 
 const REPORT_LIMIT = { bytes: LIMITS.requestBytes, refusal: "A host's report is larger than the limit of 32 MB." };
@@ -15,8 +14,8 @@ async function splitToken(request: Request): Promise<BodyWithToken> {
   return splitAccessToken(await holdBody(request, REPORT_LIMIT));
 }
 
-function hostRoute(endpoint: typeof postHostReport | typeof postSuiteResult, kind: UploadKind): Route<UploadServices> {
-  const accept = route(endpoint, async ({ request, caller }, services: UploadServices) => {
+function hostRoute(endpoint: typeof postHostReport | typeof postSuiteResult, kind: UploadKind): Route {
+  const accept = route(endpoint, async ({ request, caller }, services) => {
     const content = request.body as Buffer;
     if (content.length === 0) throw new InvalidUpload('The message is empty: it holds no report.');
     return { id: await acceptContent(services, { kind, parameters: {}, uploadedBy: caller.name }, content) };

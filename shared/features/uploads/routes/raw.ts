@@ -1,26 +1,25 @@
 import { pipeline } from 'node:stream/promises';
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/uploads';
-import type { UploadServices } from '../../../platform/services';
 import { requeue } from '../accept';
 import { deleteUpload } from '../removal/uploads';
 import { requireUpload } from '../store/upload';
 
-export const rawRoutes: Route<UploadServices>[] = [
-  route(api.downloadUpload, async ({ params, response }, { entities, objects }: UploadServices) => {
+export const rawRoutes: Route[] = [
+  route(api.downloadUpload, async ({ params, response }, { entities, objects }) => {
     const { id, fileName, object } = await requireUpload(entities, params.id);
     response.attachment(fileName ?? id).type('application/octet-stream');
     await pipeline(objects.read(object), response);
     return undefined;
   }),
 
-  route(api.reingestUpload, async ({ params }, services: UploadServices) => {
+  route(api.reingestUpload, async ({ params }, services) => {
     const { id } = await requireUpload(services.entities, params.id);
     await requeue(services, id);
     return { id };
   }),
 
-  route(api.deleteUpload, async ({ params, caller }, services: UploadServices) => {
+  route(api.deleteUpload, async ({ params, caller }, services) => {
     await deleteUpload(services, params.id);
     services.log.info({ uploadId: params.id, by: caller.name }, 'upload deleted');
     return undefined;

@@ -2,12 +2,12 @@ import type { Page, PageQuery } from '../../../model/api/endpoint';
 import { NotFound } from '../../../model/errors';
 import type { RunType } from '../../../model/run';
 import type { Upload, UploadStatus } from '../../../model/upload';
-import type { Entities, Entity, EntityReader, Key } from '../../../platform/entities';
-import type { Services } from '../../../platform/services';
+import type { Entity, EntityReader, Key } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
 import { invertedTime, keyName } from '../../../storage/keys';
 import { pageByOrder } from '../../../storage/page-by-order';
 import { allDocuments } from '../../../storage/paging';
-import { transact } from '../../../storage/retry';
+import type { Services } from '../../../storage/services';
 
 export const UPLOADS_FOLDER = 'uploads/';
 
@@ -98,7 +98,7 @@ export function changeUpload(
   id: string,
   change: (upload: StoredUpload) => StoredUpload | undefined,
 ): Promise<StoredUpload | undefined> {
-  return transact(services, async (transaction) => {
+  return services.entities.transact(async (transaction) => {
     const upload = await getUpload(transaction, id);
     const changed = upload && !upload.isDeleted ? change(upload) : undefined;
     if (changed) transaction.put([uploadEntity(changed)]);
@@ -108,7 +108,7 @@ export function changeUpload(
 
 /** Newest first. The status leads a property of its own, so that filtering on it needs no composite index. */
 export function listUploads(
-  entities: Entities,
+  entities: EntityStore,
   { status, ...page }: PageQuery & { status?: UploadStatus },
 ): Promise<Page<Upload>> {
   const filter = status && { orderBy: 'statusOrder', prefix: `${status}-` };
@@ -118,7 +118,7 @@ export function listUploads(
 const QUEUED_PER_QUERY = 1000;
 
 /** `queuedAt` is when it joined the queue, in milliseconds. */
-export async function listQueued(entities: Entities): Promise<{ id: string; queuedAt: number }[]> {
+export async function listQueued(entities: EntityStore): Promise<{ id: string; queuedAt: number }[]> {
   const queued = [];
   const query = { kind: 'Upload', orderBy: 'statusOrder', before: 'queued-~', limit: QUEUED_PER_QUERY };
   for (let after = 'queued-'; ;) {
@@ -131,7 +131,7 @@ export async function listQueued(entities: Entities): Promise<{ id: string; queu
   }
 }
 
-export async function listDueUploads(entities: Entities, now: number, limit: number): Promise<StoredUpload[]> {
+export async function listDueUploads(entities: EntityStore, now: number, limit: number): Promise<StoredUpload[]> {
   const before = new Date(now).toISOString();
   const rows = await entities.querySorted<StoredUpload>({ kind: 'Upload', orderBy: 'due', before, limit });
   return rows.map(({ document }) => document!);
@@ -139,7 +139,7 @@ export async function listDueUploads(entities: Entities, now: number, limit: num
 
 /** Those with runs of the type that were received before `time` (milliseconds), oldest first. None is queued. */
 export async function listOldUploads(
-  entities: Entities,
+  entities: EntityStore,
   { type, time, after, limit }: { type: RunType; time: number; after?: UploadRef; limit: number },
 ): Promise<StoredUpload[]> {
   const range = { after: after && ageOf(after), before: new Date(Math.max(time, 0)).toISOString() };
@@ -153,7 +153,7 @@ export async function listOldUploads(
 }
 
 /** Several uploads share a file that was sent by a signed URL and then given different parameters. */
-export async function uploadsOfObject(entities: Entities, object: string): Promise<StoredUpload[]> {
+export async function uploadsOfObject(entities: EntityStore, object: string): Promise<StoredUpload[]> {
   return allDocuments(entities, { kind: 'Upload', equal: { object } });
 }
 

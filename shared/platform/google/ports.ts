@@ -1,16 +1,16 @@
 import { readEnvironment, Settings } from '../../model/settings';
 import { createLog } from '../log';
-import type { UploadServices } from '../services';
+import type { Ports } from '../ports';
 import { DatastoreEntities } from './entities';
 import { BucketObjects } from './objects';
 import { GoogleSettings } from './settings';
 import type { PubSubTopic } from './topic';
 
-export interface GoogleServices extends UploadServices {
+export interface GooglePorts extends Ports {
   close(): Promise<void>;
 }
 
-export function openGoogleServices(environment: Record<string, string | undefined>): GoogleServices {
+export function openGooglePorts(environment: Record<string, string | undefined>): GooglePorts {
   const settings = readEnvironment(Settings, environment);
   const google = readEnvironment(GoogleSettings, environment);
   const entities = new DatastoreEntities(google);
