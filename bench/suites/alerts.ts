@@ -146,7 +146,7 @@ async function scoreLab(report: Report, targets: readonly string[], seeds: numbe
     const { cases, runs } = labHistory(seed);
     const history = { cases, runs: runs.filter(({ target }) => targets.includes(target)) };
     const services = openServices();
-    await own.add(ours(createServices(services), cases), history).finally(createServices(services).close);
+    await own.add(ours(createServices(services), cases), history).finally(services.close);
     for (const [name, score] of scores) await score.add(PEERS[name]!(), history);
   }
   const { falseAlarms, steady, repeats } = own;

@@ -67,3 +67,13 @@ export function buildKey(run: Pick<Run, 'build' | 'systemBuild' | 'testBuild' | 
   const names = [run.build, run.systemBuild, run.testBuild];
   return JSON.stringify(names.some(Boolean) ? names : [run.uploadIds[0]]);
 }
+
+/** The variant alone, without the other fields of whatever has it. */
+export function variantOf({ branch, target, abi }: Variant): Variant {
+  return { branch, target, abi };
+}
+
+/** A part that the filter leaves out matches anything. */
+export function matchesVariant(filter: Partial<Variant>, variant: Variant): boolean {
+  return Variant.keyof().options.every((part) => (filter[part] ?? variant[part]) === variant[part]);
+}
