@@ -67,7 +67,7 @@ export class BlockWriter {
   }
 
   /** Await this now and then while adding, to bound memory. */
-  async relieve(): Promise<void> {
+  async drain(): Promise<void> {
     if (this.compressingBytes > COMPRESSING_BYTES) await this.stage();
     if (this.stagedBytes > this.maxStagedBytes) await this.flush();
   }

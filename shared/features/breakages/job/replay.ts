@@ -57,7 +57,7 @@ export async function replayVariant(
     const { state, ...table } = await applyBuild(work, newest, build);
     newest = table;
     if (at >= replayed.length - BUILDS_KEPT) builds.push({ ...state, table: addTable(work.blocks, table.table) });
-    await work.blocks.relieve();
+    await work.blocks.drain();
   }
   if (builds.length === 0) return {};
   return {

@@ -77,7 +77,7 @@ export class BreakageReview {
       const flaking = await findFlakingElsewhere(work, subject, suspects);
       const entries = current.map((each) => this.list(each, flaking.has(each)));
       if (entries.length > 0) pages.push({ id: addPage(work.blocks, entries), first: entries[0]!.name });
-      await work.blocks.relieve();
+      await work.blocks.drain();
     }
     await this.confirmFixes();
     if (told.brokenTotal + told.fixedTotal > 0)

@@ -146,8 +146,8 @@ export async function uniteNames(
     const name =
       held.name !== undefined && (added.name === undefined || held.name <= added.name) ? held.name : added.name!;
     const [isHeld, isAdded] = [held.name === name, added.name === name];
-    if (isHeld && !held.names) await Promise.all([held.load(entities, shared), blocks.relieve()]);
-    if (isAdded && !added.names) await Promise.all([added.load(entities, shared), blocks.relieve()]);
+    if (isHeld && !held.names) await Promise.all([held.load(entities, shared), blocks.drain()]);
+    if (isAdded && !added.names) await Promise.all([added.load(entities, shared), blocks.drain()]);
     const isKept = isAdded || !isDropped(held.position);
     if (isHeld) held.takeName(isKept ? union.count : -1);
     if (isAdded) added.takeName(union.count);

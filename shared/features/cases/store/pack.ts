@@ -41,7 +41,7 @@ export async function packCases(cases: Iterable<FoldedCase>, blocks: BlockWriter
     if (codes.push(codeOfCase(folded)) === CODES_PER_BLOCK) endCodes();
     const detailsEnd = details.textLength >= DETAILS_TEXT_LENGTH || details.count === DETAILS_CASES;
     if (detailsEnd) endDetails();
-    if (names.isAtCut || detailsEnd) await blocks.relieve();
+    if (names.isAtCut || detailsEnd) await blocks.drain();
   }
   if (codes.length > 0) endCodes();
   endDetails();

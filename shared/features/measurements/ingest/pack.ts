@@ -83,7 +83,7 @@ async function packAll<Entry, Summary>(
   const packed: Packed<Summary>[] = [];
   for (const batch of inBatches(sorted, CHILDREN_PER_BATCH)) {
     packed.push(...(await pMap(batch, (entry) => pack(entry, blocks), { concurrency: CONCURRENT_CHILDREN })));
-    await blocks.relieve();
+    await blocks.drain();
   }
   return {
     summaries: packed.map(({ summary }) => summary),

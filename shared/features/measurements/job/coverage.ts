@@ -73,7 +73,7 @@ async function addUp(update: TrackUpdate, build: BuildOfRuns<CoveredRun>): Promi
   }
   const merged = await mergeCoverage(services.entities, module, covered);
   const files = addList(blocks, merged);
-  await blocks.relieve();
+  await blocks.drain();
   const totals = totalsOf(merged, excluder(state.exclusions));
   return { ...build, files, totals, isSplit: isSplit(covered, totalsOf(merged)) };
 }

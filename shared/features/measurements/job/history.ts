@@ -24,7 +24,7 @@ export async function updateHistory(update: TrackUpdate, stored: readonly Segmen
   const history: History = { segments: [], touched: new Map(), added: new Set(fresh.map(({ id }) => id)) };
   const seal = async (columns: Column[]) => {
     if (columns.length > 0) history.segments.push(addSegment(update.blocks, columns));
-    await update.blocks.relieve();
+    await update.blocks.drain();
   };
   let open: Column[] = [];
   for (const segment of stored) {

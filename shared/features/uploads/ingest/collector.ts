@@ -123,7 +123,7 @@ export class Collector implements ReportSink {
     const { devices, facts } = describeRun(header, this.upload, (message) => this.warn(message));
     const { columns, verdicts } = await packCases(cases.folded(), this.blocks);
     const measured = await measurements.pack(this.blocks);
-    await this.blocks.relieve();
+    await this.blocks.drain();
     const content: Omit<StoredRun, 'id'> = {
       // A copy, since text cut from a piece of the file would keep the piece in memory until the commit.
       ...structuredClone({ ...facts, module: header.module }),
