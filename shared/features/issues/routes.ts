@@ -2,9 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/known-issues';
 import { NotFound, Problem } from '../../model/errors';
+import { matcherOf } from '../../model/wildcard';
 import { invertedTime } from '../../storage/keys';
 import { pageByKey } from '../../storage/paging';
-import { matcherOf, statusOf, type Issue } from './rules/coverage';
+import { statusOf, type Issue } from './rules/coverage';
 import { changeIssue, getIssue, issueEntity, issueKey, ISSUES, requestReviews } from './store/known-issue';
 
 function describeIssue(issue: Issue, now: number): api.KnownIssue {

@@ -1,5 +1,6 @@
 import type { IssueNote, IssuePatterns, KnownIssue } from '../../../model/api/known-issues';
 import type { Variant } from '../../../model/run';
+import { matcherOf } from '../../../model/wildcard';
 import { isLater, type BuildOrder, type BuildPlace } from '../../runs/rules';
 
 export type Issue = Omit<KnownIssue, 'status'>;
@@ -11,28 +12,6 @@ export function statusOf({ fixedAt, expiresAt }: Issue, now: number): KnownIssue
 
 export function noteOf({ id, note, link, author }: Issue): IssueNote {
   return { id, note, link, author };
-}
-
-/** A test of whole texts. It looks for each literal part in turn, so that no pattern can make it backtrack. */
-export function matcherOf(pattern = '*', { anywhere = false } = {}): (text: string) => boolean {
-  const parts = anywhere ? ['', ''] : [''];
-  for (const [token, escaped] of pattern.matchAll(/\\([\\*])|./gs)) {
-    if (token === '*') parts.push('');
-    else parts[parts.length - 1] += escaped ?? token;
-  }
-  if (anywhere) parts.push('');
-  const [first, last, middle] = [parts[0]!, parts.at(-1)!, parts.slice(1, -1)];
-  if (parts.length === 1) return (text) => text === first;
-  return (text) => {
-    if (!text.startsWith(first) || !text.endsWith(last)) return false;
-    let from = first.length;
-    for (const part of middle) {
-      const found = text.indexOf(part, from);
-      if (found < 0) return false;
-      from = found + part.length;
-    }
-    return from <= text.length - last.length;
-  };
 }
 
 export function appliesTo(issue: IssuePatterns, module: string, variant: Variant): boolean {

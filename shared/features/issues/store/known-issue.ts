@@ -1,11 +1,12 @@
 import { LIMITS } from '../../../model/limits';
+import { matcherOf } from '../../../model/wildcard';
 import type { Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
 import type { EntityStore } from '../../../storage/entity-store';
 import { keyName } from '../../../storage/keys';
 import { allDocuments } from '../../../storage/paging';
 import type { Services } from '../../../storage/services';
 import { listTests, reviewEntity } from '../../runs';
-import { matcherOf, statusOf, type Issue } from '../rules/coverage';
+import { statusOf, type Issue } from '../rules/coverage';
 
 /** All issues share one group, so that a query sees an issue as soon as it is written. People write few of them. */
 export const ISSUES = { kind: 'KnownIssue', ancestor: ['KnownIssues', 'all'] };
