@@ -1,12 +1,15 @@
-import { notificationId, withdrawCases } from '../../shared/features/notifications/store/notification';
+import { notificationId, withdrawUnsent } from '../../shared/features/notifications';
 import { Notification } from '../../shared/model/notification';
 import { range } from '../platform/platforms';
 import { breakage, startMailLab, VARIANT } from './support';
 
-const withdraw = (lab, draft, names) =>
-  lab.services.entities.transact((transaction) =>
-    withdrawCases(transaction, { module: draft.module, id: notificationId(draft) }, { names, count: names.length }),
+async function withdraw(lab, draft, names) {
+  const id = notificationId(draft);
+  const withdrawn = await lab.services.entities.transact((transaction) =>
+    withdrawUnsent(transaction, draft.module, [{ id, part: 'broken', names, count: names.length }]),
   );
+  return withdrawn.includes(id);
+}
 
 describe('the list of notifications', () => {
   it('shows each once, newest first, by module and in pages', async () => {

@@ -5,11 +5,16 @@ export {
   notificationId,
   getNotifications,
   putNotifications,
-  withdrawCases,
-  withdrawNotification,
-  type Withdrawal,
   notificationEntity,
   type StoredNotification,
 } from './store/notification';
 export { listWaiting, type NotificationRef, listDue, waitingKey } from './store/outbox';
 export { listFavorites, putFavorite } from './store/user-favorite';
+export {
+  findUnsent,
+  listUnsent,
+  withdrawUnsent,
+  withdrawCases,
+  withdrawNotification,
+  type WithdrawnCases as Withdrawal,
+} from './withdraw';

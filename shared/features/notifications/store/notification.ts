@@ -6,7 +6,7 @@ import { digestOf, invertedTime } from '../../../storage/keys';
 import { pageByOrder } from '../../../storage/page-by-order';
 import type { Services } from '../../../storage/services';
 import { testKey } from '../../runs';
-import { waitingEntity, waitingKey, type NotificationRef } from './outbox';
+import { waitingEntity, type NotificationRef } from './outbox';
 
 const KIND = 'Notification';
 
@@ -26,7 +26,7 @@ export function notificationId({
   return digestOf(kind, module, identity);
 }
 
-function notificationKey({ module, id }: NotificationRef): Key {
+export function notificationKey({ module, id }: NotificationRef): Key {
   return [...testKey(module), KIND, id];
 }
 
@@ -79,39 +79,6 @@ export async function putNotifications(
       waitingEntity({ type: 'waiting', module, id, build, createdAt, dueAt: createdAt }),
     ]);
   }
-}
-
-/** `count` of the cases that a notification told as broken. `names` has at least those of them that it lists. */
-export interface Withdrawal {
-  names: string[];
-  count: number;
-}
-
-/**
- * Takes cases out of `broken`, and deletes a notification that then says nothing. Answers false, and changes nothing,
- * once it has gone out. Call it once a notification in a transaction.
- */
-export async function withdrawCases(
-  transaction: Transaction,
-  ref: NotificationRef,
-  { names, count }: Withdrawal,
-): Promise<boolean> {
-  const [stored] = await getNotifications(transaction, [ref]);
-  if (!stored || stored.batch) return false;
-  const broken = stored.notification.broken.filter((item) => !names.includes(item.case));
-  const brokenTotal = Math.max(stored.notification.brokenTotal - count, broken.length);
-  if (brokenTotal + stored.notification.fixedTotal === 0) transaction.delete([notificationKey(ref), waitingKey(ref)]);
-  else
-    transaction.put([notificationEntity({ ...stored, notification: { ...stored.notification, broken, brokenTotal } })]);
-  return true;
-}
-
-/** Deletes a whole notification of any kind, unless it has gone out, and says whether it did. */
-export async function withdrawNotification(transaction: Transaction, ref: NotificationRef): Promise<boolean> {
-  const [stored] = await getNotifications(transaction, [ref]);
-  if (!stored || stored.batch) return false;
-  transaction.delete([notificationKey(ref), waitingKey(ref)]);
-  return true;
 }
 
 /** Newest first. */

@@ -1,6 +1,6 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { Delivery } from '../../../model/api/notifications';
-import type { Entity, EntityReader, Key } from '../../../platform/entities';
+import type { Entities, Entity, EntityReader, Key } from '../../../platform/entities';
 import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, invertedTime } from '../../../storage/keys';
 import { pageByOrder } from '../../../storage/page-by-order';
@@ -100,7 +100,7 @@ export async function listDue(entities: EntityStore, now: number): Promise<Outbo
 }
 
 /** Those that no batch has taken. */
-export async function listWaiting(entities: EntityStore, build: string): Promise<Waiting[]> {
+export async function listWaiting(entities: Entities, build: string): Promise<Waiting[]> {
   const found = await allDocuments<Waiting>(entities, { kind: KIND, equal: { build } });
   return (await refreshWaiting(entities, found)).filter(({ taken }) => !taken);
 }

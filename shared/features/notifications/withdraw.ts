@@ -1,0 +1,53 @@
+// Until a batch of messages takes it, a notification can be corrected or taken back. After that it never changes.
+import type { Notification } from '../../model/notification';
+import type { Entities, EntityReader, Transaction } from '../../platform/entities';
+import { whatRemains, type Withdrawal } from './rules/withdrawal';
+import { getNotifications, notificationEntity, notificationKey, type StoredNotification } from './store/notification';
+import { listWaiting, waitingKey } from './store/outbox';
+
+/**
+ * The one way to take back a notification, or a part of it. Answers with the IDs of those that were still unsent; the
+ * others stay as they went out. A transaction does not see its own writes, so give it all its withdrawals in one call.
+ */
+export async function withdrawUnsent(
+  transaction: Transaction,
+  module: string,
+  withdrawals: readonly Withdrawal[],
+): Promise<string[]> {
+  const unsent = await getUnsent(
+    transaction,
+    module,
+    withdrawals.map(({ id }) => id),
+  );
+  for (const stored of unsent) {
+    const ref = stored.notification;
+    let notification: Notification | undefined = stored.notification;
+    for (const withdrawal of withdrawals)
+      if (notification && withdrawal.id === ref.id) notification = whatRemains(notification, withdrawal);
+    if (!notification) transaction.delete([notificationKey(ref), waitingKey(ref)]);
+    else if (notification !== stored.notification) transaction.put([notificationEntity({ ...stored, notification })]);
+  }
+  return unsent.map(({ notification }) => notification.id);
+}
+
+/** Those of the IDs that can still be withdrawn. */
+export async function findUnsent(reader: EntityReader, module: string, ids: readonly string[]): Promise<string[]> {
+  return (await getUnsent(reader, module, ids)).map(({ notification }) => notification.id);
+}
+
+/** The IDs of a module's unsent notifications about a build, which is given as its runs' `buildKey` index. */
+export async function listUnsent(entities: Entities, module: string, build: string): Promise<string[]> {
+  return (await listWaiting(entities, build)).filter((waiting) => waiting.module === module).map(({ id }) => id);
+}
+
+async function getUnsent(reader: EntityReader, module: string, ids: readonly string[]): Promise<StoredNotification[]> {
+  const refs = [...new Set(ids)].map((id) => ({ module, id }));
+  return (await getNotifications(reader, refs)).flatMap((stored) => (stored && !stored.batch ? stored : []));
+}
+
+export const withdrawCases = (transaction: Transaction, { module, id }: Ref, cases: WithdrawnCases) =>
+  withdrawUnsent(transaction, module, [{ id, part: 'broken', ...cases }]);
+export const withdrawNotification = (transaction: Transaction, { module, id }: Ref) =>
+  withdrawUnsent(transaction, module, [{ id, part: 'all' }]);
+type Ref = { module: string; id: string };
+export type WithdrawnCases = { names: string[]; count: number };
