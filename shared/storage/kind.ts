@@ -20,6 +20,8 @@ interface Range<Indexes> {
   orderBy: keyof Indexes & string;
   after?: string;
   before?: string;
+  /** Reads only these indexed values, and no document. */
+  project?: (keyof Indexes & string)[];
 }
 
 type Stored<Document> = Entity<Document> & { document: Document };

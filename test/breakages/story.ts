@@ -1,4 +1,4 @@
-import { runKey } from '../../shared/features/runs/store/keys';
+import { runKey } from '../../shared/features/runs';
 import { removedRunEntity } from '../../shared/features/runs/store/pending-run';
 import { requireRun } from '../../shared/features/runs/store/test-run';
 import { modulePath } from '../../testing/client';

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { correctPlanRuns } from '../../shared/features/plans/store/forget';
-import { runKey } from '../../shared/features/runs/store/keys';
+import { runKey } from '../../shared/features/runs';
 import { getRuns } from '../../shared/features/runs/store/test-run';
 import { TransientFault } from '../../shared/platform/faults';
 import { encodeMessage } from '../../testing/inputs/protobuf';

@@ -1,19 +1,8 @@
 import { buildKey, variantKey, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
-import { digestOf } from '../../storage/keys';
-import { allDocuments } from '../../storage/paging';
 import { readHistories } from '../breakages';
 import { byStart, isWholeBuild } from '../cases';
-import {
-  type BuildPlace,
-  getTest,
-  groupByBuild,
-  sortBuilds,
-  startRange,
-  type StoredRun,
-  testKey,
-  variantFilter,
-} from '../runs';
+import { type BuildPlace, getTest, groupByBuild, sortBuilds, findRuns, type StoredRun } from '../runs';
 
 /** The runs to look through: a few nearly always do, but a build can have many shards and retries. */
 const WINDOWS = [4, 100];
@@ -28,18 +17,14 @@ const MAX_CANDIDATES = 5;
  */
 export async function latestBase(entities: EntityStore, head: StoredRun[], variant: Variant): Promise<StoredRun[]> {
   const first = head[0]!;
-  const equal = { variant: variantFilter(variant), type: 'postsubmit' };
-  const query = { kind: 'TestRun', ancestor: testKey(first.module), equal };
-  const isInLine = first.type === 'postsubmit' && variantFilter(first) === equal.variant;
+  const query = { module: first.module, variant, type: 'postsubmit' } as const;
+  const isInLine = first.type === 'postsubmit' && variantKey(first) === variantKey(variant);
   const until = first.type === 'postsubmit' ? undefined : first.startedAt;
   const headIds = new Set(head.map(({ id }) => id));
   const isOnlyMeasured = hasPoints(head) && !hasCases(head);
   let newest: StoredRun[] | undefined;
   for (const limit of WINDOWS) {
-    const runsUntil = async (time?: number) => {
-      const found = await entities.query<StoredRun>({ ...query, ...startRange(first.module, undefined, time), limit });
-      return found.map(({ document }) => document!);
-    };
+    const runsUntil = (startedUntil?: number) => findRuns(entities, { ...query, startedUntil }, limit);
     const recent = await runsUntil(until);
     const hasAll = recent.length < limit;
     const isHeadOlder = isInLine && !hasAll && recent.at(-1)!.startedAt >= first.startedAt;
@@ -58,7 +43,7 @@ export async function latestBase(entities: EntityStore, head: StoredRun[], varia
       const runs =
         hasAll && until === undefined
           ? seen.filter((run) => buildKey(run) === key)
-          : await allDocuments<StoredRun>(entities, { ...query, equal: { ...equal, buildKey: digestOf(key) } });
+          : await findRuns(entities, { ...query, buildKey: key });
       if (!(isOnlyMeasured ? hasPoints(runs) : hasCases(runs))) continue;
       if (isWholeBuild(runs.sort(byStart)) || isOnlyMeasured) return runs;
       newest ??= runs;

@@ -13,8 +13,7 @@ export {
   type RunOfBuild,
 } from './rules/build-order';
 export { describeRun, moduleOf } from './rules/describe-run';
-export { deviceEntities, listDevices } from './store/device-info';
-export { runKey, testKey, moduleOfKey } from './store/keys';
+export { deviceEntities, deviceKeys, listDevices } from './store/device-info';
 export {
   fixedIssueEntity,
   type PendingRun,
@@ -25,9 +24,11 @@ export {
   pendingRunKey,
   removedRunEntity,
 } from './store/pending-run';
-export { listRuns, startRange, endOf } from './store/run-list';
+export { listRuns, endOf } from './store/run-list';
 export {
   getTest,
+  testKey,
+  moduleOfKey,
   listDueModules,
   listTests,
   newTestEntity,
@@ -38,6 +39,14 @@ export {
 export {
   type StoredRun,
   getRuns,
+  runKey,
+  type RunQuery,
+  type RunRef,
+  findRuns,
+  findRunRefs,
+  scanRuns,
+  hasRuns,
+  countRunsOfBuild,
   variantFilter,
   buildFilter,
   runEntity,

@@ -4,9 +4,8 @@ import { compareText } from '../../../model/lists';
 import { memberOf, testedOf, type Invocation, type PlanContents } from '../../../model/plan';
 import { ModuleName } from '../../../model/upload';
 import type { EntityStore } from '../../../storage/entity-store';
-import { allDocuments } from '../../../storage/paging';
 import { Alignment, byStart, countVerdicts, evidenceOf } from '../../cases';
-import { getRuns, listDevices, runKey, startRange, type StoredRun, testKey } from '../../runs';
+import { getRuns, listDevices, runKey, findRuns } from '../../runs';
 import { cellsOf } from '../rules/matrix';
 import { distinctDevices, lastEndOf } from '../rules/summary';
 
@@ -66,6 +65,5 @@ function precedes(left: { module: string; id: string }, right: { module: string;
 
 async function runsStartedAt(entities: EntityStore, { module, startedAt }: { module: string; startedAt: number }) {
   if (!ModuleName.safeParse(module).success) return [];
-  const range = startRange(module, startedAt, startedAt);
-  return allDocuments<StoredRun>(entities, { kind: 'TestRun', ancestor: testKey(module), ...range });
+  return findRuns(entities, { module, startedFrom: startedAt, startedUntil: startedAt });
 }

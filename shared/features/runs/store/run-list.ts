@@ -2,18 +2,14 @@ import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { RunFilter } from '../../../model/api/runs';
 import type { Variant } from '../../../model/run';
 import { microsecondsOf } from '../../../model/upload';
-import { nameOf, type IndexedValue, type KeyQuery } from '../../../platform/entities';
 import type { EntityStore } from '../../../storage/entity-store';
-import { indexable, invertedTime } from '../../../storage/keys';
-import { cursorOf, positionOf, scan, toPage } from '../../../storage/paging';
-import { runKey, testKey } from './keys';
-import { variantFilter, type StoredRun } from './test-run';
+import { cursorOf, positionOf, toPage } from '../../../storage/paging';
+import { scanRuns, type RunQuery, type StoredRun } from './test-run';
 
 /** Datastore cannot keep key order under an inequality, so those filters look through this many runs a request. */
 const MAX_SCANNED_RUNS = 1000;
 const SCAN_BATCH = 100;
 
-const TEXT_FILTERS = ['branch', 'target', 'product', 'abi', 'build', 'testBuild', 'host', 'type'] as const;
 const COUNT_FILTERS = ['passCount', 'failCount'] as const;
 
 /** The counts, inclusive, that a filter such as `>=3` lets through. */
@@ -25,14 +21,6 @@ function rangeOf(comparison: string): { min: number; max: number } {
   return { min: count, max: count };
 }
 
-/** The key range of the runs that started from `from` to `to`, inclusive, in microseconds. */
-export function startRange(module: string, from?: number, to?: number): Pick<KeyQuery, 'after' | 'before'> {
-  return {
-    after: to === undefined ? undefined : runKey(module, invertedTime(to)),
-    before: from === undefined ? undefined : runKey(module, `${invertedTime(from)}.`),
-  };
-}
-
 /** Newest first. A page under a comparison of counts can be short, even empty, and still have a cursor. */
 export async function listRuns<Item>(
   entities: EntityStore,
@@ -40,34 +28,27 @@ export async function listRuns<Item>(
   { limit, cursor, from, to, variant, ...filter }: RunFilter & PageQuery & { variant?: Variant },
   itemOf: (run: StoredRun) => Item,
 ): Promise<Page<Item>> {
-  const equal: Record<string, IndexedValue> = variant ? { variant: variantFilter(variant) } : {};
-  for (const field of TEXT_FILTERS) if (filter[field] !== undefined) equal[field] = indexable(filter[field]);
+  const { branch, target, product, abi, build, testBuild, host, type } = filter;
+  const query: RunQuery = { module, variant, branch, target, product, abi, build, testBuild, host, type };
+  query.startedFrom = from ? microsecondsOf(from) : undefined;
+  query.startedUntil = to ? endOf(to) : undefined;
+  query.afterId = positionOf(cursor);
   const checks: ((run: StoredRun) => boolean)[] = [];
   for (const field of COUNT_FILTERS) {
     if (filter[field] === undefined) continue;
     const { min, max } = rangeOf(filter[field]);
-    if (field === 'failCount' && min > 0) equal.hasFailures = true;
-    if (min === max) equal[field] = min;
+    if (field === 'failCount' && min > 0) query.hasFailures = true;
+    if (min === max) query[field] = min;
     else if (field !== 'failCount' || min > 1 || max < Infinity)
       checks.push((run) => run[field] >= min && run[field] <= max);
   }
 
-  const range = startRange(module, from ? microsecondsOf(from) : undefined, to ? endOf(to) : undefined);
-  const lastId = positionOf(cursor);
-  const query = {
-    kind: 'TestRun',
-    ancestor: testKey(module),
-    equal,
-    ...range,
-    ...(lastId && { after: runKey(module, lastId) }),
-  };
   const runs: StoredRun[] = [];
   const pageOfRuns = () => toPage(runs, limit, itemOf, ({ id }) => id);
   let scanned = 0;
-  for await (const { key, document } of scan<StoredRun>(entities, query, checks.length ? SCAN_BATCH : limit + 1)) {
-    if (checks.every((check) => check(document!)) && runs.push(document!) > limit) break;
-    if (checks.length > 0 && ++scanned === MAX_SCANNED_RUNS)
-      return { nextCursor: cursorOf(nameOf(key)), ...pageOfRuns() };
+  for await (const run of scanRuns(entities, query, checks.length ? SCAN_BATCH : limit + 1)) {
+    if (checks.every((check) => check(run)) && runs.push(run) > limit) break;
+    if (checks.length > 0 && ++scanned === MAX_SCANNED_RUNS) return { nextCursor: cursorOf(run.id), ...pageOfRuns() };
   }
   return pageOfRuns();
 }

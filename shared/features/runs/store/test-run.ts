@@ -1,14 +1,38 @@
 import { NotFound } from '../../../model/errors';
 import type { MeasurementBlocks } from '../../../model/measurements';
-import { buildKey, variantKey, type Device, type Run, type Variant } from '../../../model/run';
-import type { Entity, EntityReader } from '../../../platform/entities';
-import { digestOf, indexable, invertedTime } from '../../../storage/keys';
+import { buildKey, variantKey, type Device, type Run, type RunType, type Variant } from '../../../model/run';
+import { nameOf, type Entity, type EntityReader, type Key } from '../../../platform/entities';
+import type { EntityStore } from '../../../storage/entity-store';
+import { digestOf, invertedTime } from '../../../storage/keys';
+import { Kind, type Filter } from '../../../storage/kind';
 import type { CaseColumns } from '../../cases';
-import { runKey } from './keys';
+import { moduleOfKey, testKey } from './test';
 
 export interface StoredRun extends Run {
   cases: CaseColumns;
   measurements?: MeasurementBlocks;
+}
+
+export type RunRef = Pick<Run, 'module' | 'id'>;
+
+type DeviceField = 'branch' | 'target' | 'abi' | 'product' | 'build';
+type RunIndexes = Record<DeviceField | 'uploadIds', string[]> & {
+  testBuild: string;
+  host: string;
+  type: RunType;
+  passCount: number;
+  failCount: number;
+  hasFailures: boolean;
+  variant: string;
+  buildKey: string;
+};
+
+const KEYS_PER_COUNT = 1000;
+
+const RUNS = new Kind<RunRef, StoredRun, RunIndexes>('TestRun', ({ module, id }) => [...testKey(module), id]);
+
+export function runKey(module: string, id: string): Key {
+  return RUNS.key({ module, id });
 }
 
 /** 64 bits tell apart the runs of one module that start in one microsecond. */
@@ -33,29 +57,23 @@ export function buildFilter(run: Parameters<typeof buildKey>[0]): string {
 
 /** All that filters runs is repeated here, so that no list needs a join. A device's field matches on any device. */
 export function runEntity(run: StoredRun, devices: readonly Device[]): Entity<StoredRun> {
-  const ofDevices = (field: 'branch' | 'target' | 'abi' | 'product' | 'build') => [
-    ...new Set(devices.map((device) => indexable(device[field])).filter(Boolean)),
-  ];
-  return {
-    key: runKey(run.module, run.id),
-    indexed: {
-      branch: ofDevices('branch'),
-      target: ofDevices('target'),
-      abi: ofDevices('abi'),
-      product: ofDevices('product'),
-      build: ofDevices('build'),
-      testBuild: indexable(run.testBuild),
-      host: indexable(run.host),
-      type: run.type,
-      passCount: run.passCount,
-      failCount: run.failCount,
-      hasFailures: run.failCount > 0,
-      variant: variantFilter(run),
-      buildKey: buildFilter(run),
-      uploadIds: run.uploadIds,
-    },
-    document: run,
-  };
+  const ofDevices = (field: DeviceField) => [...new Set(devices.map((device) => device[field]).filter(Boolean))];
+  return RUNS.entity(run, run, {
+    branch: ofDevices('branch'),
+    target: ofDevices('target'),
+    abi: ofDevices('abi'),
+    product: ofDevices('product'),
+    build: ofDevices('build'),
+    testBuild: run.testBuild,
+    host: run.host,
+    type: run.type,
+    passCount: run.passCount,
+    failCount: run.failCount,
+    hasFailures: run.failCount > 0,
+    variant: variantFilter(run),
+    buildKey: buildFilter(run),
+    uploadIds: run.uploadIds,
+  });
 }
 
 export function withUploadIds(stored: Entity<StoredRun>, uploadIds: string[]): Entity<StoredRun> {
@@ -63,12 +81,8 @@ export function withUploadIds(stored: Entity<StoredRun>, uploadIds: string[]): E
   return { ...stored, indexed: { ...stored.indexed, uploadIds, buildKey: buildFilter(run) }, document: run };
 }
 
-export async function getRuns(
-  reader: EntityReader,
-  runs: readonly { module: string; id: string }[],
-): Promise<(StoredRun | undefined)[]> {
-  const found = await reader.get<StoredRun>(runs.map(({ module, id }) => runKey(module, id)));
-  return found.map((entity) => entity?.document);
+export function getRuns(reader: EntityReader, runs: readonly RunRef[]): Promise<(StoredRun | undefined)[]> {
+  return RUNS.getEach(reader, runs);
 }
 
 /** A run's children may be stored before it is, so every read of one starts here. */
@@ -76,4 +90,66 @@ export async function requireRun(reader: EntityReader, module: string, id: strin
   const [run] = await getRuns(reader, [{ module, id }]);
   if (!run) throw new NotFound(`run of ${module} with the ID`, id);
   return run;
+}
+
+/** Every part that is given must match. `branch`, `target`, `abi`, `product` and `build` match on any device. */
+export interface RunQuery extends Omit<NonNullable<Filter<RunIndexes>['equal']>, 'variant' | 'uploadIds'> {
+  /** Without it all modules are searched, through an index that may lag on a legacy database. */
+  module?: string;
+  variant?: Variant;
+  /** As `buildKey` gives it. */
+  buildKey?: string;
+  uploadId?: string;
+  /** The bounds need `module`. The times are inclusive. */
+  startedFrom?: number;
+  startedUntil?: number;
+  afterId?: string;
+}
+
+function filterOf(query: RunQuery): Filter<RunIndexes> {
+  const { module, variant, buildKey, uploadId, startedFrom, startedUntil, afterId, ...others } = query;
+  const equal = {
+    ...others,
+    variant: variant && variantFilter(variant),
+    buildKey: buildKey && digestOf(buildKey),
+    uploadIds: uploadId,
+  };
+  if (module === undefined) return { equal };
+  const after = afterId || (startedUntil === undefined ? undefined : invertedTime(startedUntil));
+  return {
+    ancestor: testKey(module),
+    equal,
+    after: after === undefined ? undefined : runKey(module, after),
+    before: startedFrom === undefined ? undefined : runKey(module, `${invertedTime(startedFrom)}.`),
+  };
+}
+
+/** By module, and then newest first. Without a limit it reads all that match. */
+export async function findRuns(entities: EntityStore, query: RunQuery, limit?: number): Promise<StoredRun[]> {
+  if (limit === undefined) return RUNS.all(entities, filterOf(query));
+  return (await RUNS.query(entities, filterOf(query), limit)).map(({ document }) => document);
+}
+
+export async function* scanRuns(entities: EntityStore, query: RunQuery, batchSize?: number): AsyncGenerator<StoredRun> {
+  for await (const { document } of RUNS.scan(entities, filterOf(query), batchSize)) yield document;
+}
+
+export function hasRuns(entities: EntityStore, query: RunQuery): Promise<boolean> {
+  return RUNS.has(entities, filterOf(query));
+}
+
+/** Reads keys alone, which Datastore bills as one read a query. */
+export async function findRunRefs(entities: EntityStore, query: RunQuery): Promise<RunRef[]> {
+  const refs: RunRef[] = [];
+  for await (const key of RUNS.scanKeys(entities, filterOf(query)))
+    refs.push({ module: moduleOfKey(key), id: nameOf(key) });
+  return refs;
+}
+
+/** In every module. `build` is from `buildFilter`. */
+export async function countRunsOfBuild(entities: EntityStore, build: string): Promise<number> {
+  const keys = RUNS.scanKeys(entities, { equal: { buildKey: build } }, KEYS_PER_COUNT);
+  let count = 0;
+  while (!(await keys.next()).done) count++;
+  return count;
 }

@@ -1,12 +1,11 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { TestSummary } from '../../../model/api/tests';
 import { NotFound } from '../../../model/errors';
-import { MAX_INDEXED_BYTES, type Entity, type EntityReader } from '../../../platform/entities';
+import { MAX_INDEXED_BYTES, type Entity, type EntityReader, type Key } from '../../../platform/entities';
 import type { EntityStore } from '../../../storage/entity-store';
-import { digestOf } from '../../../storage/keys';
+import { Kind } from '../../../storage/kind';
 import { positionOf, toPage } from '../../../storage/paging';
 import { EMPTY_SUMMARY, type ModuleSummary } from '../rules/module-summary';
-import { testKey } from './keys';
 
 export interface StoredTest {
   /** Rises with each change, so that a job can tell that another has been here since it read. */
@@ -19,32 +18,37 @@ export interface StoredTest {
   isEmpty?: boolean;
 }
 
+type TestIndexes = { name: string; passCount: number; failCount: number; summary: string };
+
+const TESTS = new Kind<string, StoredTest, TestIndexes>('Test', (module) => [module]);
+
+/** The root of a module's entity group. */
+export function testKey(module: string): Key {
+  return TESTS.key(module);
+}
+
+/** The module of any key in its group. */
+export function moduleOfKey([, name]: Key): string {
+  return name!;
+}
+
 /** What ingest writes for a module's first run. Only the alert job changes it afterwards. */
 export function newTestEntity(module: string, empty?: StoredTest): Entity {
   return testEntity(module, { version: empty ? empty.version + 1 : 0 }, EMPTY_SUMMARY);
 }
-
-/** The last time that an ISO date of the usual width, and so of the right order, can hold. */
-const LAST_SORTABLE_TIME = Date.UTC(9999, 0);
 
 export function testEntity(
   module: string,
   test: StoredTest,
   { passCount, failCount, ...summary }: ModuleSummary,
 ): Entity<StoredTest> {
-  if (test.isEmpty) return { key: testKey(module), document: test };
-  const dueAt = test.dueAt === undefined ? undefined : new Date(Math.min(test.dueAt, LAST_SORTABLE_TIME));
-  return {
-    key: testKey(module),
-    indexed: {
-      name: module,
-      passCount,
-      failCount,
-      summary: encodeSummary(summary),
-      ...(dueAt && { due: `${dueAt.toISOString()}-${digestOf(module)}` }),
-    },
-    document: test,
-  };
+  if (test.isEmpty) return TESTS.entity(module, test);
+  return TESTS.entity(
+    module,
+    test,
+    { name: module, passCount, failCount, summary: encodeSummary(summary) },
+    test.dueAt,
+  );
 }
 
 type EncodedSummary = Omit<ModuleSummary, 'passCount' | 'failCount'>;
@@ -68,9 +72,8 @@ function summaryOf({ indexed }: Entity, now: number): TestSummary {
   };
 }
 
-export async function getTest(reader: EntityReader, module: string): Promise<StoredTest | undefined> {
-  const [test] = await reader.get<StoredTest>([testKey(module)]);
-  return test?.document;
+export function getTest(reader: EntityReader, module: string): Promise<StoredTest | undefined> {
+  return TESTS.get(reader, module);
 }
 
 export async function getTestSummary(
@@ -88,9 +91,12 @@ export async function listTests(
   { limit, cursor }: PageQuery,
   now = Date.now(),
 ): Promise<Page<TestSummary>> {
-  const project = ['passCount', 'failCount', 'summary'];
   const after = positionOf(cursor);
-  const rows = await entities.querySorted({ kind: 'Test', orderBy: 'name', project, after, limit: limit + 1 });
+  const rows = await TESTS.sorted(
+    entities,
+    { orderBy: 'name', project: ['passCount', 'failCount', 'summary'], after },
+    limit + 1,
+  );
   return toPage(
     rows,
     limit,
@@ -100,8 +106,7 @@ export async function listTests(
 }
 
 export async function listDueModules(entities: EntityStore, now: number, limit: number): Promise<string[]> {
-  const rows = await entities.querySorted({ kind: 'Test', orderBy: 'due', before: new Date(now).toISOString(), limit });
-  return rows.map(({ indexed }) => String(indexed!.name));
+  return (await TESTS.listDue(entities, now, limit)).map(({ key }) => moduleOfKey(key));
 }
 
 export async function requireTest(entities: EntityStore, module: string, now?: number): Promise<TestSummary> {
