@@ -1,27 +1,32 @@
 // Walks an uploaded file, through its archives, and hands each file of a known format to its reader.
 import { posix } from 'node:path';
+import { InvalidUpload } from '../model/errors';
+import { commonFolder } from '../model/paths';
 import type { ReportSink, UploadSource } from '../model/report';
 import type { Upload } from '../model/upload';
-import { type Format, type Head, invalidFile, quote, type ReadContext } from './format';
+import { type Format, type Head, invalidFile, quote, quotePath, type ReadContext } from './format';
 import type { ArchiveMember } from './input/archive';
 import { type Bytes, UnpackedBudget } from './input/bytes';
 import { decodeHead, decodeText } from './input/text';
 import { ARCHIVE_NAME, type Packed, unpack } from './input/unpack';
+import { isClutter, Layout } from './layout';
 import { FORMATS } from './registry';
 import { SharedRun } from './shared-run';
 import { Clock } from './syntax/time';
 import { rootElementOf } from './syntax/xml';
+import { unreadFormatOf } from './unread';
 
-/** What macOS adds to a zip, and the logs, images and programs that lie beside results. They are never opened. */
-const CLUTTER =
-  /(^|\/)(__MACOSX\/|\._[^/]*$|bugreport[^/]*\.zip$)|\.(png|jpe?g|mp4|html?|css|xs[ld]|pb|apk|jar|so|(txt|log)\.gz)$/i;
 const EXTENSIONS = /(\.(xml|json|info|lcov|dat|txt|zip|gz|tar|tgz|xz|txz|ya?ml|qpa|k?tap|log))+$/i;
 
 interface Placed extends Packed {
   place: string;
   /** Set for what came out of an archive. */
   member?: ArchiveMember;
+  isLog?: boolean;
 }
+
+/** What a file gave: results, a sentence on why its results cannot be read, or neither. */
+type Outcome = 'results' | { unread: string } | undefined;
 
 export async function readFiles(
   source: UploadSource,
@@ -33,8 +38,14 @@ export async function readFiles(
   if (source.size === 0) throw invalidFile(name, 'The file is empty.');
   const walk = new Walk(context);
   await walk.read({ name, place: '', level: 0, source, open: () => source.read() });
-  if (walk.filesRead.length === 0) throw invalidFile(name, `The archive holds no file of a known format. ${known()}`);
-  const namesake = fileName || (walk.filesRead.length === 1 ? walk.filesRead[0] : undefined);
+  const { filesRead, fileCount, firstFault } = walk;
+  if (filesRead.length === 0)
+    throw firstFault ?? invalidFile(name, `The archive holds no file of a known format. ${known()}`);
+  sink.noteFiles(
+    filesRead.map((file) => file.name),
+    fileCount - filesRead.length,
+  );
+  const namesake = fileName || (filesRead.length === 1 ? filesRead[0]!.member?.path : undefined);
   context.shared.close(parameters.module ?? (namesake && moduleNameOf(namesake)));
 }
 
@@ -43,54 +54,106 @@ function moduleNameOf(path: string): string {
 }
 
 class Walk {
-  /** The path of each, if it came out of a zip. */
-  readonly filesRead: (string | undefined)[] = [];
+  readonly filesRead: Placed[] = [];
+  /** Whether read or not. An archive that was opened counts as its members. */
+  fileCount = 1;
+  /** Of the files that were left out with a warning. It is the upload's error if no other file is read. */
+  firstFault?: InvalidUpload;
   private readonly budget = new UnpackedBudget();
   /** For each member read so far, by its name and checksum, the archive that it came from. */
   private readonly archiveOf = new Map<string, string>();
 
   constructor(private readonly context: ReadContext) {}
 
-  read(file: Placed): Promise<void> {
+  read(file: Placed): Promise<Outcome> {
     return unpack(file, this.budget, async (content) => {
       if (content.kind === 'plain') return this.readText(file, content.head, content.bytes);
       if (content.kind === 'archive') return this.readArchive(file, content.members, content.level);
-      if (!file.member) throw invalidFile(file.name, content.cause);
-      this.context.sink.warn(`${quote(file.name)} was left out. ${content.cause}`);
+      if (!file.member || file.isLog) throw invalidFile(file.name, content.cause);
+      return { unread: content.cause };
     });
   }
 
-  private async readArchive(archive: Placed, all: ArchiveMember[], level: number): Promise<void> {
-    const members = all.filter(({ path }) => !CLUTTER.test(path));
-    const isArchive = (member: ArchiveMember) => Number(ARCHIVE_NAME.test(member.path));
-    // Inner archives come last, so that a folder is read in preference to its own zip.
-    members.sort((a, b) => isArchive(a) - isArchive(b));
+  private async readArchive(archive: Placed, all: ArchiveMember[], level: number): Promise<undefined> {
+    this.fileCount += all.length - 1;
+    const layout = new Layout(all.map(({ path }) => path));
+    const members = all.filter(({ path }) => !isClutter(path));
+    // This folder is often named after the date, so it must not reach the names of cases.
     const top = commonFolder(members.map(({ path }) => path));
-    for (const member of members) {
-      const place = posix.join(archive.place, member.path.slice(top.length));
-      const name = archive.member ? `${archive.name}/${member.path}` : member.path;
-      await this.read({ name, place, member, level, open: member.open });
+    // A folder is read in preference to its own zip, and an original in preference to its twin.
+    const turnOf = ({ path }: ArchiveMember) => (ARCHIVE_NAME.test(path) ? 2 : Number(Layout.mayBeTwin(path)));
+    const unread: { name: string; path: string; cause: string }[] = [];
+    for (const member of members.sort((a, b) => turnOf(a) - turnOf(b))) {
+      const { path, open } = member;
+      const role = layout.roleOf(path);
+      if (role === 'xts-test' || layout.isTwin(path)) continue;
+      const name = archive.member ? `${archive.name}/${path}` : path;
+      const place = posix.join(archive.place, path.slice(top.length));
+      const file = { name, place, member, level, open, isLog: role !== 'other' };
+      const outcome = await (role === 'xts-log' ? this.checkLog(file) : this.readMember(file));
+      if (outcome === 'results') layout.noteRead(path);
+      else if (outcome) unread.push({ name, path, cause: outcome.unread });
+    }
+    for (const { name, cause } of unread.filter(({ path }) => !layout.hasNamesake(path))) {
+      this.firstFault ??= invalidFile(name, cause);
+      this.context.shared.noteMissingResults(`${quotePath(name)} was left out, so the run is incomplete. ${cause}`);
     }
   }
 
-  private async readText(file: Placed, headBytes: Buffer, bytes: Bytes): Promise<void> {
+  /** A damaged log is left out, unless results have already been taken from it. */
+  private async readMember(file: Placed): Promise<Outcome> {
+    const { length } = this.filesRead;
+    return this.read(file).catch((error: unknown) => {
+      if (!file.isLog || this.filesRead.length > length || formatByName(file)) throw error;
+      return this.leaveOut(error);
+    });
+  }
+
+  /** No result is taken from it, but whoever needs the log later should know now that it is lost. */
+  private async checkLog(file: Placed): Promise<undefined> {
+    if (!/\.zip$/i.test(file.name)) return;
+    // A budget of its own, since its members are only listed.
+    await unpack(file, new UnpackedBudget(), async () => {}).catch((error: unknown) => this.leaveOut(error));
+  }
+
+  private leaveOut(error: unknown): undefined {
+    if (!(error instanceof InvalidUpload)) throw error;
+    this.firstFault ??= error;
+    this.context.sink.warn(`A file was left out. ${error.message}`);
+  }
+
+  private async readText(file: Placed, headBytes: Buffer, bytes: Bytes): Promise<Outcome> {
     const text = decodeHead(headBytes);
-    const head = { text, root: rootElementOf(text) };
+    const head = { text, root: rootElementOf(text, !file.member || /\.xml$/i.test(file.name)) };
     const format = FORMATS.find((candidate) => candidate.recognizes(head));
-    if (!format) {
-      const baseName = posix.basename(file.name);
-      if (!file.member || FORMATS.some(({ fileNames }) => fileNames?.test(baseName))) {
-        throw invalidFile(file.name, whyUnknown(head));
-      }
-      // It may have been meant as a result.
-      if (/\.xml$/i.test(baseName) && !head.root)
-        this.context.sink.warn(`${quote(file.name)} is not XML, and was left out.`);
-      return;
-    }
-    if (file.member && this.isCopy(file.member, format)) return;
-    this.filesRead.push(file.member?.path);
+    if (!format) return this.passOver(file, head);
+    const outcome = format.isCoverage ? undefined : 'results';
+    if (file.member && this.isCopy(file.member, format)) return outcome;
+    this.filesRead.push(file);
     const pieces = this.drained(decodeText(headBytes, bytes, file.name));
-    await format.read({ name: file.name, place: file.place, pieces }, this.context);
+    const read = () => format.read({ name: file.name, place: file.place, pieces }, this.context);
+    if (!format.isCoverage) await read();
+    else {
+      await this.context.shared.addCoverageFile(read).catch((error: unknown) => {
+        this.filesRead.pop();
+        this.leaveOut(error);
+      });
+    }
+    return outcome;
+  }
+
+  private passOver(file: Placed, head: Head): Outcome {
+    const unread = file.name.endsWith('test_result.pb') ? "the xTS console's protobuf" : unreadFormatOf(head);
+    const cause = unread ? `It holds results in a format that is not read: ${unread}.` : whyUnknown(head);
+    if (!file.member) throw invalidFile(file.name, unread ? `${cause} ${known()}` : cause);
+    if (unread) return { unread: cause };
+    const expected = formatByName(file);
+    if (expected?.isCoverage) return this.leaveOut(invalidFile(file.name, cause));
+    if (expected) throw invalidFile(file.name, cause);
+    // It may have been meant as a result.
+    if (/\.xml$/i.test(file.name) && !head.root)
+      this.context.sink.warn(`${quotePath(file.name)} is not XML, and was left out.`);
+    return undefined;
   }
 
   private isCopy({ path, checksum, archive }: ArchiveMember, format: Format): boolean {
@@ -108,13 +171,8 @@ class Walk {
   }
 }
 
-/** With its closing slash. Such a folder is often named after the date, so it must not reach the names of cases. */
-function commonFolder(paths: string[]): string {
-  let folder = paths[0]?.slice(0, paths[0].lastIndexOf('/') + 1) ?? '';
-  for (const path of paths) {
-    while (!path.startsWith(folder)) folder = folder.slice(0, folder.slice(0, -1).lastIndexOf('/') + 1);
-  }
-  return folder;
+function formatByName({ name }: Placed): Format | undefined {
+  return FORMATS.find(({ fileNames }) => fileNames?.test(posix.basename(name)));
 }
 
 function whyUnknown({ text, root }: Head): string {

@@ -32,6 +32,8 @@ export interface Format {
   fileNames?: RegExp;
   /** A file is one whole invocation of a suite, so a second copy of it adds nothing. */
   isInvocation?: boolean;
+  /** It holds no results, so a damaged file among others is left out with a warning. */
+  isCoverage?: boolean;
   recognizes(head: Head): boolean;
   read(file: TextFile, context: ReadContext): Promise<void>;
 }
@@ -51,4 +53,9 @@ const QUOTED_CHARACTERS = 80;
 /** Users' text, short enough for a message. */
 export function quote(text: string): string {
   return JSON.stringify(text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text);
+}
+
+/** Like `quote`, but keeps the end, where the file's own name is. */
+export function quotePath(path: string): string {
+  return JSON.stringify(path.length > QUOTED_CHARACTERS ? `…${path.slice(-QUOTED_CHARACTERS)}` : path);
 }

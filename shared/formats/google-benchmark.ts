@@ -12,8 +12,7 @@ export const googleBenchmark: Format = {
     const rows = new Rows();
     const context = asObject((await readJson(file, 'benchmarks', (row) => rows.add(row))).context);
     if (rows.count === 0) throw invalidFile(file.name, 'The file lists no benchmarks.');
-    const { run } = shared;
-    for (const point of rows.points()) run.addProfilingPoint(point);
+    shared.addBenchmarks(asText(context.executable) ?? '', rows.points());
     if (rows.failed.length > 0) {
       sink.warn(
         `${rows.failed.length} benchmark rows report an error or a skip and were left out, first ${quote(rows.failed[0]!)}.`,

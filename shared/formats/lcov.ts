@@ -8,6 +8,7 @@ const LINE_END = /\r\n?|\n/;
 export const lcov: Format = {
   name: 'LCOV',
   fileNames: /^(lcov|coverage)\.info$|\.lcov$/,
+  isCoverage: true,
   recognizes: ({ text }) => /^(TN|SF|KF):/.test(firstRecordOf(text) ?? ''),
   async read(file, { shared }) {
     let section: LineCounts | undefined;

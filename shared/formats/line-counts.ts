@@ -14,9 +14,10 @@ export class LineCounts {
   constructor(
     private readonly run: RunSink,
     path: string | undefined,
+    roots?: readonly string[],
   ) {
     if (!path) throw new InvalidUpload('A source file has no path.');
-    this.record = { path, project: '', revision: '', lines: [], hits: [] };
+    this.record = { path, roots, project: '', revision: '', lines: [], hits: [] };
   }
 
   add(lineText = '', hitsText = ''): void {

@@ -1,4 +1,9 @@
+import { groupBy } from '../model/lists';
+import type { ProfilingPoint } from '../model/measurements';
+import { commonFolder } from '../model/paths';
 import type { ReportSink, RunSink } from '../model/report';
+import { counted } from '../model/wording';
+import { quote, quotePath } from './format';
 
 /** The one run of an upload's JUnit, GoogleTest, benchmark and coverage files, none of which names a module. */
 export class SharedRun {
@@ -12,11 +17,32 @@ export class SharedRun {
   /** Two of each are enough to know that there are several. */
   private readonly hosts = new Set<string>();
   private readonly devices = new Set<string>();
+  /** Held to the end, since only then is it known which names several programs use. */
+  private readonly benchmarks: { program: string; point: ProfilingPoint }[] = [];
 
   constructor(private readonly sink: ReportSink) {}
 
   get run(): RunSink {
     return (this.opened ??= this.sink.openRun());
+  }
+
+  /** If `read` throws, the run is as it was before. */
+  async addCoverageFile(read: () => Promise<void>): Promise<void> {
+    const before = this.opened;
+    try {
+      await read();
+      this.opened?.settleCoverage(true);
+    } catch (error) {
+      this.opened?.settleCoverage(false);
+      this.opened = before;
+      throw error;
+    }
+  }
+
+  /** `program` is the path of what ran them, or empty if the file does not say. */
+  addBenchmarks(program: string, points: Iterable<ProfilingPoint>): void {
+    this.opened ??= this.sink.openRun();
+    for (const point of points) this.benchmarks.push({ program: program.replaceAll('\\', '/'), point });
   }
 
   /** The run spans all the times that it is told of. */
@@ -51,8 +77,21 @@ export class SharedRun {
     this.incomplete ??= reason;
   }
 
+  /** The upload has results that the run lacks, so it is incomplete even if no other file adds to it. */
+  noteMissingResults(reason: string): void {
+    this.listsCases = true;
+    this.markIncomplete(reason);
+    this.sink.warn(reason);
+  }
+
+  noteUnlistedFailures(fileName: string, suite: string, declared: number): void {
+    const where = `The suite ${quote(suite)} in ${quotePath(fileName)}`;
+    this.noteMissingResults(`${where} declares ${counted(declared, 'failure')} and lists none.`);
+  }
+
   close(module: string | undefined): void {
     if (!this.opened && !this.listsCases) return;
+    this.flushBenchmarks();
     // A runner that found nothing to run must not look green, nor retire the module's cases.
     if (this.listsCases && this.caseCount === 0) this.markIncomplete('The results list no cases.');
     const name = module || this.title || 'unnamed';
@@ -62,6 +101,17 @@ export class SharedRun {
     const { startedAt, endedAt, incomplete } = this;
     const devices = target ? [{ target }] : undefined;
     this.run.close({ module: name, startedAt, endedAt, incomplete, host: onlyOne(this.hosts), devices });
+  }
+
+  private flushBenchmarks(): void {
+    for (const namesakes of groupBy(this.benchmarks, ({ point }) => point.name).values()) {
+      const programs = [...new Set(namesakes.map(({ program }) => program))];
+      const folder = commonFolder(programs);
+      for (const { program, point } of namesakes) {
+        const label = programs.length > 1 && program.slice(folder.length);
+        this.run.addProfilingPoint(label ? { ...point, name: `${point.name} [${label}]` } : point);
+      }
+    }
   }
 }
 

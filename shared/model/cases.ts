@@ -43,6 +43,15 @@ export interface CaseResult {
    * origins are different cases, and the parts that differ are added to their names.
    */
   origin?: readonly string[];
+  /**
+   * What another result of this name and origin is. Without it, a retry. `distinct` is another test, and gets a number.
+   * So does `unknown`, unless the upload says that its repeats are retries.
+   */
+  repeats?: 'distinct' | 'unknown';
+  /** Orders the files of one origin that are attempts at the same tests. Without it, 0. */
+  attempt?: number;
+  /** From 1 to 3, if the file sums up others that may be in the upload too: those without a level or of a lower one. */
+  aggregateLevel?: number;
 }
 
 /** All that one run says about one case. */

@@ -28,6 +28,8 @@ export interface ProfilingPoint {
 /** One record of a source file. A run may report a file many times; counts add up by line. */
 export interface CoverageRecord {
   path: string;
+  /** The folders that `path` may be relative to. They only serve to tell whether two paths are one file. */
+  roots?: readonly string[];
   /** The Git project and revision; empty when not known. */
   project: string;
   revision: string;

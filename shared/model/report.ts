@@ -44,6 +44,8 @@ export interface RunSink {
   addCase(result: CaseResult): void;
   addProfilingPoint(point: ProfilingPoint): void;
   addCoverage(record: CoverageRecord): void;
+  /** Keeps or drops the coverage added since the last call. Whatever is unsettled when the run closes is kept. */
+  settleCoverage(isKept: boolean): void;
   addHalCoverage(coverage: HalCoverage): void;
   /** Ends the run. The header comes last because some formats say who they are only at their end. */
   close(header: RunHeader): void;
@@ -56,6 +58,8 @@ export interface ReportSink {
   addPlan(plan: PlanHeader): void;
   /** Tells the uploader, in a sentence, of a part that was left out while the rest was kept. */
   warn(message: string): void;
+  /** Tells the uploader which files were read, and how many were not. */
+  noteFiles(read: readonly string[], passedOver: number): void;
   /** A reader awaits this after each piece of input, which lets the sink pack what it holds. */
   drain(): Promise<void>;
 }

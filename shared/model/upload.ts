@@ -64,6 +64,9 @@ export const UploadParameters = z
       .string()
       .refine(isTimeZone, 'expected a time zone such as Europe/Berlin')
       .describe('the time zone of times that the file gives without one (default: UTC)'),
+    repeats: z
+      .enum(['distinct', 'retries'])
+      .describe('what cases of one name are where the file does not say: distinct (the default) or retries'),
   })
   .partial();
 export type UploadParameters = z.infer<typeof UploadParameters>;
@@ -97,6 +100,13 @@ export const Upload = z.object({
     .array(z.object({ name: z.string(), id: z.string() }))
     .optional()
     .describe('The first 100'),
+  files: z
+    .object({
+      read: z.array(z.string()).describe('The first 100'),
+      readCount: z.int(),
+      passedOver: z.int().describe('Logs, twins of what was read, and files of no known format'),
+    })
+    .optional(),
   warnings: z.array(z.string()).optional().describe('Parts that were left out, and why'),
 });
 export type Upload = z.infer<typeof Upload>;

@@ -16,16 +16,19 @@ export function recorder() {
   const sink = {
     openRun() {
       const run = { cases: [], points: [], coverage: [], hals: [] };
+      let settled = 0;
       return {
         addCase: (result) => run.cases.push(result),
         addProfilingPoint: (point) => run.points.push(point),
         addCoverage: (record) => run.coverage.push(record),
+        settleCoverage: (isKept) => (settled = run.coverage.length = isKept ? run.coverage.length : settled),
         addHalCoverage: (hal) => run.hals.push(hal),
         close: (header) => report.runs.push({ ...header, ...run }),
       };
     },
     addPlan: (plan) => report.plans.push(plan),
     warn: (message) => report.warnings.push(message),
+    noteFiles() {},
     drain: async () => {},
   };
   return { report, sink };

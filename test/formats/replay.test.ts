@@ -24,7 +24,7 @@ const FAIL = '<testcase classname="C" name="t"><failure message="went wrong">at 
 
 it('keeps 176 results under 108 names, and shows both counts', async () => {
   const elements = Array.from({ length: 176 }, (_, index) => `<testcase name="t${index % 108}"/>`);
-  const { upload, run, cases } = await ingest(suiteXml(elements.join('')));
+  const { upload, run, cases } = await ingest(suiteXml(elements.join('')), { repeats: 'retries' });
   expect([upload.counts.results, run.resultCount, run.passCount]).toEqual([176, 176, 108]);
   expect(cases.flatMap(({ attempts, result }) => attempts ?? [result])).toHaveLength(176);
 });
@@ -104,7 +104,7 @@ it.each([
     suites(suiteXml(PASS, { timestamp: '2026-07-01T12:01:00' }), suiteXml(FAIL, { timestamp: '2026-07-01T12:00:00' })),
   ],
 ])('makes one flaky verdict of %s, with the failure text', async (_, file) => {
-  expect((await ingest(file)).cases).toMatchObject([
+  expect((await ingest(file, { repeats: 'retries' })).cases).toMatchObject([
     { name: 'C#t', verdict: 'flaky', message: 'went wrong', trace: 'at C.t' },
   ]);
 });

@@ -1,7 +1,8 @@
 // The signs, in each producer's words, that cases are missing from a file. Such a run must not look green.
 import { isFailing, type CaseResult } from '../../model/cases';
-import { quote } from '../format';
+import { quote, type ReadContext } from '../format';
 import type { SharedRun } from '../shared-run';
+import type { Attributes } from '../syntax/xml';
 
 /** CTest counts a test that it could not start as failed, yet writes it as skipped, for one of these reasons. */
 const COULD_NOT_START = new Set([
@@ -20,12 +21,42 @@ export class Completeness {
   /** Why the run is incomplete if no case fails. */
   private unlistedFailure?: string;
 
-  constructor(private readonly shared: SharedRun) {}
+  /** Signs of a failure so far, also those that leave their case a pass or a skip. Producers count them all. */
+  private listed = 0;
+  private readonly openSuites: { name: string; declared: number; listedBefore: number }[] = [];
+  private readonly shared: SharedRun;
 
-  noteCase({ name, result, message = '' }: CaseResult): void {
+  constructor(
+    private readonly fileName: string,
+    { shared }: ReadContext,
+  ) {
+    this.shared = shared;
+  }
+
+  /** On `testsuites`, some producers count errors that belong to no test. */
+  openSuite(isSuite: boolean, { name = '', failures, errors }: Attributes): void {
+    const declared = (Number(failures) || 0) + ((isSuite && Number(errors)) || 0);
+    this.openSuites.push({ name, declared, listedBefore: this.listed });
+  }
+
+  closeSuite(): void {
+    const { name, declared, listedBefore } = this.openSuites.pop()!;
+    if (declared <= 0 || this.listed > listedBefore) return;
+    // The suites around it count the same failures.
+    this.listed++;
+    this.shared.noteUnlistedFailures(this.fileName, name, declared);
+  }
+
+  noteFailure(): void {
+    this.listed++;
+  }
+
+  noteCase({ name, result, failedBefore, message = '' }: CaseResult): void {
     this.caseCount++;
     this.hasFailure ||= isFailing(result);
+    if (failedBefore || isFailing(result)) this.listed++;
     if (result === 'skip' && COULD_NOT_START.has(message)) {
+      this.listed++;
       this.shared.markIncomplete(`The case ${quote(name)} did not start: ${message}.`);
     }
   }

@@ -1,26 +1,29 @@
 // JUnit XML in its many dialects, and GoogleTest XML, which is one of them.
+import type { CaseResult } from '../../model/cases';
 import { InvalidUpload } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { caseName, Occurrences } from '../case-text';
-import { type Format, type ReadContext } from '../format';
+import { caseName } from '../case-text';
+import type { Format, ReadContext, TextFile } from '../format';
 import { neverStarted } from '../googletest-time';
+import { type FileSource, sourceOf } from '../siblings';
 import { durationMsOf } from '../syntax/time';
 import { type Attributes, readXml, type Shortcut, type XmlHandler } from '../syntax/xml';
 import { Completeness } from './completeness';
 import { concludeCase, declaredResult, readReason, REASONS, type OpenCase } from './outcome';
+import { isNodeGroup, isTitledFreely, type Repeats, repeatsInSuite } from './producers';
+
+const ROOTS = ['testsuites', 'testsuite'];
 
 export const junit: Format = {
   name: 'JUnit or GoogleTest XML',
   fileNames: /^(TEST-.*|junit.*|test_detail)\.xml$/,
-  recognizes: ({ root }) => root === 'testsuites' || root === 'testsuite',
+  recognizes: ({ root = '' }) => ROOTS.includes(root),
   async read(file, context) {
-    const reader = new JunitReader(file.place, context);
+    const reader = new JunitReader(file, context);
     await readXml(file, reader);
     reader.end();
   },
 };
-
-const JAVASCRIPT_RUNNER = /^(jest|vitest|mocha) tests$|\.[cm]?[jt]sx?$/i;
 
 const VALUE = String.raw`"([^"<&\t\r\n]*)"`;
 /** A passing case, as Ant, Gradle and Surefire write it. */
@@ -37,15 +40,18 @@ interface Suite {
   name: string;
   origin: Origin;
   startedAt?: number;
-  allowsEqualTitles: boolean;
+  repeats: Repeats;
+  /** The class that Node, from 24.21, gives the tests of this group: the groups' names, joined by dots. */
+  nodeClass?: string;
 }
 
 class JunitReader implements XmlHandler {
+  readonly roots = ROOTS;
+  private readonly source: FileSource;
   private readonly completeness: Completeness;
   private root: Attributes = {};
   private suite: Suite;
   private readonly outerSuites: Suite[] = [];
-  private readonly titles = new Occurrences();
   private isGoogleTest = false;
   private isTestNg = false;
   private current?: OpenCase;
@@ -65,11 +71,12 @@ class JunitReader implements XmlHandler {
   };
 
   constructor(
-    place: string,
+    file: TextFile,
     private readonly context: ReadContext,
   ) {
-    this.completeness = new Completeness(context.shared);
-    this.suite = { depth: 0, name: '', origin: ['', '', '', place, ''], allowsEqualTitles: false };
+    this.completeness = new Completeness(file.name, context);
+    this.source = sourceOf(file.place);
+    this.suite = { depth: 0, name: '', origin: ['', '', '', this.source.place, ''], repeats: 'unknown' };
   }
 
   open(name: string, attributes: Attributes, depth: number): boolean | undefined {
@@ -89,12 +96,15 @@ class JunitReader implements XmlHandler {
   close(name: string, depth: number, text: string): void {
     const { current, reason, completeness } = this;
     if (depth === current?.depth) this.closeCase(current);
-    else if (depth === this.suite.depth) this.suite = this.outerSuites.pop()!;
+    else if (depth === this.suite.depth) this.closeSuite();
     else if (name === 'stackTrace') this.stackTrace = text;
     else if (name === 'system-err') completeness.noteErrorLog(text);
     else if (!REASONS.has(name)) return;
-    else if (current) readReason(current, name, reason, this.stackTrace || text);
-    else if (name !== 'skipped') completeness.noteSuiteFailure(this.suite.name, reason.message || text);
+    else {
+      if (name !== 'skipped') completeness.noteFailure();
+      if (current) readReason(current, name, reason, this.stackTrace || text);
+      else if (name !== 'skipped') completeness.noteSuiteFailure(this.suite.name, reason.message || text);
+    }
   }
 
   comment(text: string): void {
@@ -122,18 +132,29 @@ class JunitReader implements XmlHandler {
       this.root = attributes;
       this.isGoogleTest = !isSuite && name === 'AllTests';
     }
+    this.completeness.openSuite(isSuite, attributes);
     this.outerSuites.push(outer);
     this.suite = {
       depth,
       name,
       origin: [path, hostname || outerHost, device, file, ''],
       startedAt: startedAt ?? outer.startedAt,
-      allowsEqualTitles: outer.allowsEqualTitles || allowsEqualTitles(attributes),
+      repeats: outer.repeats === 'distinct' ? 'distinct' : (repeatsInSuite(attributes) ?? outer.repeats),
+      nodeClass: isNodeGroup(this.root, attributes) ? [outer.nodeClass, name].filter(Boolean).join('.') : undefined,
     };
   }
 
+  private closeSuite(): void {
+    this.suite = this.outerSuites.pop()!;
+    this.completeness.closeSuite();
+  }
+
   private readProperty({ name, value }: Attributes): void {
-    if (name === 'go.version') this.completeness.noteGoErrors(this.root.errors);
+    if (name === 'go.version') {
+      this.completeness.noteGoErrors(this.root.errors);
+      // Go gives every test a name of its own, so a repeat is a rerun.
+      this.suite.repeats = 'retries';
+    }
     if (name !== 'device' || !value) return;
     const [path, host, , file] = this.suite.origin;
     this.suite.origin = [path, host, value, file, ''];
@@ -143,8 +164,11 @@ class JunitReader implements XmlHandler {
   private openCase(attributes: Attributes, depth: number): void {
     const { suite, context } = this;
     const { classname, status, time, timestamp } = attributes;
-    // Node's runner gives every case this class, and its groups as suites. For pytest it is the file `test.py`.
-    const isNode = classname === 'test' && suite.name !== 'pytest';
+    // Before 24.21, Node's runner gives every case the class `test`. For pytest that is the file `test.py`.
+    const isNode =
+      classname === 'test'
+        ? suite.name !== 'pytest'
+        : Boolean(classname) && classname === suite.nodeClass && 'file' in attributes;
     const ownName = caseName(isNode ? suite.origin[0] : classname, attributes.name);
     const name = ownName || suite.name || 'unnamed';
     // An interrupted pytest leaves a bare element for the test that it was in.
@@ -158,42 +182,40 @@ class JunitReader implements XmlHandler {
     const isPassedOver = this.isGoogleTest && neverStarted(timestamp, this.root.timestamp);
     const result = isOnlyListed || isPassedOver || isCutOff ? 'skip' : declaredResult(attributes);
     if (this.current) this.outerCases.push(this.current);
-    const origin = this.originOf(name, attributes, isNode);
-    const test = { name, result, durationMs, startedAt: ownStart ?? suite.startedAt, origin };
+    const isTitle = suite.repeats === 'distinct' || isNode || isTitledFreely(attributes);
+    const test: CaseResult = {
+      name,
+      result,
+      durationMs,
+      startedAt: ownStart ?? suite.startedAt,
+      origin: this.originWith(isTitle || this.isTestNg ? '' : distinctionOf(attributes)),
+      repeats: isTitle ? 'distinct' : suite.repeats === 'retries' ? undefined : suite.repeats,
+      attempt: this.source.attempt,
+      aggregateLevel: this.source.aggregateLevel,
+    };
     this.current = { test, depth, passedOnRetry: attributes.flaky === 'true' };
   }
 
-  private originOf(name: string, attributes: Attributes, isNode: boolean): Origin {
-    const { classname, name: title = '', file = '', status } = attributes;
+  /** Neighbours mostly share an origin, and so share one array. */
+  private originWith(distinction: string): Origin {
     const { origin } = this.suite;
-    let distinction = file;
-    const isBehave = status === 'passed' || status === 'failed';
-    // Unless it is told otherwise, jest-junit writes the same sentence as the class and as the name.
-    const isJest = classname === title && title.includes(' ');
-    if (this.suite.allowsEqualTitles || isNode || isBehave || isJest) {
-      distinction = this.titles.next(`${origin[0]}\n${origin[1]}\n${origin[2]}\n${name}`);
-    } else if (title.includes('#')) {
-      // The class `a` with the name `b#c` is not the class `a#b` with the name `c`.
-      distinction = title;
-    }
-    // Neighbours mostly share an origin, and so share one array.
     if (distinction !== origin[4]) this.suite.origin = [origin[0], origin[1], origin[2], origin[3], distinction];
     return this.suite.origin;
   }
 
   private closeCase(open: OpenCase): void {
     const test = concludeCase(open);
-    // TestNG gives the rows of a data provider one name. An attempt that it retries is a skip, and is no further row.
-    if (this.isTestNg && test.result !== 'skip') test.origin = test.origin!.with(-1, this.titles.next(test.name));
+    // TestNG gives the rows of a data provider one name. An attempt that it retries is a skip, and is no further row,
+    // also where Surefire or Gradle writes its report.
+    if (test.result === 'skip' && test.repeats === 'unknown') test.repeats = undefined;
+    else if (this.isTestNg) test.repeats = 'distinct';
     this.completeness.noteCase(test);
     this.context.shared.run.addCase(test);
     this.current = this.outerCases.pop();
   }
 }
 
-/** These runners let different tests share a title, and never write a retry as a second element. */
-function allowsEqualTitles({ name = '', file = '', hostname, disabled, doctest_version }: Attributes): boolean {
-  const isJasmine = hostname === 'localhost' && disabled !== undefined;
-  const isJavaScript = isJasmine || JAVASCRIPT_RUNNER.test(name) || JAVASCRIPT_RUNNER.test(file);
-  return isJavaScript || name === 'Cucumber' || doctest_version !== undefined;
+/** The class `a` with the name `b#c` is not the class `a#b` with the name `c`. */
+function distinctionOf({ name = '', file = '' }: Attributes): string {
+  return name.includes('#') ? name : file;
 }

@@ -3,6 +3,7 @@ import { InvalidUpload } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { located, quote, type TextFile } from '../format';
 import { escapeByte } from '../input/text';
+import { DocumentFinder } from './xml-documents';
 
 /** Far more than is kept of any text. The rest is dropped as it is read, so a huge log costs no memory. */
 const MAX_TEXT_CHARACTERS = 2 ** 20;
@@ -22,6 +23,8 @@ export interface XmlHandler {
   close(name: string, depth: number, text: string): void;
   comment?(text: string): void;
   shortcut?: Shortcut;
+  /** The roots that a file may mix. Without it, every document must have the root of the first. */
+  roots?: readonly string[];
 }
 
 /** Takes the one line that makes up nearly all of a file past the parser, which needs several times as long for it. */
@@ -61,11 +64,51 @@ class LenientParser extends (SaxesParser as new () => Omit<SaxesParser, 'parseEn
   }
 }
 
-/** Parses one document. It never fetches a DTD or expands a declared entity. */
+/** Parses the documents of a file, past any log lines around them. It never fetches a DTD or expands a declared entity. */
 export class XmlParser {
+  private finder = new DocumentFinder(true);
+  private document?: DocumentParser;
+  private firstRoot?: string;
+  /** The line on which the last document ended. */
+  private lastLine = 1;
+
+  constructor(private readonly handler: XmlHandler) {}
+
+  get line(): number {
+    return this.document?.line ?? this.lastLine + this.finder.lineEnds;
+  }
+
+  write(piece: string): void {
+    let text: string | undefined = piece.replace(FORBIDDEN, spellOut);
+    for (;;) {
+      if (!this.document) text = this.finder.find(text);
+      if (text === undefined) return;
+      this.document ??= new DocumentParser(this.handler, this.line, this.checkRoot);
+      text = this.document.write(text);
+      if (text === undefined) return;
+      this.lastLine = this.document.line;
+      this.document = undefined;
+      this.finder = new DocumentFinder(false);
+    }
+  }
+
+  end(): void {
+    if (this.document || this.finder.isCutOff || !this.firstRoot) {
+      throw new InvalidUpload('The XML is truncated: it ends before its elements are closed.');
+    }
+  }
+
+  private readonly checkRoot = (name: string): void => {
+    this.firstRoot ??= name;
+    if (name !== this.firstRoot && !this.handler.roots?.includes(name)) {
+      throw new InvalidUpload(`The XML is malformed: the element ${quote(name)} lies outside the root.`);
+    }
+  };
+}
+
+class DocumentParser {
   private readonly parser = new LenientParser();
   private depth = 0;
-  private begun = false;
   /** The text so far of each open element that asked for it, by depth. */
   private readonly texts: (string | undefined)[] = [];
   private wantsText = false;
@@ -73,11 +116,15 @@ export class XmlParser {
   /** Characters given to the parser: in all, and up to the end of the last tag. */
   private written = 0;
   private lastTagEnd = -1;
+  /** Set once the root is closed. */
+  private lastLine?: number;
 
-  constructor(handler: XmlHandler) {
+  constructor(handler: XmlHandler, firstLine: number, checkRoot: (name: string) => void) {
     const { parser, texts } = this;
+    parser.line = firstLine;
     this.shortcut = handler.shortcut;
     parser.on('opentag', ({ name, attributes }) => {
+      if (this.depth === 0) checkRoot(name);
       if (++this.depth > LIMITS.nestingLevels) {
         throw new InvalidUpload(`The XML is nested deeper than the limit of ${LIMITS.nestingLevels} levels.`);
       }
@@ -86,23 +133,26 @@ export class XmlParser {
     });
     parser.on('closetag', ({ name }) => {
       handler.close(name, this.depth, texts[this.depth] ?? '');
-      this.depth--;
+      if (--this.depth === 0) this.lastLine = parser.line;
       this.endTag();
     });
     parser.on('cdata', this.addText);
     if (handler.comment) parser.on('comment', (text) => handler.comment!(text));
     parser.on('error', ({ message }) => {
+      const isLogLineBeforeRoot = this.lastTagEnd < 0 && message.includes('text data outside of root');
+      if (isLogLineBeforeRoot) return;
       throw new InvalidUpload(`The XML is malformed: ${message.replace(/^\d+:\d+: |\.$/g, '').slice(0, 200)}.`);
     });
   }
 
   get line(): number {
-    return this.parser.line;
+    return this.lastLine ?? this.parser.line;
   }
 
-  write(piece: string): void {
-    const text = (this.begun ? piece : this.skipBlankStart(piece)).replace(FORBIDDEN, spellOut);
-    this.parse(this.shortcut ? this.takeShortcuts(text, this.shortcut) : text);
+  /** Once the root is closed, returns the text that follows it. */
+  write(text: string): string | undefined {
+    const parsedTo = this.shortcut ? this.parseWithShortcuts(text, this.shortcut) : this.parse(text, 0, text.length);
+    if (this.lastLine !== undefined) return text.slice(parsedTo - (this.written - this.lastTagEnd));
     const state = this.parser as unknown as ParserState;
     if (state.text.length > 2 * MAX_TEXT_CHARACTERS) state.text = state.text.slice(0, MAX_TEXT_CHARACTERS);
     if (Math.max(state.name.length, state.entity.length, state.piTarget.length) > MAX_MARKUP_CHARACTERS) {
@@ -111,39 +161,36 @@ export class XmlParser {
     if (state.attribList.length > MAX_ATTRIBUTES) {
       throw new InvalidUpload(`An element has more than the limit of ${MAX_ATTRIBUTES} attributes.`);
     }
+    return undefined;
   }
 
-  end(): void {
-    if (this.depth > 0) throw new InvalidUpload('The XML is truncated: it ends before its elements are closed.');
-    this.parser.close();
+  /** Returns `to`. */
+  private parse(text: string, from: number, to: number): number {
+    this.written += to - from;
+    try {
+      this.parser.write(text.slice(from, to));
+    } catch (error) {
+      // saxes cannot stop at the end of the root, and objects to whatever follows it.
+      if (this.lastLine === undefined || this.parser.position <= this.lastTagEnd) throw error;
+    }
+    return to;
   }
 
-  private parse(text: string): void {
-    this.written += text.length;
-    this.parser.write(text);
-  }
-
-  /** Returns the end of the text, which is still to be parsed. */
-  private takeShortcuts(text: string, { line, read }: Shortcut): string {
+  /** Returns how far it came, which is short of the end only if the root is closed. */
+  private parseWithShortcuts(text: string, { line, read }: Shortcut): number {
     let done = 0;
     line.lastIndex = 0;
     for (let match = line.exec(text); match; match = line.exec(text)) {
-      if (match.index > done) this.parse(text.slice(done, match.index));
+      if (match.index > done) this.parse(text, done, match.index);
       done = match.index;
+      if (this.lastLine !== undefined) return done;
       // Anywhere but right after a tag, the line could lie in a comment or in CDATA.
       if (this.lastTagEnd !== this.written || this.wantsText) continue;
       this.parser.line++;
       if (read(match, this.depth + 1)) done = line.lastIndex;
       else this.parser.line--;
     }
-    return text.slice(done);
-  }
-
-  private skipBlankStart(piece: string): string {
-    const rest = piece.trimStart();
-    this.parser.line += piece.slice(0, piece.length - rest.length).split('\n').length - 1;
-    this.begun = rest !== '';
-    return rest;
+    return this.parse(text, done, text.length);
   }
 
   private endTag(): void {
@@ -171,16 +218,17 @@ export async function readXml(file: TextFile, handler: XmlHandler): Promise<void
       throw located(error, file.name, parser.line);
     }
   }
-  const lastLine = parser.line;
   try {
     parser.end();
   } catch (error) {
-    throw located(error, file.name, lastLine);
+    throw located(error, file.name, parser.line);
   }
 }
 
-export function rootElementOf(head: string): string | undefined {
-  if (!head.trimStart().startsWith('<')) return undefined;
+/** A log can quote XML, so the root is sought past log lines only if the file `isMeantAsXml`. */
+export function rootElementOf(text: string, isMeantAsXml: boolean): string | undefined {
+  const head = text.trimStart().startsWith('<') ? text : isMeantAsXml && new DocumentFinder(true).find(text);
+  if (!head) return undefined;
   let root: string | undefined;
   const parser = new SaxesParser();
   parser.on('opentagstart', ({ name }) => (root ??= name));

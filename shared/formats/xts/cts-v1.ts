@@ -35,7 +35,7 @@ interface Package {
 }
 
 class CtsV1Reader implements XmlHandler {
-  private readonly plan: PlanHeader = { name: 'cts' };
+  private plan: PlanHeader = { name: 'cts' };
   private readonly privateNumbers = new PrivateNumbers();
   private packageCount = 0;
   private package?: Package;
@@ -66,8 +66,11 @@ class CtsV1Reader implements XmlHandler {
   }
 
   private readHead(name: string, attributes: Attributes, depth: number): void {
+    // Each document of a file is an invocation of its own.
+    if (depth === 1) this.plan = { name: 'cts' };
     const { plan, context } = this;
     if (depth === 1) {
+      this.packageCount = 0;
       // A run of single packages or classes has the plan `NA`.
       plan.filtered = attributes.testPlan === 'NA';
       plan.suite = attributes.suite || 'CTS';

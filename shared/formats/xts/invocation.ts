@@ -42,14 +42,18 @@ export class Invocation {
     this.copiedEveryPass = attempts.retryOf.length > 0 && summary.pass !== undefined && previous?.pass === summary.pass;
   }
 
+  get isVerifier(): boolean {
+    return this.head.result.suite_name === 'CTS_VERIFIER';
+  }
+
   isFiltered(module: string): boolean {
     return this.plan.shard !== undefined || this.selection.narrows(module);
   }
 
   /** The suite formatter and the xTS console do; the reporter of Android 7 to 9 and of CTS Verifier does not. */
   escapesTwice(module: Attributes): boolean {
-    const { suite_name: suite, suite_version: version = '' } = this.head.result;
-    if (suite === 'CTS_VERIFIER') return false;
+    if (this.isVerifier) return false;
+    const version = this.head.result.suite_version ?? '';
     return module.total_tests !== undefined || !(parseInt(version) < 10);
   }
 }

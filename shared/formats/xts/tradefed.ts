@@ -35,7 +35,7 @@ const CLASS_DEPTH = 3;
 const TEST_DEPTH = 4;
 
 class TradefedReader implements XmlHandler {
-  private readonly head: ResultHead = { result: {}, build: {}, summary: {}, history: [] };
+  private head: ResultHead = { result: {}, build: {}, summary: {}, history: [] };
   private readonly privateNumbers = new PrivateNumbers();
   private invocation?: Invocation;
   private module?: ModuleReader;
@@ -53,8 +53,11 @@ class TradefedReader implements XmlHandler {
 
   open(name: string, attributes: Attributes, depth: number): boolean | undefined {
     if (this.module) return this.module.open(name, attributes, depth);
-    if (depth === 1) this.head.result = attributes;
-    else if (name === 'Run') this.head.history.push(attributes);
+    if (depth === 1) {
+      // Each document of a file is an invocation of its own.
+      this.head = { result: attributes, build: {}, summary: {}, history: [] };
+      this.invocation = undefined;
+    } else if (name === 'Run') this.head.history.push(attributes);
     else if (name === 'Summary') this.head.summary = attributes;
     else if (name === 'Build') {
       if (this.invocation) throw new InvalidUpload('The Build element must come before the first Module.');
@@ -124,7 +127,8 @@ class ModuleReader implements XmlHandler {
       if (scores) scores.close(name, depth, text);
       else if (name === 'StackTrace') this.trace = text;
     } else if (name === 'Failure') {
-      // A pass keeps the failure of an attempt before it.
+      // A pass keeps the failure of an attempt before it, except in CTS Verifier, which keeps a test's details there.
+      if (test.result === 'pass' && this.invocation.isVerifier) return;
       if (test.result === 'pass') test.failedBefore = true;
       addReason(test, this.clean(this.detail.message ?? ''), this.clean(this.trace));
     } else if (name === 'Metric') {

@@ -1,5 +1,6 @@
 import type { CaseResult, FoldedCase } from '../../../model/cases';
-import { foldResults, separateOrigins } from '../rules/fold-cases';
+import { foldResults } from '../rules/fold-cases';
+import { tellApart, withoutAggregated } from '../rules/tell-apart';
 import { Merge } from './merge';
 import { sortByName } from './radix-sort';
 import { RecordWriter, resultAt, thaw, type HeldResult } from './records';
@@ -7,6 +8,8 @@ import { Spill } from './spill';
 
 /** Sorts and folds a run's results. They wait as bytes and, if there are millions, sorted and compressed. */
 export class CaseSorter {
+  /** Known once it has folded: the first name whose repeats were told apart, although they may be retries. */
+  unknownRepeat?: string;
   private readonly held = new RecordWriter();
   private readonly spills: Spill[] = [];
 
@@ -25,8 +28,8 @@ export class CaseSorter {
     held.bytes.length = 0;
   }
 
-  /** Each case once, by name. It uses up the sorter. */
-  *folded(): Generator<FoldedCase> {
+  /** Each case once, by name. It uses up the sorter. `onDropped` hears of each result that repeats another file's. */
+  *folded(onDropped?: (result: CaseResult) => void): Generator<FoldedCase> {
     const merge = new Merge();
     for (const spill of this.spills.splice(0)) merge.add(spill.results());
     merge.add(sortedResults(this.held));
@@ -34,14 +37,18 @@ export class CaseSorter {
       const first = merge.take();
       const results = [first];
       while (merge.head?.name.equals(first.name)) results.push(merge.take());
-      const separated = results.length > 1 && !haveOneOrigin(results) && separateOrigins(results.map(thaw));
-      if (!separated) {
+      if (results.length === 1 || areRetries(results)) {
         yield foldResults(results);
         continue;
       }
-      // Their new names come later, and may be those of other results.
+      const all = results.map(thaw);
+      const kept = withoutAggregated(all);
+      for (const result of all) if (result.aggregateLevel !== kept[0]!.aggregateLevel) onDropped?.(result);
+      const { named, hasUnknownRepeat } = tellApart(kept);
+      if (hasUnknownRepeat) this.unknownRepeat ??= kept[0]!.name;
+      // Their new names come no earlier, and may be those of other results.
       const renamed = new RecordWriter();
-      for (const result of separated) renamed.add(result);
+      for (const result of named) renamed.add(result);
       merge.add(sortedResults(renamed));
     }
   }
@@ -53,7 +60,12 @@ function* sortedResults(records: RecordWriter): Generator<HeldResult, undefined>
   for (let at = 0; at < starts.length; at++) yield resultAt(view, starts[at]!);
 }
 
-function haveOneOrigin(results: HeldResult[]): boolean {
-  const first = results[0]!.originJson;
-  return results.every(({ originJson }) => (originJson && first ? originJson.equals(first) : originJson === first));
+function areRetries(results: HeldResult[]): boolean {
+  const { originJson: origin, aggregateLevel: level } = results[0]!;
+  return results.every(
+    ({ originJson, repeats, aggregateLevel }) =>
+      !repeats &&
+      aggregateLevel === level &&
+      (originJson && origin ? originJson.equals(origin) : originJson === origin),
+  );
 }

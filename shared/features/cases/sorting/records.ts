@@ -8,7 +8,11 @@ const RESULTS = Result.options;
 const RESULT_BITS = 0b111;
 const FAILED_BEFORE = 0b1000;
 const COPIED = 0b10000;
-const LENGTH_SHIFT = 5;
+const REPEATS = [undefined, 'distinct', 'unknown'] as const;
+const REPEATS_SHIFT = 5;
+const AGGREGATE_SHIFT = 7;
+const TWO_BITS = 0b11;
+const LENGTH_SHIFT = 9;
 
 /** Offsets in a record. */
 const HEAD = 4;
@@ -18,7 +22,8 @@ const DURATION = 0;
 const STARTED_AT = 8;
 const MESSAGE_LENGTH = 16;
 const TRACE_LENGTH = 20;
-const TEXTS = 24;
+const ATTEMPT = 24;
+const TEXTS = 28;
 
 export interface HeldResult extends Omit<CaseResult, 'name' | 'origin'> {
   name: ByteRange;
@@ -35,9 +40,13 @@ export class RecordWriter {
     const { bytes } = this;
     const start = bytes.reserve(NAME);
     const nameLength = bytes.addText(result.name);
-    const flags = (result.failedBefore ? FAILED_BEFORE : 0) | (result.copied ? COPIED : 0);
-    const { message, trace, durationMs, startedAt, origin } = result;
-    if ((message ?? trace ?? durationMs ?? startedAt ?? origin) !== undefined) this.addDetails(result);
+    const flags =
+      (result.failedBefore ? FAILED_BEFORE : 0) |
+      (result.copied ? COPIED : 0) |
+      (REPEATS.indexOf(result.repeats) << REPEATS_SHIFT) |
+      ((result.aggregateLevel ?? 0) << AGGREGATE_SHIFT);
+    const { message, trace, durationMs, startedAt, origin, attempt } = result;
+    if ((message ?? trace ?? durationMs ?? startedAt ?? origin ?? attempt) !== undefined) this.addDetails(result);
     bytes.view.setUint32(start, bytes.length - start, true);
     bytes.view.setUint32(start + HEAD, RESULTS.indexOf(result.result) | flags | (nameLength << LENGTH_SHIFT), true);
   }
@@ -50,7 +59,7 @@ export class RecordWriter {
     return Uint32Array.from(starts);
   }
 
-  private addDetails({ message, trace, durationMs = NaN, startedAt = NaN, origin }: CaseResult): void {
+  private addDetails({ message, trace, durationMs = NaN, startedAt = NaN, origin, attempt = 0 }: CaseResult): void {
     const { bytes } = this;
     const start = bytes.reserve(TEXTS);
     const messageLength = message ? bytes.addText(message) : 0;
@@ -63,6 +72,7 @@ export class RecordWriter {
     bytes.view.setFloat64(start + STARTED_AT, startedAt, true);
     bytes.view.setUint32(start + MESSAGE_LENGTH, messageLength, true);
     bytes.view.setUint32(start + TRACE_LENGTH, traceLength, true);
+    bytes.view.setInt32(start + ATTEMPT, attempt, true);
   }
 }
 
@@ -81,6 +91,9 @@ export function resultAt(view: DataView, start: number): HeldResult {
     result: RESULTS[head & RESULT_BITS]!,
     failedBefore: head & FAILED_BEFORE ? true : undefined,
     copied: head & COPIED ? true : undefined,
+    repeats: REPEATS[(head >>> REPEATS_SHIFT) & TWO_BITS],
+    aggregateLevel: (head >>> AGGREGATE_SHIFT) & TWO_BITS,
+    attempt: 0,
     message: undefined,
     trace: undefined,
     durationMs: undefined,
@@ -97,6 +110,7 @@ export function resultAt(view: DataView, start: number): HeldResult {
   result.originJson = between(view, origin, end);
   result.durationMs = measureAt(view, details + DURATION);
   result.startedAt = measureAt(view, details + STARTED_AT);
+  result.attempt = view.getInt32(details + ATTEMPT, true);
   return result;
 }
 

@@ -3,34 +3,24 @@ import { InvalidUpload } from '../../../model/errors';
 import type { CoverageRecord, HalCoverage, PointHeader, ProfilingPoint } from '../../../model/measurements';
 import type { BlockWriter } from '../../../storage/blocks';
 import { digestOf } from '../../../storage/keys';
-import { cleanPath, mergeLines } from '../rules/coverage';
-import { packMeasurements, type CollectedFile, type CollectedPoint, type PackedMeasurements } from './pack';
+import { CoveredFiles } from './covered-files';
+import { append, Holdings } from './holdings';
+import { packMeasurements, type CollectedPoint, type PackedMeasurements } from './pack';
 
 /** Leaves room for the longest name of a case. */
 const MAX_POINT_HEADER_BYTES = 128 * 1024;
-const MAX_PATH_BYTES = 4096;
-/** What one run may hold. Each takes a few hundred MB at its limit. */
-const RUN_LIMITS = {
-  'profiling values': 20_000_000,
-  'lines of coverage': 20_000_000,
-  'profiling points and covered files': 500_000,
-  'characters in the names of its points and files': 100_000_000,
-};
-
-interface OpenFile extends CollectedFile {
-  /** How many lines there were after the last merge. */
-  mergedLength: number;
-}
 
 /** Collects one run's profiling points and coverage. */
 export class RunMeasurements {
   private readonly points = new Map<string, CollectedPoint>();
-  private readonly files = new Map<string, OpenFile>();
+  private readonly holdings = new Holdings();
+  private readonly files = new CoveredFiles(this.holdings);
+  /** Of the report that is being read, which may yet prove damaged. */
+  private readonly unsettled = new CoveredFiles(this.holdings);
   private readonly hal: HalCoverage[] = [];
-  private readonly held = new Map<string, number>();
 
   addProfilingPoint({ values, labels, ...point }: ProfilingPoint): void {
-    this.hold('profiling values', values.length);
+    this.holdings.hold('profiling values', values.length);
     const options = [...new Set(point.options)].sort();
     const id = digestOf(point.name, point.case, options, point.type, point.yLabel);
     if (!this.points.has(id)) {
@@ -40,7 +30,7 @@ export class RunMeasurements {
           `The name, axis labels and options of the point ${quote(point.name)} are past the limit of 128 KiB.`,
         );
       }
-      this.holdEntry(header);
+      this.holdings.holdEntry(header);
       // A copy, since text cut from a piece of the file would keep the piece in memory.
       this.points.set(id, { header: JSON.parse(header) as PointHeader, values: [], labels: [] });
     }
@@ -49,26 +39,12 @@ export class RunMeasurements {
     append(open.labels, labels);
   }
 
-  addCoverage({ project, revision, lines, hits, ...record }: CoverageRecord): void {
-    const path = cleanPath(project ? `${project}/${record.path}` : record.path) || '.';
-    if (Buffer.byteLength(path + revision) > MAX_PATH_BYTES) {
-      throw new InvalidUpload(`The path and revision of the file ${quote(path)} are past the limit of 4 KiB.`);
-    }
-    if (!this.files.has(path)) {
-      this.holdEntry(path + revision);
-      const isAbsolute = (!project && record.path.startsWith('/')) || undefined;
-      const header = structuredClone({ path, project: cleanPath(project), revision, isAbsolute });
-      this.files.set(header.path, { header, lines: [], hits: [], mergedLength: 0 });
-    }
-    const file = this.files.get(path)!;
+  addCoverage(record: CoverageRecord): void {
+    this.unsettled.add(record);
+  }
 
-    append(file.lines, lines);
-    append(file.hits, hits);
-    // A file that every case reports takes the memory of its lines, and not of its records.
-    if (file.lines.length <= 2 * file.mergedLength) return;
-    const merged = mergeLines(file);
-    this.hold('lines of coverage', merged.lines.length - file.mergedLength);
-    Object.assign(file, merged, { mergedLength: merged.lines.length });
+  settleCoverage(isKept: boolean): void {
+    this.unsettled.moveTo(isKept ? this.files : undefined);
   }
 
   addHalCoverage(coverage: HalCoverage): void {
@@ -76,24 +52,7 @@ export class RunMeasurements {
   }
 
   pack(blocks: BlockWriter): Promise<PackedMeasurements> {
-    const { points, files, hal } = this;
-    return packMeasurements({ points: [...points.values()], files: [...files.values()], hal }, blocks);
+    this.settleCoverage(true);
+    return packMeasurements({ points: [...this.points.values()], files: this.files.resolved(), hal: this.hal }, blocks);
   }
-
-  private holdEntry(names: string): void {
-    this.hold('profiling points and covered files', 1);
-    this.hold('characters in the names of its points and files', names.length);
-  }
-
-  private hold(what: keyof typeof RUN_LIMITS, count: number): void {
-    const held = (this.held.get(what) ?? 0) + count;
-    this.held.set(what, held);
-    if (held > RUN_LIMITS[what])
-      throw new InvalidUpload(`A run has more than the limit of ${RUN_LIMITS[what].toLocaleString('en')} ${what}.`);
-  }
-}
-
-/** Spreading a million arguments would overflow the stack. */
-function append<Item>(list: Item[], more: readonly Item[]): void {
-  for (const item of more) list.push(item);
 }

@@ -1,4 +1,5 @@
-import { isFailing, type ResultCounts } from '../../../model/cases';
+import { quote } from '../../../formats/format';
+import { type CaseResult, isFailing, type ResultCounts } from '../../../model/cases';
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/report';
@@ -28,7 +29,7 @@ interface OpenRun {
   resultCount: number;
 }
 
-export type IngestOutcome = Pick<Upload, 'counts' | 'coverage' | 'runCount' | 'runs' | 'plans' | 'warnings'>;
+export type IngestOutcome = Pick<Upload, 'counts' | 'coverage' | 'runCount' | 'runs' | 'plans' | 'files' | 'warnings'>;
 
 export interface Yield {
   runs: StoredRun[];
@@ -46,6 +47,9 @@ export class Collector implements ReportSink {
   /** By module and ID, since an upload can hold one run twice. */
   private readonly packed = new Map<string, RunToCommit>();
   private readonly modules = new Set<string>();
+  /** The first module that a file named, where the parameter `module` replaces it. */
+  private replacedModule?: string;
+  private files: Upload['files'];
   private readonly warnings = new Set<string>();
   private readonly counts: ResultCounts = { results: 0, pass: 0, fail: 0, skip: 0 };
 
@@ -58,22 +62,23 @@ export class Collector implements ReportSink {
   }
 
   openRun(): RunSink {
-    const { counts } = this;
+    const repeatsAreRetries = this.upload.parameters.repeats === 'retries';
     const run: OpenRun = { cases: new CaseSorter(), measurements: new RunMeasurements(), resultCount: 0 };
     this.open.add(run);
     return {
       addCase: (result) => {
-        applyCaseLimits(result, ++run.resultCount, ++counts.results);
-        if (isFailing(result.result)) counts.fail++;
-        else if (result.result === 'pass') counts.pass++;
-        else counts.skip++;
+        this.count(run, result, 1);
+        applyCaseLimits(result, run.resultCount, this.counts.results);
+        if (repeatsAreRetries && result.repeats === 'unknown') result.repeats = undefined;
         run.cases.add(result);
       },
       addProfilingPoint: (point) => run.measurements.addProfilingPoint(point),
       addCoverage: (record) => run.measurements.addCoverage(record),
+      settleCoverage: (isKept) => run.measurements.settleCoverage(isKept),
       addHalCoverage: (coverage) => run.measurements.addHalCoverage(coverage),
       close: (header) => {
         const module = moduleOf(header, this.upload);
+        this.refuseMergedModules(header);
         if (this.modules.add(module).size > LIMITS.modulesInUpload) {
           throw new InvalidUpload('The upload has more than the limit of 10,000 modules.');
         }
@@ -89,6 +94,11 @@ export class Collector implements ReportSink {
 
   warn(message: string): void {
     if (this.warnings.size < MAX_LISTED) this.warnings.add(message.slice(0, MAX_WARNING_LENGTH));
+  }
+
+  noteFiles(read: readonly string[], passedOver: number): void {
+    const listed = read.slice(0, MAX_LISTED).map((name) => name.slice(0, MAX_WARNING_LENGTH));
+    this.files = { read: listed, readCount: read.length, passedOver };
   }
 
   async drain(): Promise<void> {
@@ -113,15 +123,47 @@ export class Collector implements ReportSink {
       runCount: runs.length,
       runs: runs.slice(0, MAX_LISTED).map(({ module, id }) => ({ module, id })),
       plans: plans.slice(0, MAX_LISTED),
+      files: this.files,
       warnings: [...this.warnings],
     };
     const { parts, invocations } = await this.plans.commit();
     return { outcome, runs, invocations, remaining: [...parts, ...buildEntities(runs)] };
   }
 
-  private async pack({ cases, measurements, resultCount }: OpenRun, header: RunHeader): Promise<void> {
+  private count(run: OpenRun, { result }: CaseResult, step: 1 | -1): void {
+    const { counts } = this;
+    run.resultCount += step;
+    counts.results += step;
+    if (isFailing(result)) counts.fail += step;
+    else if (result === 'pass') counts.pass += step;
+    else counts.skip += step;
+  }
+
+  /** Under one name, a pass in one module would fold with a failure of the same case in another. */
+  private refuseMergedModules({ module, plan }: RunHeader): void {
+    const given = this.upload.parameters.module;
+    // The run of the files that name no module comes with the given name, and belongs to no plan.
+    if (given === undefined || (module === given && !plan)) return;
+    this.replacedModule ??= module;
+    if (module === this.replacedModule) return;
+    const modules = `${quote(this.replacedModule)} and ${quote(module)}`;
+    throw new InvalidUpload(
+      `The upload names several modules, such as ${modules}, and the parameter "module" would merge them. Leave it out.`,
+    );
+  }
+
+  private async pack(open: OpenRun, header: RunHeader): Promise<void> {
+    const { cases, measurements } = open;
     const { devices, facts } = describeRun(header, this.upload, (message) => this.warn(message));
-    const { columns, verdicts } = await packCases(cases.folded(), this.blocks);
+    const { columns, verdicts } = await packCases(
+      cases.folded((dropped) => this.count(open, dropped, -1)),
+      this.blocks,
+    );
+    if (cases.unknownRepeat !== undefined) {
+      this.warn(
+        `Several cases have one name, such as ${quote(cases.unknownRepeat)}, and are numbered as different tests. If they are retries, upload with repeats=retries (--repeats retries).`,
+      );
+    }
     const measured = await measurements.pack(this.blocks);
     await this.blocks.drain();
     const content: Omit<StoredRun, 'id'> = {
@@ -132,7 +174,7 @@ export class Collector implements ReportSink {
       failCount: verdicts.failed,
       skipCount: verdicts.skipped,
       flakyCount: verdicts.flaky,
-      resultCount,
+      resultCount: open.resultCount,
       cases: columns,
       uploadIds: [this.upload.id],
     };

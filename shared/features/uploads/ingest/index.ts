@@ -62,7 +62,7 @@ async function ingest(shared: Services, { uploadId }: UploadMessage): Promise<vo
 }
 
 function withoutOutcome(upload: StoredUpload): StoredUpload {
-  const { error, dueAt, requeuedAt, counts, coverage, runCount, runs, plans, warnings, ...received } = upload;
+  const { error, dueAt, requeuedAt, counts, coverage, runCount, runs, plans, files, warnings, ...received } = upload;
   return received;
 }
 
