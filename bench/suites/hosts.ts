@@ -71,5 +71,6 @@ export default async function hosts(report: Report): Promise<void> {
       'Queue empty after, s': ours.lagMs / 1000,
     },
   ]);
-  report.atLeast('Small host reports, accepted and ingested', ours.finished, 1000, 'a second');
+  report.atLeast('Small host reports accepted', ours.accepted, 1000, 'a second');
+  report.atMost('Ingest keeps up: the queue is empty', ours.lagMs / 1000, 1, 's after the last report');
 }

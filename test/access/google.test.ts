@@ -17,11 +17,12 @@ beforeEach(async () => {
   lab = await startLab({ isExposed: true, environment: google.environment });
 });
 
-/** Lets `work` see a clock that runs `factor` times as fast, so that it soon runs out of patience. */
-async function hurried(factor, work) {
+/** Runs `work` on clocks that stand still, but for a jump of `ms` whenever Google is asked. */
+async function withSlowGoogle(ms, work) {
+  const askedBefore = google.requests.length;
   const clocks = [Date, performance].map((clock) => {
-    const [now, start] = [clock.now.bind(clock), clock.now()];
-    return jest.spyOn(clock, 'now').mockImplementation(() => Math.round(start + (now() - start) * factor));
+    const start = Math.round(clock.now());
+    return jest.spyOn(clock, 'now').mockImplementation(() => start + (google.requests.length - askedBefore) * ms);
   });
   return work().finally(() => clocks.forEach((clock) => clock.mockRestore()));
 }
@@ -65,7 +66,7 @@ describe("a host's access token", () => {
   it('is neither trusted nor held against the host when tokeninfo stays down', async () => {
     const token = google.accessToken();
     google.outage.push(...Array(100).fill(503));
-    const answer = await hurried(100, () => postReport(lab, token));
+    const answer = await withSlowGoogle(8000, () => postReport(lab, token));
     google.outage.length = 0;
     expect(answer.json).toMatchObject({ status: 503, detail: expect.stringContaining('is not answering') });
     expect((await postReport(lab, token)).status).toBe(200);

@@ -4,7 +4,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { jest } from '@jest/globals';
 import { clientOf } from '../../testing/client';
-import { tradefedXml as generatedXml } from '../../testing/inputs';
 import { startSmtp } from '../notifications/support';
 import { runCli, serve } from '../support/cli';
 import { embeddedServices } from '../support/lab';
@@ -39,18 +38,22 @@ it('sets aside an upload that kills its worker, with the reason, and ingests tho
   expect(await larger.outcome(poison)).toMatchObject({ status: 'ingested', counts: { results: 150_000 } });
 });
 
-it('stops cleanly in the middle of a large ingest, and finishes it after the next start', async () => {
-  const large = Buffer.concat([...generatedXml({ cases: 1_000_000, failureShare: 0 })]);
+it('stops cleanly while a worker holds an ingest, and finishes it after the next start', async () => {
   const server = await serve();
-  await server.upload(resultOf('Small', passing(1)));
-  const id = await server.send(large);
+  await server.upload(resultOf('First', passing(1)));
+  // A suspended worker is handed the ingest and never ends it, however fast ingest is.
+  const workers = String(execFileSync('ps', ['-A', '-o', 'pid=,ppid='])).matchAll(
+    RegExp(`(\\d+) +${server.pid}$`, 'gm'),
+  );
+  for (const [, pid] of workers) process.kill(Number(pid), 'SIGSTOP');
+  const id = await server.send(resultOf('Held', passing(1000)));
   expect(await server.get(`/uploads/${id}`)).toMatchObject({ status: 'queued' });
   expect(await server.stop()).toBe(0);
-  expect(server.output.stdout).not.toMatch(/"ERROR"|"results":1000000/);
+  expect(server.output.stdout).not.toMatch(/"ERROR"|"results":1000\b/);
 
   const again = await serve({ data: server.data });
   expect(await again.outcome(id)).toMatchObject({ status: 'ingested' });
-  expect(await again.list('/tests/CtsGenerated0TestCases/runs')).toMatchObject([{ passCount: 1_000_000 }]);
+  expect(await again.list('/tests/Held/runs')).toMatchObject([{ passCount: 1000 }]);
 });
 
 it('ingests at its start an upload that was recorded but never published', async () => {
