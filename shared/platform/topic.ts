@@ -10,7 +10,8 @@ export interface Topic {
 
 /** What a topic's subscription calls. A call that throws is made again later, with backoff. */
 export interface Subscriber {
-  deliver(message: UploadMessage): Promise<void>;
+  /** Pub/Sub sets `isRepeat` on all but its first push of a message, whether or not the earlier ones arrived. */
+  deliver(message: UploadMessage, isRepeat?: boolean): Promise<void>;
   /** Called in place of `deliver` once the message has used up its attempts. */
   deadLetter(message: UploadMessage): Promise<void>;
 }

@@ -6,12 +6,14 @@ import { clientOf } from '../../testing/client';
 import { ADMINISTRATOR, DASHBOARD_URL, deploy, UPLOADER } from '../../testing/cloud/deployment';
 import { tradefedXml as generatedXml } from '../../testing/inputs';
 import { HOST_TOKEN } from '../../testing/stand-ins/identity';
+import { until } from '../../testing/until';
 import { startSmtp } from '../notifications/support';
 import { runCli } from '../support/cli';
 import { scratchFolder } from '../support/scratch';
 import { tradefedXml } from '../support/tradefed';
 
 const REPORT = readFileSync('test/fixtures/vts-host/01-basic-run.b64');
+const PUSHES = Number(/max_delivery_attempts = (\d+)/.exec(readFileSync('terraform/pubsub.tf', 'utf8'))[1]);
 const resultOf = (name: string, build = '1', result = 'pass') =>
   tradefedXml({ modules: [{ name, cases: { steady: 'pass', fragile: result } }], build });
 
@@ -19,7 +21,7 @@ let lab, api, cloud, smtp;
 beforeAll(async () => {
   smtp = await startSmtp();
   const mail = { VTS_SMTP_URL: smtp.url, VTS_MAIL_TO: 'lab@example.com', VTS_NOTIFY_QUIET_MINUTES: '0' };
-  lab = await deploy({ alertEnvironment: mail });
+  lab = await deploy({ alertEnvironment: mail, redelivery: { attempts: PUSHES, backoffMs: 1 } });
   ({ api, cloud } = lab);
 });
 afterAll(() => lab.stop());
@@ -136,16 +138,34 @@ describe('the deployed functions', () => {
     expect(await api.outcome(id)).toMatchObject({ status: 'ingested' });
   });
 
-  it('show why an upload was dead-lettered, and ingest it once the cause is gone', async () => {
+  it('show why an upload was set aside after ten attempts, and ingest it once the cause is gone', async () => {
     cloud.storage.faults.failNext('GET', 403, { times: 1000 });
     const id = await api.send(resultOf('DeadLettered'));
     await cloud.pubsub.drained();
     expect(await api.get(`/uploads/${id}`)).toMatchObject({ status: 'rejected', error: expect.stringMatching(/403/) });
+    expect(lab.functions.ingest.output().match(RegExp(`${id}.*"ingest failed"`, 'g'))).toHaveLength(10);
     cloud.storage.faults.clear();
     await makeDue(id);
     await lab.runScheduledJob();
     await cloud.pubsub.drained();
     expect(await api.list('/tests/DeadLettered/runs')).toHaveLength(1);
+  });
+
+  it("do not hold it against an upload that ingest's service is full", async () => {
+    Object.assign(lab.ingestLoad, { capacity: 0, turnedAway: 0 });
+    const id = await api.send(resultOf('Patient'));
+    await until(() => lab.ingestLoad.turnedAway > 10, 'ten pushes to be turned away');
+    lab.ingestLoad.capacity = Infinity;
+    expect(await api.outcome(id)).toMatchObject({ status: 'ingested' });
+  });
+
+  it('name the cause when the service stays full through every push', async () => {
+    lab.ingestLoad.capacity = 0;
+    const { deadLetters } = cloud.pubsub.usage;
+    const id = await api.send(resultOf('TurnedAway'));
+    await until(() => cloud.pubsub.usage.deadLetters > deadLetters, 'the dead letter');
+    lab.ingestLoad.capacity = Infinity;
+    expect((await api.outcome(id)).error).toMatch(/^Set aside.*full or down/);
   });
 
   it('spend at most 8 Datastore calls and 10 writes on a repeat run of 20,000 cases', async () => {

@@ -1,10 +1,5 @@
-import { startCloud } from '../../testing/stand-ins';
+import { EMULATORS, startCloud } from '../../testing/stand-ins';
 import { embeddedServices } from '../support/lab';
-
-/** Those that are set replace a stand-in. Storage's needs a bucket named as in `startCloud`. */
-const EMULATORS = Object.fromEntries(
-  Object.entries(process.env).filter(([name, host]) => /^(DATASTORE|PUBSUB|STORAGE)_EMULATOR_HOST$/.test(name) && host),
-);
 
 function openEmbedded() {
   const services = embeddedServices();

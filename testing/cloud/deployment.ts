@@ -1,6 +1,7 @@
 import { issueToken } from '../../shared/auth/api-tokens';
 import { clientOf } from '../client';
 import { startCloud, type CloudOptions } from '../stand-ins';
+import { startRunFront } from '../stand-ins/front-end';
 import { startIamFront, startMetadataServer } from '../stand-ins/iam';
 import { HOST_CLIENT, HOST_TOKEN, IAP_AUDIENCE, startIdentity } from '../stand-ins/identity';
 import type { Redelivery } from '../stand-ins/subscriptions';
@@ -49,7 +50,8 @@ export async function deploy({ redelivery, alertEnvironment, ...options }: Deplo
   environment.VTS_ALERT_URL = (await started(startIamFront(alert.url))).url;
   const upload = await start('upload');
   const query = await start('query', { VTS_IAP_AUDIENCE: IAP_AUDIENCE, VTS_API_URL: upload.url });
-  await cloud.pushTo(ingest.url, redelivery);
+  const ingestFront = await started(startRunFront(ingest.url));
+  await cloud.pushTo(ingestFront.url, redelivery);
   // Before the functions stop, or Pub/Sub would go on pushing to them.
   stops.unshift(cloud.pubsub.stop);
 
@@ -59,6 +61,7 @@ export async function deploy({ redelivery, alertEnvironment, ...options }: Deplo
     identity,
     iapHeaders,
     functions: { upload, ingest, alert, query },
+    ingestLoad: ingestFront.load,
     start,
     token,
     async stop() {

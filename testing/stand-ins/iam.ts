@@ -1,4 +1,4 @@
-import { request as forward } from 'node:http';
+import { passOn } from './front-end';
 import { serveHttp } from './http-server';
 
 const tokenFor = (audience: string) =>
@@ -20,12 +20,8 @@ export async function startMetadataServer() {
 /** Cloud Run's front of a private function: it passes on only requests with an ID token for its own address. */
 export async function startIamFront(functionUrl: string) {
   const front = await serveHttp((request, response) => {
-    const { method, url, headers } = request;
-    if (headers.authorization !== `Bearer ${tokenFor(front.url)}`) return void response.writeHead(403).end();
-    const sent = forward(functionUrl + url, { method, headers }, (answer) =>
-      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
-    );
-    request.pipe(sent.on('error', () => response.writeHead(503).end()));
+    if (request.headers.authorization !== `Bearer ${tokenFor(front.url)}`) return void response.writeHead(403).end();
+    passOn(functionUrl, request, response);
   });
   return front;
 }

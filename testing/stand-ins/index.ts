@@ -23,6 +23,11 @@ const ACCOUNT = JSON.stringify({
   private_key: signingKeys.privateKey.export({ type: 'pkcs8', format: 'pem' }),
 });
 
+/** Google's own emulators, where these variables name them. Storage's needs a bucket named as here. */
+export const EMULATORS = Object.fromEntries(
+  Object.entries(process.env).filter(([name, host]) => /^(DATASTORE|PUBSUB|STORAGE)_EMULATOR_HOST$/.test(name) && host),
+);
+
 export interface CloudOptions {
   /** One write a second a group, 500 entities a commit and 25 groups a transaction. */
   legacy?: boolean;

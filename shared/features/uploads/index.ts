@@ -1,5 +1,5 @@
 export { createIngest } from './ingest';
-export { noteFailure, setAside } from './ingest/failures';
+export { noteFailure, setAside, withRetryLimit } from './ingest/failures';
 export { expireNotifications, expireRuns } from './removal/expiry';
 export { settleAbandonedRuns } from './removal/settle';
 export { uploadRoutes } from './routes';

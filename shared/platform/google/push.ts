@@ -6,20 +6,18 @@ import type { Subscriber, UploadMessage } from '../topic';
 /** Where the subscription of the dead-letter topic pushes. That of the uploads pushes to `/`. */
 export const DEAD_LETTER_PATH = '/dead-letters';
 
-const Push = z.object({ message: z.object({ data: z.base64() }) });
+const Push = z.object({ message: z.object({ data: z.base64() }), deliveryAttempt: z.number().default(1) });
 const Message = z.object({ uploadId: z.string().min(1) });
-
-function messageIn(body: unknown): UploadMessage {
-  return Message.parse(JSON.parse(Buffer.from(Push.parse(body).message.data, 'base64').toString()));
-}
 
 /** Answers Pub/Sub's pushes, whose JSON has been parsed. Anything but a success is pushed again. */
 export function receivePushes(subscriber: Subscriber, log: Logger) {
   return async (request: IncomingMessage & { body?: unknown }, response: ServerResponse): Promise<void> => {
     let message: UploadMessage | undefined;
     try {
-      message = messageIn(request.body);
-      await (request.url === DEAD_LETTER_PATH ? subscriber.deadLetter(message) : subscriber.deliver(message));
+      const { message: pushed, deliveryAttempt } = Push.parse(request.body);
+      message = Message.parse(JSON.parse(Buffer.from(pushed.data, 'base64').toString()));
+      if (request.url === DEAD_LETTER_PATH) await subscriber.deadLetter(message);
+      else await subscriber.deliver(message, deliveryAttempt > 1);
       response.writeHead(204).end();
     } catch (error) {
       // A message that names no upload never will, so it is acknowledged.

@@ -14,8 +14,8 @@ import { Tracer } from './trace';
 const MARGIN_MS = 24 * 3600_000;
 const ROOTS_PER_STEP = 100;
 const KEYS_PER_STEP = 500;
-/** Each is a group, of which a legacy transaction may have 25. */
-const BLOCKS_PER_COMMIT = 20;
+/** Each has up to 1 MB, and what a commit deletes counts towards its 10 MiB. */
+const BLOCKS_PER_COMMIT = 10;
 const CONCURRENT_COMMITS = 4;
 /** A run hands its blocks to the mark of its removal, and that to the module's state, so they are read in that order. */
 const FIRST_ROOTS = ['TestRun', 'PendingRun'];

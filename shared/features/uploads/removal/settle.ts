@@ -3,6 +3,7 @@ import pMap from 'p-map';
 import type { Run } from '../../../model/run';
 import type { Upload } from '../../../model/upload';
 import type { Key } from '../../../platform/entities';
+import { CommitTooLarge } from '../../../platform/faults';
 import { allDocuments, scan, scanKeys } from '../../../storage/paging';
 import type { Services } from '../../../storage/services';
 import { correctPlanRuns } from '../../plans';
@@ -65,14 +66,20 @@ async function childKeys({ entities }: Services, run: Key, removed?: Run): Promi
 async function deleteChildren(services: Services, loose: LooseRun): Promise<void> {
   const [key, run] = [looseRunKey(loose), runKey(loose.module, loose.id)];
   const children = await childKeys(services, run, loose.removed);
-  for (let hasMore = true; hasMore;) {
-    const batch = children.splice(0, CHILDREN_PER_COMMIT);
-    hasMore = await services.entities.transact(async (transaction) => {
-      const [current, committed] = await transaction.get<LooseRun>([key, run]);
-      if (current?.document!.token !== loose.token) return false;
-      const isLast = committed !== undefined || children.length === 0;
-      transaction.delete([...(committed ? [] : batch), ...(isLast ? [key] : [])]);
-      return !isLast;
-    });
+  for (let hasMore = true, perCommit = CHILDREN_PER_COMMIT; hasMore;) {
+    try {
+      hasMore = await services.entities.transact(async (transaction) => {
+        const [current, committed] = await transaction.get<LooseRun>([key, run]);
+        if (current?.document!.token !== loose.token) return false;
+        const isLast = committed !== undefined || children.length <= perCommit;
+        transaction.delete([...(committed ? [] : children.slice(0, perCommit)), ...(isLast ? [key] : [])]);
+        return !isLast;
+      });
+      children.splice(0, perCommit);
+    } catch (error) {
+      // Their sizes are not known here, and a file's coverage can be large.
+      if (!(error instanceof CommitTooLarge) || perCommit === 1) throw error;
+      perCommit = Math.ceil(perCommit / 2);
+    }
   }
 }

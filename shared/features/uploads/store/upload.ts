@@ -18,6 +18,8 @@ export interface StoredUpload extends Upload {
   dueAt?: number;
   /** How often the scheduled job has done so. */
   revivals?: number;
+  /** The repeated pushes that have reached ingest since it joined the queue. */
+  retries?: number;
   /** It was rejected because ingest kept failing, and not for anything that it holds. */
   setAside?: boolean;
   /** When it was queued again, in milliseconds. The ingest before may have left runs that the next does not yield. */
@@ -65,7 +67,7 @@ function ageOf({ receivedAt, id }: UploadRef): string {
 }
 
 export function describeUpload(stored: StoredUpload): Upload {
-  const { object, dueAt, revivals, setAside, requeuedAt, runTypes, isDeleted, ...upload } = stored;
+  const { object, dueAt, revivals, retries, setAside, requeuedAt, runTypes, isDeleted, ...upload } = stored;
   return upload;
 }
 
@@ -174,6 +176,6 @@ export function asQueued(upload: StoredUpload, now: number, revivals = 0): Store
     revivals,
     dueAt: nextRevival(now, revivals),
     ...(revivals > 0 && { error }),
-    ...(upload.status !== 'queued' && { requeuedAt: now }),
+    ...(upload.status !== 'queued' && { requeuedAt: now, retries: undefined }),
   };
 }
