@@ -4,6 +4,7 @@ import { description, version } from '../package.json';
 import { Problem } from '../shared/model/errors';
 import { compareCommand } from './commands/compare';
 import { deleteCommand } from './commands/delete';
+import { doctorCommand } from './commands/doctor';
 import { gateCommand } from './commands/gate';
 import { serveCommand } from './commands/serve';
 import { statusCommand } from './commands/status';
@@ -22,6 +23,7 @@ const COMMANDS: Command[] = [
   compareCommand,
   gateCommand,
   deleteCommand,
+  doctorCommand,
   ...transferCommands,
   // More commands: one line each, above this one.
 ];

@@ -5,25 +5,24 @@ import { createApp } from '../shared/http/app';
 import { withOpenApi } from '../shared/http/openapi';
 import { servePages } from '../shared/http/pages';
 import type { Route } from '../shared/http/route';
-import type { JobOutcome } from '../shared/model/api/jobs';
 import type { Ports } from '../shared/platform/ports';
 import { createServices, REQUEST_RETRY_MS } from '../shared/storage/services';
-import { alertRoute } from './alert/route';
+import { jobRoutes, type JobRunner } from './alert/route';
 import { queryRoutes } from './query';
 
-export interface ApiOptions extends AccessOptions {
-  runJob(): Promise<JobOutcome>;
+export interface ApiOptions extends AccessOptions, JobRunner {
   /** The built dashboard, where this address serves it. */
   pagesFolder?: string;
 }
 
-export function allRoutes(runJob: ApiOptions['runJob']): Route[] {
-  return withOpenApi([...uploadRoutes, ...queryRoutes, alertRoute(runJob)]);
+export function allRoutes(runJob: JobRunner['runJob'], checkMailThere?: JobRunner['checkMailThere']): Route[] {
+  return withOpenApi([...uploadRoutes, ...queryRoutes, ...jobRoutes(runJob, checkMailThere)]);
 }
 
 /** The whole API. Every address serves all of it, so a client needs only one. */
-export function createApi(ports: Ports, { runJob, pagesFolder, ...access }: ApiOptions): Express {
+export function createApi(ports: Ports, options: ApiOptions): Express {
+  const { runJob, checkMailThere, pagesFolder, ...access } = options;
   const services = createServices(ports, REQUEST_RETRY_MS);
   const pages = pagesFolder === undefined ? undefined : servePages(pagesFolder);
-  return createApp({ routes: allRoutes(runJob), services, pages, ...createAccess(services, access) });
+  return createApp({ routes: allRoutes(runJob, checkMailThere), services, pages, ...createAccess(services, access) });
 }

@@ -10,7 +10,7 @@ import * as favorites from '../../shared/model/api/favorites';
 import { runGate } from '../../shared/model/api/gate';
 import { getHealth } from '../../shared/model/api/health';
 import * as history from '../../shared/model/api/history';
-import { runAlerts } from '../../shared/model/api/jobs';
+import { checkMail, runAlerts } from '../../shared/model/api/jobs';
 import * as issues from '../../shared/model/api/known-issues';
 import { getMetrics } from '../../shared/model/api/metrics';
 import * as notifications from '../../shared/model/api/notifications';
@@ -151,6 +151,7 @@ export const PROBES: Probe[] = [
   probe(uploads.downloadUpload, ofUpload),
 
   probe(runAlerts, undefined, 'with nothing pending'),
+  probe(checkMail, () => ({ body: {} }), 'with no mail server'),
   probe(coverage.setExclusions, ({ measured: { params } }) => ({
     params,
     body: { patterns: [`file${builds++}.cpp`] },

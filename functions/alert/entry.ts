@@ -1,8 +1,11 @@
 // Scheduler posts here, and so do the two addresses for an administrator. IAM lets nobody else in.
 import { http, type HttpFunction } from '@google-cloud/functions-framework';
+import { tryMail } from '../../shared/features/notifications';
+import { checkMail } from '../../shared/model/api/jobs';
 import { leaveTimeoutsToFrontEnd } from '../../shared/platform/google/front-end';
 import { openGooglePorts } from '../../shared/platform/google/ports';
 import { withFormatCheck } from '../../shared/storage/format';
+import { createServices } from '../../shared/storage/services';
 import { createAlertJob } from '.';
 
 /** Leaves five of the function's thirty minutes to finish what has been begun. */
@@ -15,7 +18,9 @@ const runJob = createAlertJob(ports);
 export const alert: HttpFunction = async (request, response) => {
   if (request.method !== 'POST') return void response.set('Allow', 'POST').sendStatus(405);
   try {
-    response.json(await runJob(ports.now() + JOB_MS));
+    if (request.path === checkMail.path)
+      response.json(await tryMail(createServices(ports), checkMail.body.parse(request.body).to));
+    else response.json(await runJob(ports.now() + JOB_MS));
   } catch (err) {
     ports.log.error({ err }, 'alert job failed');
     response.sendStatus(500);

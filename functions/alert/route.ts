@@ -1,7 +1,18 @@
+import { tryMail } from '../../shared/features/notifications';
 import { route, type Route } from '../../shared/http/route';
-import { runAlerts, type JobOutcome } from '../../shared/model/api/jobs';
+import type { BodyOf, ResponseOf } from '../../shared/model/api/endpoint';
+import { checkMail, runAlerts, type JobOutcome } from '../../shared/model/api/jobs';
 
 /** The entry point says where the job runs: in a worker process, or in another function. */
-export function alertRoute(runJob: () => Promise<JobOutcome>): Route {
-  return route(runAlerts, () => runJob());
+export interface JobRunner {
+  runJob(): Promise<JobOutcome>;
+  /** Given where only the job's function may read the mail server's password. */
+  checkMailThere?(body: BodyOf<typeof checkMail>): Promise<ResponseOf<typeof checkMail>>;
+}
+
+export function jobRoutes(runJob: JobRunner['runJob'], checkMailThere: JobRunner['checkMailThere']): Route[] {
+  return [
+    route(runAlerts, () => runJob()),
+    route(checkMail, ({ body }, services) => checkMailThere?.(body) ?? tryMail(services, body.to)),
+  ];
 }

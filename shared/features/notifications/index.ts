@@ -1,3 +1,4 @@
+export { tryMail } from './delivery/mail-check';
 export { favoriteRoutes } from './routes/favorites';
 export { notificationRoutes } from './routes/notifications';
 export { deliverNotifications } from './step';

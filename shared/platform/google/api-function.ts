@@ -1,5 +1,6 @@
 import type { RequestListener } from 'node:http';
-import { runAlerts, type JobOutcome } from '../../model/api/jobs';
+import type { ResponseOf } from '../../model/api/endpoint';
+import { checkMail, runAlerts, type JobOutcome } from '../../model/api/jobs';
 import { readEnvironment } from '../../model/settings';
 import type { Ports } from '../ports';
 import { leaveTimeoutsToFrontEnd } from './front-end';
@@ -7,19 +8,28 @@ import { openGooglePorts } from './ports';
 import { ApiFunctionSettings } from './settings';
 import { withUnreadRequests } from './unread-requests';
 
-type CreateApi = (
-  services: Ports,
-  options: { isExposed: boolean; runJob(): Promise<JobOutcome>; pagesFolder?: string },
-) => RequestListener;
+interface ApiOptions {
+  isExposed: boolean;
+  runJob(): Promise<JobOutcome>;
+  checkMailThere(body: object): Promise<ResponseOf<typeof checkMail>>;
+  pagesFolder?: string;
+}
+type CreateApi = (ports: Ports, options: ApiOptions) => RequestListener;
 
 const PAGE_PATH = /^\/(?!\/*api\/)/;
 
 /** What the two addresses share. Both require sign-in, and leave the job to the function that has its secrets. */
 export function apiFunction(createApi: CreateApi, pagesFolder?: string): RequestListener {
   const { VTS_ALERT_URL } = readEnvironment(ApiFunctionSettings, process.env);
-  const runJob = async () => (await import('./invoke')).invokeFunction<JobOutcome>(VTS_ALERT_URL, runAlerts.path);
+  const invoke = async <Answer>(path: string, body?: object) =>
+    (await import('./invoke')).invokeFunction<Answer>(VTS_ALERT_URL, path, body);
   const services = openGooglePorts(process.env);
-  const api = createApi(services, { isExposed: true, runJob, pagesFolder });
+  const api = createApi(services, {
+    isExposed: true,
+    runJob: () => invoke(runAlerts.path),
+    checkMailThere: (body) => invoke(checkMail.path, body),
+    pagesFolder,
+  });
   const dashboardUrl = services.settings.VTS_PUBLIC_URL;
   leaveTimeoutsToFrontEnd();
   return withUnreadRequests(pagesFolder || !dashboardUrl ? api : withPagesAt(dashboardUrl, api));

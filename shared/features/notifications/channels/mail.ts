@@ -63,6 +63,17 @@ export const mail: Channel<Mail> = {
   },
 };
 
+/** Connects and signs in, and sends nothing. */
+export async function verifyMailServer(smtpUrl: string): Promise<void> {
+  const { createTransport } = await import('nodemailer');
+  const timeouts = {
+    connectionTimeout: SEND_TIMEOUT_MS,
+    greetingTimeout: SEND_TIMEOUT_MS,
+    socketTimeout: SEND_TIMEOUT_MS,
+  };
+  await createTransport({ url: withSafeLogin(smtpUrl), ...timeouts }).verify();
+}
+
 /** A password never crosses the network in the clear, unless the URL itself says `requireTLS=false`. */
 function withSafeLogin(smtpUrl: string): string {
   const url = new URL(smtpUrl);
