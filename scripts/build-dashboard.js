@@ -10,6 +10,8 @@ await build({
   configFile: false,
   root: 'dashboard',
   logLevel: 'warn',
+  // Scripts and styles find each other by relative paths, and so work below any project's base.
+  experimental: { renderBuiltUrl: (_file, { hostType }) => ({ relative: hostType !== 'html' }) },
   build: {
     outDir,
     emptyOutDir: true,

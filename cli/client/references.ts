@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { z } from 'zod';
 import type { Connection } from '../../shared/model/api/client';
-import { CompareQuery, HeadReference } from '../../shared/model/api/compare';
+import { baseReferenceOf, CompareQuery, referenceOf } from '../../shared/model/api/compare';
 import { Problem } from '../../shared/model/errors';
 import { parsedBy, withServerAddress, type ServerAddress } from '../options';
 import { formatOption, type Format } from '../report/document';
@@ -33,8 +33,8 @@ export function withCompareOptions(command: Command): Command {
 export async function queryOf(connection: Connection, base: string, head: string, options: CompareOptions) {
   const { module, branch, target, abi, baseBranch, baseTarget, timeout } = options;
   const references = {
-    base: base === 'latest' ? base : referenceOf(base),
-    head: head === '-' ? await uploadsOnInput() : referenceOf(head),
+    base: baseReferenceOf(requireId(base)),
+    head: head === '-' ? await uploadsOnInput() : referenceOf(requireId(head)),
   };
   for (const reference of Object.values(references)) {
     const ids = /^upload:(.*)$/s.exec(reference)?.[1]!.split(',') ?? [];
@@ -43,10 +43,10 @@ export async function queryOf(connection: Connection, base: string, head: string
   return { ...references, module, branch, target, abi, baseBranch, baseTarget } satisfies CompareQuery;
 }
 
-function referenceOf(argument: string): string {
+function requireId(argument: string): string {
   // A variable that CI left unset must not fall back to some default.
   if (/^((build|plan-run|run|upload):)?$/.test(argument)) throw new Problem(400, `"${argument}" names no ID.`);
-  return HeadReference.safeParse(argument).success ? argument : `build:${argument}`;
+  return argument;
 }
 
 const UploadLine = z.union([z.object({ id: z.string() }), z.object({ error: z.string() })]);

@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as api from '../../shared/model/api/access';
-import type { Connection } from '../../shared/model/api/client';
-import type { Page, PageQuery } from '../../shared/model/api/endpoint';
+import { everyItem, type Connection } from '../../shared/model/api/client';
 import { Problem } from '../../shared/model/errors';
-import { LIMITS } from '../../shared/model/limits';
 import { readEnvironment, Settings } from '../../shared/model/settings';
 import { callPatiently } from './retry';
 
@@ -46,9 +44,4 @@ export async function folderTokens(folder: string, mayCreate: boolean): Promise<
     list: () => everyItem((query) => listTokens(services.entities, query)),
     revoke: (id) => revokeToken(services, id),
   };
-}
-
-async function everyItem<Item>(pageAt: (query: PageQuery) => Promise<Page<Item>>, cursor?: string): Promise<Item[]> {
-  const { items, nextCursor } = await pageAt({ limit: LIMITS.pageItems, cursor });
-  return nextCursor ? [...items, ...(await everyItem(pageAt, nextCursor))] : items;
 }

@@ -1,9 +1,8 @@
 import { Command } from 'commander';
 import { listBreakages, type Breakage } from '../../shared/model/api/breakages';
-import type { Connection } from '../../shared/model/api/client';
+import { everyItem, type Connection } from '../../shared/model/api/client';
 import { listGreenBuilds } from '../../shared/model/api/plans';
 import { getTest, listTests, type TestSummary } from '../../shared/model/api/tests';
-import { LIMITS } from '../../shared/model/limits';
 import { pagePaths } from '../../shared/model/pages';
 import { counted } from '../../shared/model/wording';
 import { callPatiently } from '../client/retry';
@@ -22,20 +21,9 @@ export const statusCommand = withServerAddress(new Command('status'))
     module ? showModule(connectionOf(options), module, options.format) : showLab(connectionOf(options), options.format),
   );
 
-async function allModules(connection: Connection): Promise<TestSummary[]> {
-  const modules: TestSummary[] = [];
-  for (let cursor: string | undefined = ''; cursor !== undefined;) {
-    const query: { cursor: string; limit: number } = { cursor, limit: LIMITS.pageItems };
-    const page = await callPatiently(connection, listTests, { query });
-    modules.push(...page.items);
-    cursor = page.nextCursor;
-  }
-  return modules;
-}
-
 async function showLab(connection: Connection, format: Format): Promise<void> {
   const [modules, { items: greenBuilds }] = await Promise.all([
-    allModules(connection),
+    everyItem((query) => callPatiently(connection, listTests, { query })),
     callPatiently(connection, listGreenBuilds),
   ]);
   const failing = modules.filter(({ failCount }) => failCount > 0).sort((a, b) => b.failCount - a.failCount);

@@ -1,8 +1,8 @@
 import { CircleCheck } from 'lucide-react';
 import { listBreakages, type Breakage } from '../../shared/model/api/breakages';
-import { pagePaths } from '../../shared/model/pages';
 import { variantKey } from '../../shared/model/run';
 import { usePages } from '../lib/api';
+import { pagePaths } from '../lib/paths';
 import { BreakageBadges, MarkCaseButton, RegressionRange } from './case-standing';
 import { CaseCell, variantColumns } from './columns';
 import { IssueLine } from './known-issue';

@@ -1,7 +1,7 @@
 import type { Breakage } from '../../shared/model/api/breakages';
 import { literalPattern } from '../../shared/model/api/known-issues';
-import { pagePaths } from '../../shared/model/pages';
 import { formatBuild } from '../lib/format';
+import { pagePaths } from '../lib/paths';
 import { Badge } from './badges';
 import { IssueButton } from './known-issue';
 

@@ -1,7 +1,7 @@
 // Columns that several tables share.
-import { pagePaths } from '../../shared/model/pages';
 import type { Variant } from '../../shared/model/run';
 import { formatVariant } from '../lib/format';
+import { pagePaths } from '../lib/paths';
 import { Count, CountBar, type Counts } from './badges';
 import type { Column } from './table';
 import { CaseName, Time } from './text';

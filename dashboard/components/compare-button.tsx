@@ -1,5 +1,5 @@
 import { GitCompareArrows } from 'lucide-react';
-import { pagePaths } from '../../shared/model/pages';
+import { pagePaths } from '../lib/paths';
 
 export function CompareButton({ query }: { query: { head: string; module?: string } }) {
   return (

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { pagePaths } from '../../shared/model/pages';
-import { useLocation } from '../lib/location';
+import { usePath } from '../lib/location';
+import { pagePaths, withoutBase } from '../lib/paths';
 import { Tabs } from './controls';
 import { FavoriteButton } from './favorite-button';
 import { Page } from './page';
@@ -15,7 +15,7 @@ export function ModuleFrame({
   actions?: ReactNode;
   children: ReactNode;
 }) {
-  const { pathname } = useLocation();
+  const path = usePath();
   const views = [
     { label: 'Grid', href: pagePaths.module(module) },
     { label: 'Runs', href: pagePaths.runs(module) },
@@ -23,7 +23,6 @@ export function ModuleFrame({
     { label: 'Performance', href: pagePaths.performance(module) },
     { label: 'Coverage', href: pagePaths.coverage(module) },
   ];
-  const viewOf = (path: string) => path.split('/')[3] ?? '';
   return (
     <Page
       title={module}
@@ -33,7 +32,7 @@ export function ModuleFrame({
     >
       <Tabs
         label="Views of the module"
-        tabs={views.map((view) => ({ ...view, current: viewOf(view.href) === viewOf(pathname) }))}
+        tabs={views.map((view) => ({ ...view, current: withoutBase(view.href) === path }))}
       />
       {children}
     </Page>

@@ -1,8 +1,8 @@
 import { keepPreviousData, QueryClient, useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
-import { callApi } from '../../shared/model/api/client';
+import { callApi, everyItem } from '../../shared/model/api/client';
 import { urlOf, type Endpoint, type Page, type RequestOf, type ResponseOf } from '../../shared/model/api/endpoint';
 import { Problem } from '../../shared/model/errors';
-import { LIMITS } from '../../shared/model/limits';
+import { BASE_PATH } from './paths';
 
 /** How often a page that may hang on a wall asks again. */
 export const WALL_REFRESH_MS = 30_000;
@@ -21,7 +21,7 @@ export const queryClient = new QueryClient({
 export function call<E extends Endpoint>(endpoint: E, request?: RequestOf<E>, init?: Parameters<typeof callApi>[3]) {
   // Without it, IAP answers a lapsed session with a redirect to Google, which a script sees only as a network fault.
   const headers = { 'x-requested-with': 'XMLHttpRequest', ...init?.headers };
-  return callApi({ baseUrl: '' }, endpoint, request, { ...init, headers });
+  return callApi({ baseUrl: BASE_PATH }, endpoint, request, { ...init, headers });
 }
 
 export interface ReadOptions {
@@ -56,16 +56,8 @@ function callPage<E extends Endpoint>(endpoint: E, request: RequestOf<E>, paging
   return call(endpoint, { ...request, query }, { signal }) as Promise<Page<ItemOf<E>>>;
 }
 
-/** Every item of a list, however many pages it has. */
-export async function callAll<E extends Endpoint>(endpoint: E, request: RequestOf<E> = {}, signal?: AbortSignal) {
-  const items: ItemOf<E>[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await callPage(endpoint, request, { limit: LIMITS.pageItems, cursor }, signal);
-    items.push(...page.items);
-    cursor = page.nextCursor;
-  } while (cursor);
-  return items;
+export function callAll<E extends Endpoint>(endpoint: E, request: RequestOf<E> = {}, signal?: AbortSignal) {
+  return everyItem((paging) => callPage(endpoint, request, paging, signal));
 }
 
 /** A whole list, for those that the page sorts or searches itself. */

@@ -1,4 +1,5 @@
 import { useMemo, useSyncExternalStore, type MouseEvent } from 'react';
+import { withoutBase } from './paths';
 
 function subscribe(onChange: () => void) {
   addEventListener('popstate', onChange);
@@ -8,6 +9,11 @@ function subscribe(onChange: () => void) {
 export function useLocation(): URL {
   const href = useSyncExternalStore(subscribe, () => location.href);
   return useMemo(() => new URL(href), [href]);
+}
+
+/** The address's path as the pages' patterns have it. */
+export function usePath(): string {
+  return withoutBase(useLocation().pathname)!;
 }
 
 export interface Move {
@@ -52,7 +58,9 @@ export function followLink(event: MouseEvent): void {
   if (!link || event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
   if (link.matches('[target], [download], [data-reload], [href^="#"], :not([href])')) return;
   const url = new URL(link.getAttribute('href')!, location.href);
-  if (url.origin !== location.origin || url.pathname.startsWith('/api/')) return;
+  const path = withoutBase(url.pathname);
+  // The API, and the pages of another project, are the browser's to load.
+  if (url.origin !== location.origin || path === undefined || /^\/(api|p)\//.test(path)) return;
   event.preventDefault();
   navigate(url.href);
 }

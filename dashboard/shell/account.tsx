@@ -1,4 +1,4 @@
-import { pagePaths } from '../../shared/model/pages';
+import { pagePaths } from '../lib/paths';
 import { useSession } from '../lib/session';
 
 export function Account() {

@@ -1,13 +1,14 @@
 import { Component, Suspense, useEffect, useRef, type ReactNode } from 'react';
 import { Page } from '../components/page';
 import { Empty, Failure, Loading } from '../components/states';
-import { followLink, useLocation } from '../lib/location';
-import { routes } from '../routes';
+import { followLink, usePath } from '../lib/location';
+import { pagePaths } from '../lib/paths';
 import { findPage } from './route';
+import { routes } from './routes';
 import { TopBar } from './top-bar';
 
 export function App() {
-  const { pathname } = useLocation();
+  const pathname = usePath();
   const found = findPage(routes, pathname);
   const main = useRef<HTMLElement>(null);
   const shownPath = useRef(pathname);
@@ -35,7 +36,7 @@ function NoSuchPage() {
   return (
     <Page title="Page not found">
       <Empty title="There is no page at this address">
-        <a href="/">Go to the modules</a>
+        <a href={pagePaths.home()}>Go to the modules</a>
       </Empty>
     </Page>
   );

@@ -1,30 +1,47 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ComponentType } from 'react';
+import type { ParameterNames } from '../../shared/model/api/endpoint';
+import type { Role } from '../../shared/model/caller';
 import { Loading } from '../components/states';
+
+/** Where a page is offered. Links stand in the order of `pagePaths`. */
+export interface MenuLink {
+  menu: 'top' | 'triage' | 'settings';
+  label: string;
+  /** The least role that is shown it. */
+  role?: Role;
+  /** Paths at or below which the link is the current one. By default, only its own page is. */
+  covers?: string[];
+}
 
 export interface PageRoute {
   /** Each `:name` is one percent-encoded segment, which the page gets as a property. */
-  path: string;
+  pattern: string;
   Page: ComponentType<Record<string, string>>;
+  links: MenuLink[];
 }
 
-export interface NavigationItem {
-  label: string;
-  path: string;
-  /** Other paths below which this section is the current one. */
-  also?: string[];
-}
+type PageOf<Pattern extends string> = ComponentType<Record<ParameterNames<Pattern>, string>>;
 
-export function page<Params>(path: string, Page: ComponentType<Params>): PageRoute {
-  return { path, Page: Page as PageRoute['Page'] };
+/** A page in the entry bundle: for those that a link from a host or a mail opens first. */
+export function page<Pattern extends string>(
+  { pattern }: { pattern: Pattern },
+  Page: PageOf<NoInfer<Pattern>>,
+  ...links: MenuLink[]
+): PageRoute {
+  return { pattern, Page: Page as PageRoute['Page'], links };
 }
 
 /** A page whose script loads on demand. Behind React's `lazy`, it would be held back until the fallback had had 300 ms. */
-export function lazyPage<Params>(path: string, load: () => Promise<{ default: ComponentType<Params> }>): PageRoute {
+export function lazyPage<Pattern extends string>(
+  path: { pattern: Pattern },
+  load: () => Promise<{ default: PageOf<NoInfer<Pattern>> }>,
+  ...links: MenuLink[]
+): PageRoute {
   function LazyPage(params: Record<string, string>) {
     const queryFn = async () => page(path, (await load()).default);
     const { data } = useQuery({
-      queryKey: ['page', path],
+      queryKey: ['page', path.pattern],
       queryFn,
       staleTime: 'static',
       gcTime: Infinity,
@@ -33,11 +50,12 @@ export function lazyPage<Params>(path: string, load: () => Promise<{ default: Co
     });
     return data ? <data.Page {...params} /> : <Loading />;
   }
-  return page(path, LazyPage);
+  return { pattern: path.pattern, Page: LazyPage, links };
 }
 
+/** Each segment is decoded once and by itself, since a module's name may hold `/` and `%`. */
 function paramsOf(pattern: string, pathname: string): Record<string, string> | undefined {
-  const match = new RegExp(`^${pattern.replace(/:(\w+)/g, '(?<$1>[^/]+)')}/?$`).exec(pathname);
+  const match = new RegExp(`^${pattern.replace(/:(\w+)/g, '(?<$1>[^/]+)')}$`).exec(pathname);
   if (!match) return undefined;
   try {
     return Object.fromEntries(
@@ -49,8 +67,8 @@ function paramsOf(pattern: string, pathname: string): Record<string, string> | u
 }
 
 export function findPage(routes: readonly PageRoute[], pathname: string) {
-  for (const { path, Page } of routes) {
-    const params = paramsOf(path, pathname);
+  for (const { pattern, Page } of routes) {
+    const params = paramsOf(pattern, pathname);
     if (params) return { Page, params };
   }
   return undefined;

@@ -1,21 +1,23 @@
 import { centerInRow } from '../components/controls';
-import { useLocation } from '../lib/location';
-import { navigation } from '../routes';
+import { pagePaths } from '../lib/paths';
 import { Account } from './account';
 import logo from './logo.svg';
-import type { NavigationItem } from './route';
+import { useMenu } from './routes';
 import { ThemeSwitch } from './theme-switch';
 
 export function TopBar() {
+  const sections = useMenu('top');
   return (
     <header className="top-bar">
-      <a className="brand" href="/">
+      <a className="brand" href={pagePaths.home()}>
         <img src={logo} alt="" width={20} height={20} />
         VTS Dashboard
       </a>
       <nav aria-label="Sections">
-        {navigation.map((item) => (
-          <Section key={item.path} {...item} />
+        {sections.map(({ label, href, current }) => (
+          <a key={href} href={href} ref={current ? centerInRow : undefined} aria-current={current ? 'page' : undefined}>
+            {label}
+          </a>
         ))}
       </nav>
       <div className="top-bar-tools">
@@ -23,15 +25,5 @@ export function TopBar() {
         <Account />
       </div>
     </header>
-  );
-}
-
-function Section({ label, path, also = [] }: NavigationItem) {
-  const { pathname } = useLocation();
-  const isCurrent = [path, ...also].some((start) => pathname === start || pathname.startsWith(`${start}/`));
-  return (
-    <a href={path} ref={isCurrent ? centerInRow : undefined} aria-current={isCurrent ? 'page' : undefined}>
-      {label}
-    </a>
   );
 }

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import express, { type RequestHandler } from 'express';
 
@@ -23,9 +24,12 @@ function serveBrotli(root: string): RequestHandler {
 
 /** The path is never decoded here: a module's name may hold anything, and the app says when there is no such page. */
 function serveApp(root: string): RequestHandler {
-  return (request, response, next) => {
+  return async (request, response, next) => {
     const isPage = ['GET', 'HEAD'].includes(request.method) && !/^\/(api|assets)(\/|$)/.test(request.path);
-    if (isPage) response.sendFile('index.html', { root, headers: { 'Cache-Control': 'no-cache' } });
-    else next();
+    if (!isPage) return next();
+    // Where the router is mounted below a project's base, the app's files lie there too.
+    const page = await readFile(join(root, 'index.html'), 'utf8');
+    const assets = `"${encodeURI(request.baseUrl)}/assets/`;
+    response.set('Cache-Control', 'no-cache').type('html').send(page.split('"/assets/').join(assets));
   };
 }

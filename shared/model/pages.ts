@@ -1,5 +1,6 @@
 // The dashboard's addresses, for the pages themselves and for every message that links to one.
-const segment = encodeURIComponent;
+
+type Query = Record<string, string | undefined>;
 
 /** Cloud Run keeps for itself some paths that end in `z`, as a module's name may. Every route also takes a final slash. */
 export function notEndingInZ(path: string): string {
@@ -7,36 +8,66 @@ export function notEndingInZ(path: string): string {
 }
 
 /** Values that are undefined or empty are left out. */
-export function withQuery(path: string, query: Record<string, string | undefined>): string {
+export function withQuery(path: string, query: Query): string {
   const search = new URLSearchParams(Object.entries(query).filter((entry): entry is [string, string] => !!entry[1]));
   return search.size > 0 ? `${path}?${search}` : path;
 }
 
-export const pagePaths = {
-  home: () => '/',
-  module: (module: string) => notEndingInZ(`/tests/${segment(module)}`),
-  runs: (module: string) => `/tests/${segment(module)}/runs`,
-  breakages: (module: string) => `/tests/${segment(module)}/breakages`,
-  /** With a case's name, the page opens on that case. */
-  run: (module: string, id: string, name?: string) =>
-    withQuery(`/tests/${segment(module)}/runs/${segment(id)}`, { case: name }),
-  case: (module: string, name: string) => `/tests/${segment(module)}/case?${new URLSearchParams({ name })}`,
-  performance: (module: string) => `/tests/${segment(module)}/performance`,
-  coverage: (module: string) => `/tests/${segment(module)}/coverage`,
-  plans: () => '/plans',
-  plan: (name: string) => withQuery('/plans', { plan: name }),
-  planBuild: (plan: string, build: string) => withQuery('/plans/build', { plan, build }),
-  planRun: (id: string) => `/plan-runs/${segment(id)}`,
-  planHalCoverage: (id: string) => `/plan-runs/${segment(id)}/hal-coverage`,
-  /** Takes the parameters of the API's comparison. */
-  compare: (query: Record<string, string | undefined> = {}) => withQuery('/compare', query),
-  uploads: () => '/uploads',
-  upload: (id: string) => `/uploads/${segment(id)}`,
-  triage: () => '/triage',
-  cluster: (id: string) => `/triage/clusters/${segment(id)}`,
-  flakyCases: () => '/triage/flaky',
-  knownIssues: () => '/triage/known-issues',
-  notifications: () => '/notifications',
-  /** With a module, the page offers to mute it. */
-  favorites: (mute?: string) => (mute === undefined ? '/favorites' : `/favorites?${new URLSearchParams({ mute })}`),
-};
+/** One string for each `:name` of a pattern. */
+type Segments<Pattern> = Pattern extends `${string}:${infer Rest}` ? [string, ...Segments<Rest>] : [];
+
+/** A path in which each `:name` is one percent-encoded segment. */
+export function fillPattern(pattern: string, valueOf: (name: string) => string): string {
+  return notEndingInZ(pattern.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(valueOf(name))));
+}
+
+/** Every page, in the order of the menus. `base` is a project's path, such as `/p/NAME`, or empty. */
+export function pagePathsBelow(base: string) {
+  /** Gives a function from the pattern's segments, followed by the arguments of `queryOf`, to the page's address. */
+  function page<Pattern extends string, Rest extends unknown[] = []>(
+    pattern: Pattern,
+    queryOf?: (...rest: Rest) => Query,
+  ) {
+    function pathOf(...values: [...Segments<Pattern>, ...Rest]): string {
+      const path = fillPattern(pattern, () => values.shift() as string);
+      return withQuery(base + path, queryOf?.(...(values as unknown as Rest)) ?? {});
+    }
+    return Object.assign(pathOf, { pattern });
+  }
+
+  return {
+    home: page('/'),
+    module: page('/tests/:module'),
+    runs: page('/tests/:module/runs'),
+    breakages: page('/tests/:module/breakages'),
+    /** With a case's name, the page opens on that case. */
+    run: page('/tests/:module/runs/:id', (name?: string) => ({ case: name })),
+    case: page('/tests/:module/case', (name: string) => ({ name })),
+    performance: page('/tests/:module/performance'),
+    coverage: page('/tests/:module/coverage'),
+    plans: page('/plans', (plan?: string) => ({ plan })),
+    planBuild: page('/plans/build', (plan: string, build: string) => ({ plan, build })),
+    planRun: page('/plan-runs/:id'),
+    planHalCoverage: page('/plan-runs/:id/hal-coverage'),
+    triage: page('/triage'),
+    cluster: page('/triage/clusters/:id'),
+    flakyCases: page('/triage/flaky'),
+    knownIssues: page('/triage/known-issues'),
+    /** Takes the parameters of the API's comparison. */
+    compare: page('/compare', (query: Query = {}) => query),
+    performanceModules: page('/performance'),
+    coverageModules: page('/coverage'),
+    notifications: page('/notifications'),
+    uploads: page('/uploads'),
+    upload: page('/uploads/:id'),
+    settings: page('/settings'),
+    /** With a module, the page offers to mute it. */
+    favorites: page('/favorites', (mute?: string) => ({ mute })),
+    tokens: page('/settings/tokens'),
+    webhooks: page('/settings/webhooks'),
+    deliveries: page('/settings/deliveries'),
+  };
+}
+
+/** For the server and the CLI, which put a project's whole address in front. Pages use `dashboard/lib/paths.ts`. */
+export const pagePaths = pagePathsBelow('');

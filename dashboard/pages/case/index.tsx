@@ -1,7 +1,6 @@
 import { listCaseStates, type CaseState } from '../../../shared/model/api/breakages';
 import { listCaseHistory, type HistoryEntry } from '../../../shared/model/api/history';
 import { getCase } from '../../../shared/model/api/runs';
-import { pagePaths } from '../../../shared/model/pages';
 import { MarkCaseButton } from '../../components/case-standing';
 import { VerdictBadge } from '../../components/badges';
 import { timeColumn, variantColumns } from '../../components/columns';
@@ -14,6 +13,7 @@ import { Table, type Column } from '../../components/table';
 import { useAll, useApi, usePages } from '../../lib/api';
 import { formatBuild, plural } from '../../lib/format';
 import { useParam, withParams } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { VariantTable } from './variant-table';
 
 function historyColumns(name: string): Column<HistoryEntry>[] {

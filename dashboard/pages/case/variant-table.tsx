@@ -1,11 +1,11 @@
 import type { CaseState } from '../../../shared/model/api/breakages';
 import type { HistoryEntry } from '../../../shared/model/api/history';
-import { pagePaths } from '../../../shared/model/pages';
 import { variantKey, type Variant } from '../../../shared/model/run';
 import { Badge, VerdictBadge } from '../../components/badges';
 import { BreakageBadges, describeRange, RegressionRange } from '../../components/case-standing';
 import { Table, type Column } from '../../components/table';
 import { formatBuild, formatShare, formatTime, formatVariant } from '../../lib/format';
+import { pagePaths } from '../../lib/paths';
 
 const RUNS_IN_STRIP = 24;
 

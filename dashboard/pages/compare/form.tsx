@@ -1,11 +1,11 @@
 import { useId, type FormEvent } from 'react';
-import { listBuilds, type CompareQuery } from '../../../shared/model/api/compare';
-import { pagePaths } from '../../../shared/model/pages';
+import { baseReferenceOf, listBuilds, referenceOf, type CompareQuery } from '../../../shared/model/api/compare';
 import { Field } from '../../components/controls';
 import { Card } from '../../components/page';
 import { useApi } from '../../lib/api';
 import { formatTime } from '../../lib/format';
 import { navigate } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 
 const FILTERS = [
   ['module', 'Module'],
@@ -18,17 +18,20 @@ const FILTERS = [
 
 export const FIELDS = ['head', 'base', ...FILTERS.map(([field]) => field)];
 
-/** People type a build's ID alone. The API's other references, such as `plan-run:ID`, pass as they are. */
-export const referenceOf = (text = '') =>
-  /^($|latest$|(build|plan-run|run|upload):)/.test(text) ? text : `build:${text}`;
+/** The head and base as they were typed, in the form that the API takes. */
+export function referencesOf({ head = '', base = '' }: { head?: string; base?: string }) {
+  return {
+    head: head.trim() ? referenceOf(head.trim()) : undefined,
+    base: base.trim() ? baseReferenceOf(base.trim()) : undefined,
+  };
+}
+
 const textOf = (reference?: string) => reference?.replace(/^build:/, '');
 
 function submit(event: FormEvent<HTMLFormElement>) {
   event.preventDefault();
   const fields = Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>;
-  navigate(
-    pagePaths.compare({ ...fields, head: referenceOf(fields.head?.trim()), base: referenceOf(fields.base?.trim()) }),
-  );
+  navigate(pagePaths.compare({ ...fields, ...referencesOf(fields) }));
 }
 
 /** Newest first, each once. */

@@ -9,7 +9,6 @@ import {
   type CompareQuery,
 } from '../../../shared/model/api/compare';
 import type { Verdict } from '../../../shared/model/cases';
-import { pagePaths } from '../../../shared/model/pages';
 import { variantKey } from '../../../shared/model/run';
 import { Badge, Count, VerdictBadge } from '../../components/badges';
 import { CaseCell, MODULE_COLUMN, variantColumns } from '../../components/columns';
@@ -19,7 +18,8 @@ import { Table, type Column } from '../../components/table';
 import { usePages } from '../../lib/api';
 import { formatBuild, formatCount } from '../../lib/format';
 import { useChoice, useLocation, withParams } from '../../lib/location';
-import { CompareForm, FIELDS, referenceOf, useRecentBuilds } from './form';
+import { pagePaths } from '../../lib/paths';
+import { CompareForm, FIELDS, referencesOf, useRecentBuilds } from './form';
 import './compare.css';
 
 const CHANGES: { change: Change; label: string; tone?: Tone }[] = [
@@ -89,12 +89,8 @@ const MODULE_COLUMNS: Column<ComparedModule>[] = [
 
 export default function ComparePage() {
   const { searchParams } = useLocation();
-  const query: Partial<CompareQuery> = Object.fromEntries(
-    FIELDS.map((field) => {
-      const text = searchParams.get(field) ?? '';
-      return [field, (field === 'head' || field === 'base' ? referenceOf(text) : text) || undefined];
-    }),
-  );
+  const fields = Object.fromEntries(FIELDS.map((field) => [field, searchParams.get(field) || undefined]));
+  const query: Partial<CompareQuery> = { ...fields, ...referencesOf(fields) };
   return (
     <Page title="Compare" subtitle="What broke, what was fixed and what went missing between two builds.">
       <CompareForm key={JSON.stringify(query)} query={query} />

@@ -1,7 +1,6 @@
 import { Download, File, Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { exportLcov, listCoverage, type CoverageEntry } from '../../../shared/model/api/coverage';
-import { urlOf } from '../../../shared/model/api/endpoint';
 import type { RunDetail } from '../../../shared/model/api/runs';
 import { Badge } from '../../components/badges';
 import { Card } from '../../components/page';
@@ -10,6 +9,7 @@ import { Empty, Loaded, type Reading } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { useAll, usePages } from '../../lib/api';
 import { useParam, withParams } from '../../lib/location';
+import { apiPath } from '../../lib/paths';
 import { searchItems } from '../../lib/search';
 import { useHasRole } from '../../lib/session';
 import { ExcludeButton } from './exclusions';
@@ -92,7 +92,7 @@ export function FolderTree({ run, heading }: ViewProps) {
   const tools = (
     <>
       {folder && <PathTrail path={folder} />}
-      <a className="button" href={urlOf(exportLcov, { params })} download>
+      <a className="button" href={apiPath(exportLcov, { params })} download>
         <Download />
         LCOV
       </a>

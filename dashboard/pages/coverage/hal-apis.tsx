@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { getPlanHalCoverage, getRunHalCoverage } from '../../../shared/model/api/coverage';
 import type { HalCoverage } from '../../../shared/model/measurements';
-import { pagePaths } from '../../../shared/model/pages';
 import { Badge } from '../../components/badges';
 import { Page, Stat, Stats } from '../../components/page';
 import { SearchBox } from '../../components/search-box';
@@ -10,6 +9,7 @@ import { Table, type Column } from '../../components/table';
 import { useAll } from '../../lib/api';
 import { formatCount, formatShare } from '../../lib/format';
 import { useParam } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { searchItems } from '../../lib/search';
 import { View, type ViewProps } from './files';
 import { Meter, shareColumn } from './meter';
@@ -73,7 +73,7 @@ function HalTable({ interfaces, heading, link }: { interfaces: HalCoverage[]; he
 
 export function RunHalApis({ run: { module, id, plan }, heading }: ViewProps) {
   const interfaces = useAll(getRunHalCoverage, { params: { module, id } });
-  const link = plan && <a href={`${pagePaths.planRun(plan.id)}/hal-coverage`}>In the whole plan run</a>;
+  const link = plan && <a href={pagePaths.planHalCoverage(plan.id)}>In the whole plan run</a>;
   return (
     <View heading={heading} query={interfaces}>
       {(all) => <HalTable interfaces={all} heading={heading} link={link} />}

@@ -1,10 +1,10 @@
 import { FileCode } from 'lucide-react';
 import type { MeasuredTest } from '../../../shared/model/api/performance';
-import { pagePaths } from '../../../shared/model/pages';
 import { Page } from '../../components/page';
 import { Empty } from '../../components/states';
 import type { Column } from '../../components/table';
-import { MeasuredModules } from '../performance/measured-modules';
+import { MeasuredModules } from '../../components/measured-modules';
+import { pagePaths } from '../../lib/paths';
 import { shareColumn } from './meter';
 
 const COLUMNS: Column<MeasuredTest>[] = [

@@ -1,6 +1,5 @@
 import { listCoverage, type CoverageBuild, type CoverageTrend } from '../../../shared/model/api/coverage';
 import type { RunDetail } from '../../../shared/model/api/runs';
-import { pagePaths } from '../../../shared/model/pages';
 import { variantKey, type CoverageTotals } from '../../../shared/model/run';
 import { formatSigned } from '../../charts/amounts';
 import { Tabs } from '../../components/controls';
@@ -9,6 +8,7 @@ import { Time } from '../../components/text';
 import { usePages } from '../../lib/api';
 import { formatBuild, formatCount, formatShare, plural } from '../../lib/format';
 import { useChoice, withParams } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { Differences } from './differences';
 import { ExclusionsCard } from './exclusions';
 import { FileList, FolderTree } from './files';

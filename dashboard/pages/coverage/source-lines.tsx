@@ -7,7 +7,7 @@ import { CsvButton } from '../../components/controls';
 import { Card } from '../../components/page';
 import { formatCount, formatShare, plural } from '../../lib/format';
 import { useParam, withParams } from '../../lib/location';
-import { useRowWindow } from '../module/row-window';
+import { useRowWindow } from '../../lib/row-window';
 
 const ROW_PX = 21;
 /** Shown above a chosen line. */

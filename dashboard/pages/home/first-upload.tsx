@@ -2,11 +2,12 @@ import { FileUp } from 'lucide-react';
 import { Card, Page } from '../../components/page';
 import { Empty } from '../../components/states';
 import { CodeBlock } from '../../components/text';
+import { BASE_URL } from '../../lib/paths';
 import { useSession } from '../../lib/session';
-import { UploadButton, UploadState, type FileUpload } from './upload';
+import { UploadButton, UploadState, type FileUpload } from '../../components/file-upload';
 
 export function FirstUpload({ upload }: { upload: FileUpload }) {
-  const { signIn = 'none', apiUrl = location.origin } = useSession().data ?? {};
+  const { signIn = 'none', apiUrl = BASE_URL } = useSession().data ?? {};
   const needsToken = signIn !== 'none';
   const authorization = needsToken ? ' -H "Authorization: Bearer $VTS_TOKEN"' : '';
   return (

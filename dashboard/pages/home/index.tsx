@@ -8,7 +8,7 @@ import { formatCount, formatShare, plural } from '../../lib/format';
 import { FirstUpload } from './first-upload';
 import { ModuleTable } from './module-table';
 import { RecentChanges, useRecentChanges } from './recent-changes';
-import { UploadButton, UploadState, useFileUpload } from './upload';
+import { UploadButton, UploadState, useFileUpload } from '../../components/file-upload';
 import './home.css';
 
 export function HomePage() {

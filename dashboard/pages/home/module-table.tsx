@@ -1,6 +1,5 @@
 import type { Favorite } from '../../../shared/model/api/favorites';
 import type { TestSummary } from '../../../shared/model/api/tests';
-import { pagePaths } from '../../../shared/model/pages';
 import { Badge, Count } from '../../components/badges';
 import { Tabs } from '../../components/controls';
 import { FavoriteButton } from '../../components/favorite-button';
@@ -10,6 +9,7 @@ import { Table, type Column } from '../../components/table';
 import { Time } from '../../components/text';
 import { formatBuild, formatCount } from '../../lib/format';
 import { useChoice, useParam, withParams } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { searchItems } from '../../lib/search';
 import { useState } from 'react';
 

@@ -3,7 +3,6 @@ import type { Page } from '../../../shared/model/api/endpoint';
 import { listNotifications } from '../../../shared/model/api/notifications';
 import type { Notification } from '../../../shared/model/notification';
 import { variantName } from '../../../shared/model/notification-lines';
-import { pagePaths } from '../../../shared/model/pages';
 import { VerdictBadge } from '../../components/badges';
 import { describeRange } from '../../components/case-standing';
 import { Card } from '../../components/page';
@@ -11,6 +10,7 @@ import { Empty, Loaded, type Reading } from '../../components/states';
 import { CaseName, Time } from '../../components/text';
 import { useApi, WALL_REFRESH_MS } from '../../lib/api';
 import { formatCount } from '../../lib/format';
+import { pagePaths } from '../../lib/paths';
 
 const CHANGES_SHOWN = 8;
 const CASES_IN_CHANGE = 2;

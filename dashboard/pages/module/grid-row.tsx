@@ -1,7 +1,8 @@
 import { memo, useState } from 'react';
 import type { GridRow } from '../../../shared/model/api/history';
-import { pagePaths, withQuery } from '../../../shared/model/pages';
+import { withQuery } from '../../../shared/model/pages';
 import { CaseName } from '../../components/text';
+import { pagePaths } from '../../lib/paths';
 import { cellOf } from './use-grid';
 
 interface GridColumn {

@@ -1,13 +1,13 @@
 import { memo, useMemo, type CSSProperties, type KeyboardEvent } from 'react';
 import type { Grid } from '../../../shared/model/api/history';
 import type { RunSummary } from '../../../shared/model/api/runs';
-import { pagePaths } from '../../../shared/model/pages';
 import { describeCounts } from '../../components/badges';
 import { stateOfRun } from '../../components/run-link';
 import { ActionError } from '../../components/states';
 import { formatBuild, formatDay, formatTime } from '../../lib/format';
+import { pagePaths } from '../../lib/paths';
 import { Row } from './grid-row';
-import { useRowWindow } from './row-window';
+import { useRowWindow } from '../../lib/row-window';
 import { useGridRows, type GridRequest } from './use-grid';
 
 const ROW_PX = 24;

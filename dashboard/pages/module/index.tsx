@@ -1,7 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { Grid } from '../../../shared/model/api/history';
 import type { RunSummary } from '../../../shared/model/api/runs';
-import { pagePaths } from '../../../shared/model/pages';
 import { variantKey } from '../../../shared/model/run';
 import { Badge, CountBar, countsByVerdict, VerdictBadge, VERDICTS_WORST_FIRST } from '../../components/badges';
 import { CsvButton, Tabs } from '../../components/controls';
@@ -11,6 +10,7 @@ import { Empty, Loaded } from '../../components/states';
 import { Time } from '../../components/text';
 import { formatBuild, formatCount, plural } from '../../lib/format';
 import { withParams } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { CaseGrid } from './grid';
 import { exportGrid, useGrid, type GridRequest } from './use-grid';
 import { VariantChoice } from './variant-choice';

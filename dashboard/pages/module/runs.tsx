@@ -1,5 +1,4 @@
 import { listRuns, type RunSummary } from '../../../shared/model/api/runs';
-import { pagePaths } from '../../../shared/model/pages';
 import { COUNT_COLUMNS, timeColumn, variantColumns } from '../../components/columns';
 import { ModuleFrame } from '../../components/module-frame';
 import { RunLink } from '../../components/run-link';
@@ -9,6 +8,7 @@ import { Table, type Column } from '../../components/table';
 import { usePages } from '../../lib/api';
 import { durationOf, formatShare } from '../../lib/format';
 import { useParam } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { parseRunSearch } from '../../lib/run-search';
 
 const COLUMNS: Column<RunSummary>[] = [

@@ -4,7 +4,6 @@ import { listNotifications } from '../../../shared/model/api/notifications';
 import { listTests } from '../../../shared/model/api/tests';
 import { totalOf, type Notification } from '../../../shared/model/notification';
 import { linesOf, type Line } from '../../../shared/model/notification-lines';
-import { pagePaths } from '../../../shared/model/pages';
 import { Badge } from '../../components/badges';
 import { CsvButton, Select } from '../../components/controls';
 import { Card, Page } from '../../components/page';
@@ -13,6 +12,7 @@ import { Time } from '../../components/text';
 import { useAll, usePages, WALL_REFRESH_MS } from '../../lib/api';
 import { formatCount, formatTime } from '../../lib/format';
 import { useChoice, useParam } from '../../lib/location';
+import { BASE_PATH, pagePaths } from '../../lib/paths';
 import './notifications.css';
 
 const LINES_AT_FIRST = 3;
@@ -119,7 +119,7 @@ function Item({ notification }: { notification: Notification }) {
         {lines.slice(0, isOpen ? undefined : LINES_AT_FIRST).map((line, at) => (
           <li key={at}>
             <Badge tone={line.tone}>{line.label}</Badge>
-            <a className="plain wrap" href={line.path}>
+            <a className="plain wrap" href={BASE_PATH + line.path}>
               {line.name}
             </a>
             <small className="wrap">{detailOf(line)}</small>

@@ -1,11 +1,11 @@
 import { ChartLine } from 'lucide-react';
 import type { MeasuredTest } from '../../../shared/model/api/performance';
-import { pagePaths } from '../../../shared/model/pages';
 import { Count } from '../../components/badges';
 import { Page } from '../../components/page';
 import { Empty } from '../../components/states';
 import type { Column } from '../../components/table';
-import { MeasuredModules } from './measured-modules';
+import { MeasuredModules } from '../../components/measured-modules';
+import { pagePaths } from '../../lib/paths';
 
 const COLUMNS: Column<MeasuredTest>[] = [
   {

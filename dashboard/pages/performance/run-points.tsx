@@ -1,7 +1,6 @@
 import { ArrowLeft, ChartLine } from 'lucide-react';
 import { listPoints, type RunPoint } from '../../../shared/model/api/performance';
 import { getRun } from '../../../shared/model/api/runs';
-import { pagePaths } from '../../../shared/model/pages';
 import { Select } from '../../components/controls';
 import { Card } from '../../components/page';
 import { Empty, Loaded } from '../../components/states';
@@ -9,6 +8,7 @@ import { Time } from '../../components/text';
 import { useAll, useApi } from '../../lib/api';
 import { formatBuild, formatVariant } from '../../lib/format';
 import { useParam, withParams } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { PointViews } from './point-views';
 import { nameOfSeries } from './wording';
 

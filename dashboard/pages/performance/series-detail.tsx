@@ -1,7 +1,6 @@
 import { ArrowLeft } from 'lucide-react';
 import type { SeriesBuild } from '../../../shared/model/api/performance';
 import type { Change, RegressionMode } from '../../../shared/model/measurements';
-import { pagePaths } from '../../../shared/model/pages';
 import { formatAmount } from '../../charts/amounts';
 import { Legend } from '../../charts/marks';
 import { RangeChoice } from '../../charts/range';
@@ -12,6 +11,7 @@ import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { formatBuild, formatCount, formatVariant } from '../../lib/format';
 import { useChoice, withParams } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { pathOfValues, SeriesChart } from './series-chart';
 import { useSeries, type SeriesWithBuilds } from './use-series';
 import { amountColumn, describeShift, nameOfSeries, ShiftBadge, SPREAD_COLUMNS, toneOfShift } from './wording';

@@ -6,7 +6,6 @@ import {
   type PlanModule,
   type PlanRunSummary,
 } from '../../../shared/model/api/plans';
-import { pagePaths } from '../../../shared/model/pages';
 import type { Variant } from '../../../shared/model/run';
 import { Mark } from '../../components/badges';
 import { Page } from '../../components/page';
@@ -16,6 +15,7 @@ import { Table } from '../../components/table';
 import { call, callAll, WALL_REFRESH_MS } from '../../lib/api';
 import { formatVariant } from '../../lib/format';
 import { useParam } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { searchItems } from '../../lib/search';
 import { matrixColumns, PLAN_STATES } from './matrix';
 
@@ -70,7 +70,7 @@ export default function PlanBuildPage() {
       title={`Build ${build} on every device`}
       crumbs={[
         { label: 'Plans', href: pagePaths.plans() },
-        { label: plan || 'All plans', href: pagePaths.plan(plan) },
+        { label: plan || 'All plans', href: pagePaths.plans(plan) },
       ]}
     >
       <Loaded query={matrix}>

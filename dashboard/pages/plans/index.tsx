@@ -5,7 +5,6 @@ import {
   type GreenBuild,
   type PlanRunSummary,
 } from '../../../shared/model/api/plans';
-import { pagePaths } from '../../../shared/model/pages';
 import { Badge, CountBar, Mark } from '../../components/badges';
 import { COUNT_COLUMNS, timeColumn, variantColumns } from '../../components/columns';
 import { Select, Tabs } from '../../components/controls';
@@ -18,6 +17,7 @@ import { Time } from '../../components/text';
 import { useAll, useApi, usePages, WALL_REFRESH_MS } from '../../lib/api';
 import { formatBuild, formatCount } from '../../lib/format';
 import { navigate, useChoice, useParam, withParams } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { parseRunSearch, PLAN_KEYS } from '../../lib/run-search';
 import { PLAN_STATES } from './matrix';
 
@@ -93,7 +93,7 @@ export default function PlansPage() {
                 label="Plans"
                 tabs={['', ...items.map(({ name }) => name)].map((name) => ({
                   label: name || 'All plans',
-                  href: pagePaths.plan(name),
+                  href: pagePaths.plans(name),
                   current: name === plan,
                 }))}
               />

@@ -1,9 +1,9 @@
 import type { PlanCell, PlanModule } from '../../../shared/model/api/plans';
-import { pagePaths } from '../../../shared/model/pages';
 import type { Variant } from '../../../shared/model/run';
 import { Badge, describeCounts, Mark } from '../../components/badges';
 import type { Column } from '../../components/table';
 import { formatCount, formatVariant } from '../../lib/format';
+import { pagePaths } from '../../lib/paths';
 import './plans.css';
 
 /** Worst first. */

@@ -1,7 +1,6 @@
 import { LayoutGrid } from 'lucide-react';
 import { getPlanRun, listPlanModules, type PlanInvocation, type PlanRunDetail } from '../../../shared/model/api/plans';
 import { getPlanHalCoverage } from '../../../shared/model/api/coverage';
-import { pagePaths } from '../../../shared/model/pages';
 import { Badge, VerdictBadge } from '../../components/badges';
 import { COUNT_COLUMNS, timeColumn } from '../../components/columns';
 import { CompareButton } from '../../components/compare-button';
@@ -16,6 +15,7 @@ import { ExternalLink, Time } from '../../components/text';
 import { useApi, usePages } from '../../lib/api';
 import { capitalize, durationOf, formatCount, formatShare, formatVariant } from '../../lib/format';
 import { useChoice, useParam, withParams } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { matrixColumns, PLAN_STATES } from './matrix';
 
 export default function PlanRunPage(params: { id: string }) {
@@ -35,7 +35,7 @@ export default function PlanRunPage(params: { id: string }) {
           title={run.build ? `${run.plan} on build ${run.build}` : run.plan}
           crumbs={[
             { label: 'Plans', href: pagePaths.plans() },
-            { label: run.plan, href: pagePaths.plan(run.plan) },
+            { label: run.plan, href: pagePaths.plans(run.plan) },
           ]}
           badges={<PlanBadges run={run} />}
           subtitle={

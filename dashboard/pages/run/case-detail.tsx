@@ -3,7 +3,6 @@ import { useEffect, useRef } from 'react';
 import { listCaseStates } from '../../../shared/model/api/breakages';
 import type { RunCase, RunDetail } from '../../../shared/model/api/runs';
 import { verdictOfResult } from '../../../shared/model/cases';
-import { pagePaths } from '../../../shared/model/pages';
 import { variantKey } from '../../../shared/model/run';
 import { Badge, Mark, VerdictBadge } from '../../components/badges';
 import { RegressionRange, MarkCaseButton } from '../../components/case-standing';
@@ -12,6 +11,7 @@ import { IssueLine } from '../../components/known-issue';
 import { Loaded, type Reading } from '../../components/states';
 import { useAll } from '../../lib/api';
 import { formatDuration } from '../../lib/format';
+import { pagePaths } from '../../lib/paths';
 
 /** Past this many, the marks say no more than their count. */
 const MAX_ATTEMPTS_SHOWN = 30;

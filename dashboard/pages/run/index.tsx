@@ -1,5 +1,4 @@
 import { getCase, getRun, listCases, type RunDetail } from '../../../shared/model/api/runs';
-import { pagePaths } from '../../../shared/model/pages';
 import { Badge, hasNoCases, VerdictBadge, VERDICTS_WORST_FIRST } from '../../components/badges';
 import { CompareButton } from '../../components/compare-button';
 import { CountStats } from '../../components/count-stats';
@@ -10,6 +9,7 @@ import { Time } from '../../components/text';
 import { useApi, usePages } from '../../lib/api';
 import { formatVariant } from '../../lib/format';
 import { useChoice, useParam } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { CaseDetail } from './case-detail';
 import { CaseList } from './case-list';
 import { RunFacts } from './run-facts';

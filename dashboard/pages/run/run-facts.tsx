@@ -1,9 +1,10 @@
 import type { RunDetail } from '../../../shared/model/api/runs';
-import { pagePaths, withQuery } from '../../../shared/model/pages';
+import { withQuery } from '../../../shared/model/pages';
 import { DeviceTable } from '../../components/device-table';
 import { Card, Facts } from '../../components/page';
 import { ExternalLink } from '../../components/text';
 import { durationOf, formatShare, plural } from '../../lib/format';
+import { pagePaths } from '../../lib/paths';
 
 export function RunFacts({ run }: { run: RunDetail }) {
   const { module, plan, coverage, apiCoverage, links, devices } = run;

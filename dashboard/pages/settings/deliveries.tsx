@@ -5,7 +5,7 @@ import { timeColumn } from '../../components/columns';
 import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { usePages, WALL_REFRESH_MS } from '../../lib/api';
-import { SettingsFrame } from './frame';
+import { SettingsFrame } from '../../components/settings-frame';
 
 const LOOKS: Record<Delivery['status'], Outcome> = {
   pending: 'incomplete',

@@ -2,16 +2,16 @@ import { Bell, BellOff, Star } from 'lucide-react';
 import { useId, type FormEvent } from 'react';
 import { deleteFavorite, listFavorites, putFavorite, type Favorite } from '../../../shared/model/api/favorites';
 import { listTests } from '../../../shared/model/api/tests';
-import { pagePaths } from '../../../shared/model/pages';
 import { Badge } from '../../components/badges';
 import { Card } from '../../components/page';
 import { ActionError, Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { useAction, useAll } from '../../lib/api';
 import { useParam } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { useSession } from '../../lib/session';
 import { filledFields } from './form';
-import { SettingsFrame } from './frame';
+import { SettingsFrame } from '../../components/settings-frame';
 
 const COLUMNS: Column<Favorite>[] = [
   {

@@ -12,7 +12,7 @@ import { CodeBlock, Time } from '../../components/text';
 import { call, useAction, useAll } from '../../lib/api';
 import { useSession } from '../../lib/session';
 import { filledFields } from './form';
-import { SettingsFrame } from './frame';
+import { SettingsFrame } from '../../components/settings-frame';
 
 const ROLE_LABELS: Record<Role, string> = {
   viewer: 'Viewer: reads results',

@@ -6,7 +6,7 @@ import { ConfirmButton } from '../../components/confirm-button';
 import { ActionError, Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { call, useAction, useAll } from '../../lib/api';
-import { SettingsFrame } from './frame';
+import { SettingsFrame } from '../../components/settings-frame';
 import { TYPE_LABELS, WebhookDialog } from './webhook-dialog';
 import './settings.css';
 

@@ -1,6 +1,5 @@
 import { CircleCheck } from 'lucide-react';
 import { listClusterModules, listClusters } from '../../../shared/model/api/breakages';
-import { pagePaths } from '../../../shared/model/pages';
 import { BreakageTable } from '../../components/breakage-table';
 import { LAB_FAULT_SIGNS } from '../../components/case-standing';
 import { Card, Page } from '../../components/page';
@@ -9,6 +8,7 @@ import { CodeBlock } from '../../components/text';
 import { useAll } from '../../lib/api';
 import { formatCount, plural } from '../../lib/format';
 import { useParam, withParams } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { ClusterBadges, MarkClusterButton, NO_REASON } from './clusters';
 
 export default function ClusterPage({ id }: { id: string }) {

@@ -1,7 +1,6 @@
 import { CircleCheck } from 'lucide-react';
 import { listClusters, type Cluster } from '../../../shared/model/api/breakages';
 import { literalPattern } from '../../../shared/model/api/known-issues';
-import { pagePaths } from '../../../shared/model/pages';
 import { Badge, Count } from '../../components/badges';
 import { LabFaultBadge } from '../../components/case-standing';
 import { IssueButton } from '../../components/known-issue';
@@ -11,6 +10,7 @@ import { Table, type Column } from '../../components/table';
 import { useAll } from '../../lib/api';
 import { formatCount } from '../../lib/format';
 import { useParam } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { searchItems } from '../../lib/search';
 import { TriageFrame } from './frame';
 

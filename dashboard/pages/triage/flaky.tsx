@@ -1,6 +1,5 @@
 import { CircleCheck } from 'lucide-react';
 import { listFlakyCases, type FlakyCase } from '../../../shared/model/api/breakages';
-import { pagePaths } from '../../../shared/model/pages';
 import { variantKey } from '../../../shared/model/run';
 import { Badge } from '../../components/badges';
 import { CaseCell, MODULE_COLUMN, variantColumns } from '../../components/columns';
@@ -10,6 +9,7 @@ import { Table, type Column } from '../../components/table';
 import { useAll } from '../../lib/api';
 import { formatShare } from '../../lib/format';
 import { useParam } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
 import { searchItems } from '../../lib/search';
 import { TriageFrame } from './frame';
 

@@ -1,8 +1,6 @@
 import { Download, RotateCw } from 'lucide-react';
 import { useEffect } from 'react';
-import { urlOf } from '../../../shared/model/api/endpoint';
 import { deleteUpload, downloadUpload, getUpload, reingestUpload } from '../../../shared/model/api/uploads';
-import { pagePaths } from '../../../shared/model/pages';
 import type { Upload } from '../../../shared/model/upload';
 import { ConfirmButton } from '../../components/confirm-button';
 import { Card, Facts, Page, Stat, Stats } from '../../components/page';
@@ -12,6 +10,7 @@ import { ExternalLink, Time } from '../../components/text';
 import { call, useAction, useApi } from '../../lib/api';
 import { capitalize, formatCount, formatShare, plural } from '../../lib/format';
 import { navigate } from '../../lib/location';
+import { apiPath, pagePaths } from '../../lib/paths';
 import { useHasRole } from '../../lib/session';
 import { formatBytes, nameOfUpload, UploadBadge } from './outcome';
 
@@ -68,7 +67,7 @@ function Actions({ upload }: { upload: Upload }) {
     <>
       <ActionError error={again.error} />
       {again.isSuccess && upload.status !== 'queued' && <Notice>It has been read again.</Notice>}
-      <a className="button" href={urlOf(downloadUpload, { params })} download>
+      <a className="button" href={apiPath(downloadUpload, { params })} download>
         <Download />
         Download
       </a>

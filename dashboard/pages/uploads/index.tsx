@@ -1,5 +1,4 @@
 import { listUploads } from '../../../shared/model/api/uploads';
-import { pagePaths } from '../../../shared/model/pages';
 import { UploadStatus, type Upload } from '../../../shared/model/upload';
 import { Count } from '../../components/badges';
 import { timeColumn } from '../../components/columns';
@@ -10,7 +9,8 @@ import { Table, type Column } from '../../components/table';
 import { usePages, WALL_REFRESH_MS } from '../../lib/api';
 import { capitalize } from '../../lib/format';
 import { useChoice, withParams } from '../../lib/location';
-import { UploadButton, UploadState, useFileUpload } from '../home/upload';
+import { UploadButton, UploadState, useFileUpload } from '../../components/file-upload';
+import { pagePaths } from '../../lib/paths';
 import { describeOutcome, formatBytes, nameOfUpload, UploadBadge } from './outcome';
 
 const COLUMNS: Column<Upload>[] = [

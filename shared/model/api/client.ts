@@ -1,8 +1,17 @@
 import { Problem } from '../errors';
-import { ProblemDocument, urlOf, type Endpoint, type RequestOf, type ResponseOf } from './endpoint';
+import { LIMITS } from '../limits';
+import {
+  ProblemDocument,
+  urlOf,
+  type Endpoint,
+  type Page,
+  type PageQuery,
+  type RequestOf,
+  type ResponseOf,
+} from './endpoint';
 
 export interface Connection {
-  /** Without a slash at the end. Empty in a browser. */
+  /** Without a slash at the end. In a browser, only the project's path. */
   baseUrl: string;
   token?: string;
 }
@@ -34,4 +43,16 @@ export async function problemOfResponse(response: Response): Promise<Problem> {
   const { data } = ProblemDocument.safeParse(await response.json().catch(() => undefined));
   const detail = data?.detail ?? `The server answered ${response.status} ${response.statusText}.`;
   return new Problem(response.status, detail, Number(response.headers.get('retry-after')) || undefined);
+}
+
+/** Every item of a list, however many pages it has. */
+export async function everyItem<Item>(pageAt: (query: PageQuery) => Promise<Page<Item>>): Promise<Item[]> {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await pageAt({ limit: LIMITS.pageItems, cursor });
+    items.push(...page.items);
+    cursor = page.nextCursor;
+  } while (cursor);
+  return items;
 }

@@ -24,6 +24,10 @@ export const BaseReference = z
   .refine((text) => text === 'latest' || NAMED_RUNS.test(text), `${EXPECTED}, or latest`)
   .describe("As `head`, or `latest`: for each module and variant, the newest postsubmit build before the head's");
 
+/** People type a build's ID alone. The other references, such as `plan-run:ID`, pass as they are. */
+export const referenceOf = (text: string) => (NAMED_RUNS.test(text) ? text : `build:${text}`);
+export const baseReferenceOf = (text: string) => (text === 'latest' ? text : referenceOf(text));
+
 export const CompareQuery = z.strictObject({
   head: HeadReference,
   base: BaseReference.default('latest'),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Role } from '../caller';
 import { LIMITS } from '../limits';
-import { notEndingInZ } from '../pages';
+import { fillPattern } from '../pages';
 
 /** One route of the API. The server, the OpenAPI document, the CLI and the dashboard all work from these. */
 export interface Endpoint {
@@ -25,7 +25,7 @@ export function endpoint<const E extends Endpoint>(definition: E): E {
   return definition;
 }
 
-type ParameterNames<Path extends string> = Path extends `${string}:${infer Rest}`
+export type ParameterNames<Path extends string> = Path extends `${string}:${infer Rest}`
   ? Rest extends `${infer Name}/${infer Tail}`
     ? Name | ParameterNames<Tail>
     : Rest
@@ -50,7 +50,7 @@ export function urlOf<E extends Endpoint>({ path }: E, { params, query }: Reques
   for (const [name, value] of Object.entries(query ?? {})) {
     if (value !== undefined && value !== '') search.set(name, String(value));
   }
-  const filled = notEndingInZ(path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(segments[name]!)));
+  const filled = fillPattern(path, (name) => segments[name]!);
   return search.size > 0 ? `${filled}?${search}` : filled;
 }
 

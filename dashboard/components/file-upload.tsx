@@ -1,16 +1,16 @@
 import { useMutation } from '@tanstack/react-query';
 import { Upload as UploadIcon } from 'lucide-react';
 import { useEffect } from 'react';
-import { getSession } from '../../../shared/model/api/access';
-import { getUpload, postUpload } from '../../../shared/model/api/uploads';
-import { pagePaths } from '../../../shared/model/pages';
-import type { Upload } from '../../../shared/model/upload';
-import { ActionError, explain, Notice } from '../../components/states';
-import { call, refreshAll } from '../../lib/api';
-import { plural } from '../../lib/format';
-import { navigate } from '../../lib/location';
-import { useHasRole } from '../../lib/session';
-import { fitRequest } from './fit-request';
+import { getSession } from '../../shared/model/api/access';
+import { getUpload, postUpload } from '../../shared/model/api/uploads';
+import type { Upload } from '../../shared/model/upload';
+import { pagePaths } from '../lib/paths';
+import { ActionError, explain, Notice } from './states';
+import { call, refreshAll } from '../lib/api';
+import { plural } from '../lib/format';
+import { navigate } from '../lib/location';
+import { useHasRole } from '../lib/session';
+import { fitRequest } from '../lib/fit-request';
 
 const FIRST_POLL_MS = 50;
 const LONGEST_POLL_MS = 2000;

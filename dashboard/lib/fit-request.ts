@@ -1,5 +1,6 @@
-import type { Session } from '../../../shared/model/api/access';
-import { LIMITS } from '../../../shared/model/limits';
+import type { Session } from '../../shared/model/api/access';
+import { LIMITS } from '../../shared/model/limits';
+import { BASE_URL } from './paths';
 
 const PACKED_NAME = /\.(zip|gz)$/i;
 
@@ -7,7 +8,7 @@ const PACKED_NAME = /\.(zip|gz)$/i;
  * The file, gzipped if only then does it fit in a request to Google Cloud. The command line sends larger ones
  * straight to the bucket, but these pages call no other origin.
  */
-export async function fitRequest(file: File, { signIn, apiUrl = location.origin }: Session): Promise<File> {
+export async function fitRequest(file: File, { signIn, apiUrl = BASE_URL }: Session): Promise<File> {
   if (signIn !== 'iap' || file.size <= LIMITS.requestBytes) return file;
   const packed = PACKED_NAME.test(file.name) ? file : await gzip(file);
   if (packed.size <= LIMITS.requestBytes) return packed;

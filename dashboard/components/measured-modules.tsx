@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { listMeasuredTests, type MeasuredTest } from '../../../shared/model/api/performance';
-import { SearchBox } from '../../components/search-box';
-import { Empty, Loaded } from '../../components/states';
-import { Table, type Column } from '../../components/table';
-import { useAll, WALL_REFRESH_MS } from '../../lib/api';
-import { useParam } from '../../lib/location';
-import { searchItems } from '../../lib/search';
+import { listMeasuredTests, type MeasuredTest } from '../../shared/model/api/performance';
+import { SearchBox } from './search-box';
+import { Empty, Loaded } from './states';
+import { Table, type Column } from './table';
+import { useAll, WALL_REFRESH_MS } from '../lib/api';
+import { useParam } from '../lib/location';
+import { searchItems } from '../lib/search';
 
 interface MeasuredModulesProps {
   has: 'performance' | 'coverage';

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from 'react';
-import { useSettled } from '../../lib/clock';
+import { useSettled } from './clock';
 
 /** Browsers cut an element off at about 17 million pixels. Past this, a pixel of scrolling moves the rows by more. */
 const MAX_HEIGHT_PX = 12_000_000;

@@ -1,13 +1,13 @@
 import { useMutation, type Query } from '@tanstack/react-query';
 import type { FormEvent } from 'react';
-import { getSession, signIn, type SignInMethod } from '../../../shared/model/api/access';
-import { Problem } from '../../../shared/model/errors';
-import { Field } from '../../components/controls';
-import { Card, Page } from '../../components/page';
-import { ActionError } from '../../components/states';
-import { call, queryClient } from '../../lib/api';
-import { useSession } from '../../lib/session';
-import type { PageRoute } from '../../shell/route';
+import { getSession, signIn, type SignInMethod } from '../../shared/model/api/access';
+import { Problem } from '../../shared/model/errors';
+import { Field } from '../components/controls';
+import { Card, Page } from '../components/page';
+import { ActionError } from '../components/states';
+import { call, queryClient } from '../lib/api';
+import { useSession } from '../lib/session';
+import type { PageRoute } from './route';
 import './sign-in.css';
 
 const isRefusal = (error: unknown) => error instanceof Problem && error.status === 401;
@@ -27,13 +27,13 @@ queryClient.getQueryCache().subscribe((event) => {
  * Shows the sign-in form in place of a page, at the page's own address, so that a link still leads where it should.
  * The page does not wait to hear that the caller is signed in.
  */
-export function behindSignIn({ path, Page }: PageRoute): PageRoute {
+export function behindSignIn({ Page, ...route }: PageRoute): PageRoute {
   function Gate(params: Record<string, string>) {
     const { data: session, error } = useSession();
     if (isRefusal(error)) return <SignIn method="iap" />;
     return session && !session.caller ? <SignIn method={session.signIn} /> : <Page {...params} />;
   }
-  return { path, Page: Gate };
+  return { ...route, Page: Gate };
 }
 
 function SignIn({ method }: { method: SignInMethod }) {

@@ -1,27 +1,20 @@
 import { useMutation } from '@tanstack/react-query';
 import { Lock, LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { signOut } from '../../../shared/model/api/access';
-import { pagePaths } from '../../../shared/model/pages';
-import { Tabs } from '../../components/controls';
-import { Card, Page } from '../../components/page';
-import { ActionError, Empty, Loaded } from '../../components/states';
-import { call } from '../../lib/api';
-import { useLocation } from '../../lib/location';
-import { useHasRole, useSession } from '../../lib/session';
+import { signOut } from '../../shared/model/api/access';
+import { pagePaths } from '../lib/paths';
+import { Tabs } from './controls';
+import { Card, Page } from './page';
+import { ActionError, Empty, Loaded } from './states';
+import { call } from '../lib/api';
 
-const OWN_VIEWS = [{ label: 'Favourites', href: pagePaths.favorites() }];
-const ADMINISTRATORS_VIEWS = [
-  { label: 'Tokens', href: '/settings/tokens' },
-  { label: 'Webhooks', href: '/settings/webhooks' },
-  { label: 'Deliveries', href: '/settings/deliveries' },
-];
+import { useSession } from '../lib/session';
+import { useMenu } from '../shell/routes';
 
+/** The heading and tabs of every page in the `settings` menu. It hides a page from those who lack its role. */
 export function SettingsFrame({ children }: { children: ReactNode }) {
-  const { pathname } = useLocation();
   const session = useSession();
-  const views = useHasRole('administrator') ? [...OWN_VIEWS, ...ADMINISTRATORS_VIEWS] : OWN_VIEWS;
-  const tabs = views.map((view) => ({ ...view, current: pathname.startsWith(view.href) }));
+  const tabs = useMenu('settings');
   return (
     <Loaded query={session}>
       {({ caller, signIn }) => (
