@@ -20,6 +20,8 @@ const TWINS: [twin: RegExp, original: RegExp][] = [
   [/(?<=^|\/)instrumentation\.results$/, /^test_result_\d+\.xml$/],
   // The Android Gradle plugin keeps the raw output in a folder for each device.
   [/(?<=^|\/)[^/]+\/testlog\/test-results\.log$/, /^TEST-[^/]*\.xml$/],
+  // Bazel keeps the output of each attempt, which may be TAP.
+  [/(?<=^|\/)(test|test_attempts\/attempt_\d+)\.log$/, /^test\.xml$/],
   [/(?<=^|\/)testng-results\.xml$/, /^(junitreports\/)?TEST-[^/]*\.xml$/],
 ];
 

@@ -1,6 +1,7 @@
 import { InvalidUpload } from '../model/errors';
 import { type Format, invalidFile, located } from './format';
 import { LineCounts } from './line-counts';
+import { linesOf } from './syntax/lines';
 
 const MAX_LINE_CHARACTERS = 2 ** 20;
 const LINE_END = /\r\n?|\n/;
@@ -32,7 +33,7 @@ export const lcov: Format = {
       }
     }
 
-    for await (const lines of linesOf(file.pieces)) {
+    for await (const { lines } of linesOf(file.pieces)) {
       try {
         for (const line of lines) {
           lineNumber++;
@@ -52,18 +53,4 @@ export const lcov: Format = {
 function firstRecordOf(text: string): string | undefined {
   const lines = text.split(LINE_END).map((line) => line.trim());
   return lines.find((line) => line !== '' && !line.startsWith('#'));
-}
-
-/** The lines that each piece completes. A line past the limit is yielded unfinished. */
-async function* linesOf(pieces: AsyncIterable<string>): AsyncIterable<string[]> {
-  let unfinished = '';
-  for await (const piece of pieces) {
-    const text = unfinished + piece;
-    // A carriage return at the end may be half of a line end.
-    const held = text.endsWith('\r') ? '\r' : '';
-    const lines = text.slice(0, text.length - held.length).split(LINE_END);
-    unfinished = lines.at(-1)!.length > MAX_LINE_CHARACTERS ? '' : lines.pop()! + held;
-    yield lines;
-  }
-  if (unfinished) yield [unfinished];
 }

@@ -2,10 +2,11 @@ import { groupBy } from '../model/lists';
 import type { ProfilingPoint } from '../model/measurements';
 import { commonFolder } from '../model/paths';
 import type { ReportSink, RunSink } from '../model/report';
+import type { Device } from '../model/run';
 import { counted } from '../model/wording';
 import { quote, quotePath } from './format';
 
-/** The one run of an upload's JUnit, GoogleTest, benchmark and coverage files, none of which names a module. */
+/** The one run of an upload's files that name no module: all but those of the xTS suites. */
 export class SharedRun {
   private opened?: RunSink;
   private startedAt?: number;
@@ -17,6 +18,8 @@ export class SharedRun {
   /** Two of each are enough to know that there are several. */
   private readonly hosts = new Set<string>();
   private readonly devices = new Set<string>();
+  /** The devices of the first file that names each build. */
+  private readonly builds = new Map<string, Partial<Device>[]>();
   /** Held to the end, since only then is it known which names several programs use. */
   private readonly benchmarks: { program: string; point: ProfilingPoint }[] = [];
 
@@ -62,6 +65,12 @@ export class SharedRun {
     if (device && this.devices.size < 2) this.devices.add(device);
   }
 
+  /** The first device decides the variant. If the files disagree on its build, the run has none. */
+  noteBuild(devices: Partial<Device>[]): void {
+    const key = JSON.stringify({ ...devices[0], serial: undefined });
+    if (!this.builds.has(key) && this.builds.size < 2) this.builds.set(key, devices);
+  }
+
   /** What a file calls itself: the module's name when the upload has neither a `module` nor a file name. */
   noteTitle(title: string | undefined): void {
     this.title ||= title;
@@ -99,7 +108,8 @@ export class SharedRun {
     // As the target, a device keeps its results apart from those that other devices upload.
     const target = onlyOne(this.devices);
     const { startedAt, endedAt, incomplete } = this;
-    const devices = target ? [{ target }] : undefined;
+    const devices = target ? [{ target }] : onlyOne(new Set(this.builds.values()));
+    if (this.builds.size > 1) this.sink.warn('The files name several builds, so the run takes none from them.');
     this.run.close({ module: name, startedAt, endedAt, incomplete, host: onlyOne(this.hosts), devices });
   }
 
@@ -115,6 +125,6 @@ export class SharedRun {
   }
 }
 
-function onlyOne(values: Set<string>): string | undefined {
+function onlyOne<Value>(values: Set<Value>): Value | undefined {
   return values.size === 1 ? [...values][0] : undefined;
 }

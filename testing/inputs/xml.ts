@@ -6,10 +6,10 @@ function escape(text = ''): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-function* inPieces(lines: Iterable<string>): Iterable<Buffer> {
+export function* inPieces(lines: Iterable<string>, ending = '\n'): Iterable<Buffer> {
   let piece = '';
   for (const line of lines) {
-    piece += `${line}\n`;
+    piece += line + ending;
     if (piece.length < PIECE_CHARACTERS) continue;
     yield Buffer.from(piece);
     piece = '';

@@ -16,12 +16,14 @@ const MISSING_COMMA = /\}(?= +\{\s+"name": "NonTestSuiteFailure")/;
 export type JsonObject = Readonly<Record<string, unknown>>;
 
 export const asText = (value: unknown) => (typeof value === 'string' ? value : undefined);
+export const asNumber = (value: unknown) => (Number.isFinite(value) ? (value as number) : undefined);
 export const asObject = (value: unknown) => (typeof value === 'object' && value !== null ? (value as JsonObject) : {});
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /**
  * Hands over, one at a time, the objects of every list under the key `listKey`. Returns the rest of the document, in
  * which those lists are empty, so memory does not grow with their length. `before` is the text of that rest so far.
+ * A key such as `results.tests` asks only for the list at that path from the top.
  */
 export async function readJson(
   file: TextFile,
@@ -50,6 +52,8 @@ class ListSplitter {
   private escaped = false;
   /** The last string outside the lists, while it is short enough to be their key. */
   private key = '';
+  /** The key of each open object and list outside the lists, by depth. */
+  private readonly keys: string[] = [];
   /** The depth inside the open list, or 0. */
   private listDepth = 0;
   private listLine = 0;
@@ -81,8 +85,9 @@ class ListSplitter {
       } else if (code === OPEN_OBJECT || code === OPEN_LIST) {
         if (++this.depth > LIMITS.nestingLevels)
           this.fail(`is nested deeper than the limit of ${LIMITS.nestingLevels} levels`);
-        if (code === OPEN_LIST && this.listDepth === 0 && this.key === this.listKey)
-          this.openList(piece.slice(start, at + 1));
+        if (this.listDepth > 0) continue;
+        this.keys[this.depth] = this.key;
+        if (code === OPEN_LIST && this.isAtListKey()) this.openList(piece.slice(start, at + 1));
       } else if (code === CLOSE_OBJECT || code === CLOSE_LIST) {
         this.depth--;
         if (this.listDepth > 0 && this.depth === this.listDepth) this.closeItem(this.item + piece.slice(start, at + 1));
@@ -98,6 +103,11 @@ class ListSplitter {
   end(): JsonObject {
     if (this.depth > 0 || this.inString) this.fail('is truncated: it ends before its brackets are closed');
     return this.parse(this.rest, 1);
+  }
+
+  private isAtListKey(): boolean {
+    if (!this.listKey.includes('.')) return this.key === this.listKey;
+    return this.listKey.endsWith(`.${this.key}`) && this.keys.slice(2, this.depth + 1).join('.') === this.listKey;
   }
 
   private readString(code: number): void {
