@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import { until } from '../../testing/until';
 import { platforms, range } from './platforms';
 
@@ -51,5 +52,32 @@ describe.each(platforms)('the topic on $name', ({ open }) => {
     await publish('poison');
     await until(() => dead.length >= 2, 'the dead letter to come again');
     expect(dead.slice(0, 2)).toEqual(['poison', 'poison']);
+  });
+});
+
+describe('the topic on one machine, when the clock is set back an hour', () => {
+  afterEach(() => jest.restoreAllMocks());
+
+  it('delivers what was waiting, and what was to be tried again', async () => {
+    const { services, subscribe, stop } = platforms[0].open();
+    const realNow = Date.now;
+    let lead = 3_600_000;
+    jest.spyOn(Date, 'now').mockImplementation(() => realNow() + lead);
+    const delivered = [];
+    subscribe({
+      async deliver({ uploadId }) {
+        delivered.push(uploadId);
+        if (delivered.length > 1) return;
+        // By then this failure has been recorded.
+        setImmediate(async () => {
+          await services.topic.publish({ uploadId: 'waiting' });
+          lead = 0;
+        });
+        throw new Error('not now');
+      },
+    });
+    await services.topic.publish({ uploadId: 'retried' });
+    await until(() => delivered.length === 3, 'both deliveries').finally(stop);
+    expect(delivered.sort()).toEqual(['retried', 'retried', 'waiting']);
   });
 });

@@ -12,6 +12,8 @@ export interface DeliveryPolicy {
 
 const DEFAULT_POLICY: DeliveryPolicy = { concurrency: 16, maxAttempts: 6, firstBackoffMs: 1000 };
 const MAX_BACKOFF_MS = 600_000;
+/** A backoff is multiplied by a random number between this and one less. */
+const MAX_JITTER = 1.5;
 /** How soon a retry, or a message that another thread published, is noticed. */
 const POLL_MS = 200;
 
@@ -33,9 +35,12 @@ export class SqliteTopic implements Topic {
         `INSERT INTO messages (upload_id, due_at, failures)
          SELECT value, ?, 0 FROM json_each(?) WHERE value NOT IN (SELECT upload_id FROM messages)`,
       ),
+      // A message that is due later than its longest backoff allows was stamped before the clock was set back.
       due: sqlite.prepare<unknown[], Message>(
         `SELECT id, upload_id AS uploadId, failures FROM messages
-         WHERE due_at <= ? AND upload_id NOT IN (SELECT value FROM json_each(?)) ORDER BY due_at LIMIT ?`,
+         WHERE (due_at <= @now OR due_at > @now + ${MAX_JITTER} * min(@firstBackoffMs * (1 << min(failures, 30) >> 1), ${MAX_BACKOFF_MS}))
+           AND upload_id NOT IN (SELECT value FROM json_each(@busy))
+         ORDER BY due_at LIMIT @limit`,
       ),
       postpone: sqlite.prepare('UPDATE messages SET due_at = ?, failures = failures + 1 WHERE id = ?'),
       remove: sqlite.prepare('DELETE FROM messages WHERE id = ?'),
@@ -64,7 +69,8 @@ export class SqliteTopic implements Topic {
       pendingLook = undefined;
       if (isStopped || inFlight.size >= policy.concurrency) return;
       const busy = JSON.stringify([...inFlight.keys()]);
-      for (const message of this.sql.due.all(Date.now(), busy, policy.concurrency - inFlight.size)) {
+      const limit = policy.concurrency - inFlight.size;
+      for (const message of this.sql.due.all({ now: Date.now(), firstBackoffMs: policy.firstBackoffMs, busy, limit })) {
         const { uploadId } = message;
         if (inFlight.has(uploadId)) continue;
         const delivery = this.deliver(message, subscriber, policy, () => isStopped)
@@ -101,8 +107,8 @@ export class SqliteTopic implements Topic {
       // Being cut short by a shutdown is no failure of the message's.
       if (isStopped()) return;
       // The jitter parts messages that failed together, so that one which kills its worker stops taking others along.
-      const backoff = Math.min(firstBackoffMs * 2 ** failures, MAX_BACKOFF_MS) * (0.5 + Math.random());
-      await this.database.write(() => this.sql.postpone.run(Date.now() + Math.round(backoff), id));
+      const backoff = Math.min(firstBackoffMs * 2 ** failures, MAX_BACKOFF_MS) * (MAX_JITTER - Math.random());
+      await this.database.write(() => this.sql.postpone.run(Date.now() + Math.floor(backoff), id));
       return;
     }
     await this.database.write(() => this.sql.remove.run(id));
