@@ -10,6 +10,7 @@ import { messageOf, Problem } from '../../shared/model/errors';
 import type { Settings } from '../../shared/model/settings';
 import { lockDataFolder, openDataFolder, type EmbeddedPorts } from '../../shared/platform/embedded/data-folder';
 import { createServices, type Services } from '../../shared/storage/services';
+import { migrateFolder } from '../migrate';
 import { accessHints, isExposed } from './access';
 import { IngestWorkers } from './ingest-workers';
 import { createListener, type TlsFiles } from './listener';
@@ -36,6 +37,7 @@ export async function startServer(options: ServerOptions, settings: Settings) {
   const ports = openDataFolder(folder, settings);
   const services = createServices(ports);
   const unlock = lockDataFolder(folder);
+  await migrateFolder(ports, folder);
   await resumeQueue(services, ports.topic);
 
   const runJob = () => alertWorker.run<JobOutcome>({ name: 'alert' });

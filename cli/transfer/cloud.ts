@@ -1,4 +1,5 @@
 // Moves a lab between Google Cloud and a data folder, which is the format of an export.
+import { isDeepStrictEqual } from 'node:util';
 import { UPKEEP_KEY } from '../../shared/features/upkeep';
 import { Problem } from '../../shared/model/errors';
 import {
@@ -13,8 +14,9 @@ import type { Ports } from '../../shared/platform/ports';
 import { formatEntity, getFormat, requireWhole } from '../../shared/storage/format';
 import { withRetries } from '../../shared/storage/retry';
 import { createServices, type Services, WORKER_RETRY_MS } from '../../shared/storage/services';
+import { formatOfFolder } from '../migrate';
 import { copyEntities, mirrorEntities } from './entities';
-import { copyObjects, requireFiles, takeInventory, type Inventory } from './objects';
+import { copyObjects, namesOf, requireFiles, takeInventory, type Inventory } from './objects';
 
 const MAX_PASSES = 4;
 
@@ -24,12 +26,15 @@ export async function exportLab(ports: Ports, folder: string): Promise<Inventory
   const format = await getFormat(cloud.entities);
   if (!format) throw new Problem(404, 'That database holds no lab. Check the project and the name of the database.');
   requireWhole(format);
+  if (format.migration) throw new Problem(409, 'The lab is being migrated. Export it when that has ended.');
   return fillFolder(folder, async () => {
     const copy = openUnfinishedFolder(folder, cloud.settings);
     try {
+      copy.header.setVersion(format.version);
       for (let pass = 1; pass <= MAX_PASSES; pass++) {
         const objects = await copyFiles(cloud, cloud.objects, copy.objects);
         if ((await mirrorEntities(cloud, createServices(copy))) > 0) continue;
+        if (!isDeepStrictEqual(await getFormat(cloud.entities), format)) break;
         const inventory = await takeInventory(copy.entities, objects);
         requireFiles(inventory);
         return inventory;
@@ -41,21 +46,24 @@ export async function exportLab(ports: Ports, folder: string): Promise<Inventory
   });
 }
 
-/** Into a deployment that has no results yet. One that broke off is simply run again. */
+/**
+ * Into a deployment that has no results yet. One that broke off is simply run again. The data keeps its
+ * format version, and the deployment's alert job migrates it if that is an old one.
+ */
 export async function importLab(folder: string, ports: Ports): Promise<Inventory> {
   const cloud = createServices(ports);
   requireDataFolder(folder);
   const unlock = lockDataFolder(folder);
   const source = openDataFolder(folder, cloud.settings);
   try {
-    const files = new Set<string>();
-    for await (const { name } of source.objects.list('')) files.add(name);
-    const inventory = await takeInventory(source.entities, files);
+    const { version, migration } = await formatOfFolder(source);
+    if (migration) throw new Problem(409, 'The migration of that folder broke off. Run `serve` on it, to finish that.');
+    const inventory = await takeInventory(source.entities, await namesOf(source.objects));
     requireFiles(inventory);
-    await beginImport(cloud);
+    await beginImport(cloud, version);
     await copyFiles(cloud, source.objects, cloud.objects);
     await copyEntities(createServices(source), cloud);
-    await cloud.entities.put([formatEntity()]);
+    await cloud.entities.put([formatEntity({ version })]);
     await requeue(cloud, inventory);
     return inventory;
   } finally {
@@ -64,7 +72,7 @@ export async function importLab(folder: string, ports: Ports): Promise<Inventory
   }
 }
 
-async function beginImport({ entities }: Services): Promise<void> {
+async function beginImport({ entities }: Services, version: number): Promise<void> {
   const format = await getFormat(entities);
   if (format?.isImporting) return;
   if (format) requireWhole(format);
@@ -78,7 +86,7 @@ async function beginImport({ entities }: Services): Promise<void> {
   // A collection that is under way would know nothing of what is imported.
   await entities.transact(async (transaction) => {
     transaction.delete([UPKEEP_KEY]);
-    transaction.put([formatEntity(true)]);
+    transaction.put([formatEntity({ version, isImporting: true })]);
   });
 }
 

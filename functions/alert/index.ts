@@ -3,13 +3,16 @@ import { writeDigests } from '../../shared/features/measurements';
 import { deliverNotifications } from '../../shared/features/notifications';
 import { completePlanReports } from '../../shared/features/plans';
 import { keepUp } from '../../shared/features/upkeep';
-import { reviveUploads } from '../../shared/features/uploads';
+import { publishQueued, reviveUploads } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
 import { messageOf } from '../../shared/model/errors';
 import type { Ports } from '../../shared/platform/ports';
 import { daily } from '../../shared/storage/daily';
+import { isReady } from '../../shared/storage/format';
+import { migrateUntil } from '../../shared/storage/migration';
 import { createServices, type Services } from '../../shared/storage/services';
 import type { Step } from '../../shared/storage/step';
+import { MIGRATIONS } from '../migrations';
 
 /** In order. */
 const STEPS: Record<string, Step> = {
@@ -23,9 +26,15 @@ const STEPS: Record<string, Step> = {
 };
 
 /** The job starts nothing new after `deadline`, in milliseconds since the epoch. */
-export function createAlertJob(ports: Ports): (deadline?: number) => Promise<JobOutcome> {
+export function createAlertJob(ports: Ports, migrations = MIGRATIONS): (deadline?: number) => Promise<JobOutcome> {
   const services = createServices(ports);
-  return (deadline = Infinity) => runSteps(services, deadline);
+  return async (deadline = Infinity) => {
+    if (!(await isReady(services))) {
+      if (!(await migrateUntil(services, migrations, deadline))) return { migrating: 1 };
+      await publishQueued(services);
+    }
+    return runSteps(services, deadline);
+  };
 }
 
 /** Runs every step. One that fails stops no other, and makes the job throw at its end. */

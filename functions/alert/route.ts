@@ -1,5 +1,5 @@
 import { tryMail } from '../../shared/features/notifications';
-import { route, type Route } from '../../shared/http/route';
+import { alwaysOpen, route, type Route } from '../../shared/http/route';
 import type { BodyOf, ResponseOf } from '../../shared/model/api/endpoint';
 import { checkMail, runAlerts, type JobOutcome } from '../../shared/model/api/jobs';
 
@@ -12,7 +12,7 @@ export interface JobRunner {
 
 export function jobRoutes(runJob: JobRunner['runJob'], checkMailThere: JobRunner['checkMailThere']): Route[] {
   return [
-    route(runAlerts, () => runJob()),
+    alwaysOpen(route(runAlerts, () => runJob())),
     route(checkMail, ({ body }, services) => checkMailThere?.(body) ?? tryMail(services, body.to)),
   ];
 }

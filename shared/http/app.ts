@@ -77,7 +77,7 @@ function collapseSlashes(request: Request, _response: Response, next: NextFuncti
 }
 
 async function answer(
-  { endpoint, splitToken, handle }: Route,
+  { endpoint, splitToken, isAlwaysOpen, handle }: Route,
   request: Request,
   response: Response,
   services: Services,
@@ -85,6 +85,7 @@ async function answer(
 ): Promise<void> {
   const split = await splitToken?.(request);
   const caller = await authorize(endpoint, () => authenticate(request, split?.token));
+  if (!isAlwaysOpen) await services.requireReady?.();
   if (split) request.body = split.content;
   const query = endpoint.query && validate(endpoint.query, request.query, 'parameter');
   const body =

@@ -26,7 +26,13 @@ export interface Route {
   endpoint: Endpoint;
   /** For hosts whose credential is in the body. It runs before the role check, and `content` becomes `request.body`. */
   splitToken?: (request: Request) => Promise<BodyWithToken>;
+  /** It is answered even while the data is being migrated, so it may touch nothing but uploads. */
+  isAlwaysOpen?: boolean;
   handle: (call: Call<Endpoint>, services: Services) => Promise<unknown>;
+}
+
+export function alwaysOpen(route: Route): Route {
+  return { ...route, isAlwaysOpen: true };
 }
 
 export function route<E extends Endpoint>(

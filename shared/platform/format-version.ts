@@ -1,7 +1,7 @@
 import { Problem } from '../model/errors';
 
-/** Covers the data folder's tables and every stored document and block. Raising it takes a migration. */
-export const FORMAT_VERSION = 1;
+/** Covers the data folder's tables and every stored document and block. Raising it takes a list of steps in functions/migrations.ts. */
+export const FORMAT_VERSION = 2;
 
 export function refuseNewerFormat(where: string, version: number): void {
   if (version <= FORMAT_VERSION) return;

@@ -13,4 +13,6 @@ export interface Ports {
   /** Milliseconds since the epoch. */
   now(): number;
   settings: Settings;
+  /** Throws while the data is being migrated. Absent where nothing is served until that has ended. */
+  requireReady?: () => Promise<void>;
 }

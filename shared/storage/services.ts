@@ -28,6 +28,7 @@ export function createServices(ports: Ports, retryMs = WORKER_RETRY_MS): Service
     log,
     now,
     settings,
+    requireReady: ports.requireReady,
     counters,
     idleDays: new Map(),
   };

@@ -6,6 +6,7 @@ import { exportLab, importLab } from '../../cli/transfer/cloud';
 import { copyDataFolder } from '../../cli/transfer/folders';
 import { createIngest } from '../../shared/features/uploads/ingest';
 import { FileObjects } from '../../shared/platform/embedded/objects';
+import { FORMAT_VERSION } from '../../shared/platform/format-version';
 import { FORMAT_KEY, getFormat, withFormatCheck } from '../../shared/storage/format';
 import { file, point, range, report } from '../measurements/reports';
 import { runCli, serve } from '../support/cli';
@@ -193,7 +194,7 @@ describe('import and export', () => {
 it('records the format version on Google Cloud, and refuses data of a later one', async () => {
   const { services } = await openCloud();
   await (await labOver(withFormatCheck(services))).list('/tests');
-  expect(await getFormat(services.entities)).toEqual({ version: 1 });
-  await services.entities.put([{ key: FORMAT_KEY, document: { version: 2 } }]);
-  await expect((await labOver(withFormatCheck(services))).list('/tests')).rejects.toThrow('has format version 2');
+  expect(await getFormat(services.entities)).toEqual({ version: FORMAT_VERSION });
+  await services.entities.put([{ key: FORMAT_KEY, document: { version: 99 } }]);
+  await expect((await labOver(withFormatCheck(services))).list('/tests')).rejects.toThrow('has format version 99');
 });

@@ -1,11 +1,10 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FORMAT_VERSION } from '../../shared/platform/format-version';
 import { serve } from '../support/cli';
 import { scratchFolder } from '../support/scratch';
 import { buildXml, FIXTURES } from './story';
 
-const VERSIONS = Array.from({ length: FORMAT_VERSION }, (_, at) => String(at + 1));
+const VERSIONS = readdirSync(FIXTURES);
 
 describe.each(VERSIONS)('a data folder of format version %s', (version) => {
   async function open() {

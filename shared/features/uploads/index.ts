@@ -1,3 +1,4 @@
+export { onlyWhenReady, publishQueued } from './held-back';
 export { createIngest } from './ingest';
 export { noteFailure, setAside, withRetryLimit } from './ingest/failures';
 export { expireNotifications, expireRuns } from './removal/expiry';

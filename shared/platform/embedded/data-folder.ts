@@ -19,10 +19,14 @@ const COLLECT_EVERY_DAYS = 8;
 
 export interface EmbeddedPorts extends Ports {
   topic: SqliteTopic;
+  header: Pick<Database, 'version' | 'setVersion'>;
   close(): void;
 }
 
-/** Any number of threads and processes may have a folder open. It is created, private, if it is not there. */
+/**
+ * Any number of threads and processes may have a folder open. It is created, private, if it is not there. One of an
+ * older format is opened as it is, so whoever reads its documents first calls `migrateFolder`.
+ */
 export function openDataFolder(folder: string, settings: Settings): EmbeddedPorts {
   refuseUnfinished(folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -42,6 +46,7 @@ export function openUnfinishedFolder(folder: string, settings: Settings): Embedd
     entities: new SqliteEntities(database),
     objects: new ObjectsInRows(database, new FileObjects(join(folder, OBJECTS_FOLDER))),
     topic: new SqliteTopic(database),
+    header: database,
     log: createLog(settings),
     now: Date.now,
     settings: { ...settings, VTS_COLLECT_EVERY_DAYS: settings.VTS_COLLECT_EVERY_DAYS ?? COLLECT_EVERY_DAYS },

@@ -66,8 +66,13 @@ export class Database {
     this.close();
   }
 
-  private version(): number {
+  /** The format version in the file's header. Every release refuses one that is later than its own. */
+  version(): number {
     return this.sqlite.pragma('user_version', { simple: true }) as number;
+  }
+
+  setVersion(version: number): void {
+    this.sqlite.pragma(`user_version = ${version}`);
   }
 
   private createSchema(): void {

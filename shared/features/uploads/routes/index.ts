@@ -1,7 +1,7 @@
-import type { Route } from '../../../http/route';
+import { alwaysOpen, type Route } from '../../../http/route';
 import { fileRoutes } from './files';
 import { hostRoutes } from './hosts';
 import { rawRoutes } from './raw';
 
 /** Every route that touches raw uploads or the topic. */
-export const uploadRoutes: Route[] = [...hostRoutes, ...fileRoutes, ...rawRoutes];
+export const uploadRoutes: Route[] = [...[...hostRoutes, ...fileRoutes].map(alwaysOpen), ...rawRoutes];

@@ -1,0 +1,50 @@
+import { statfsSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { MIGRATIONS } from '../functions/migrations';
+import { Problem } from '../shared/model/errors';
+import { DATABASE_FILE, type EmbeddedPorts } from '../shared/platform/embedded/data-folder';
+import { FORMAT_VERSION } from '../shared/platform/format-version';
+import { getFormat, openFormat, type Format } from '../shared/storage/format';
+import { continueMigration, requireMigratable, type Migrations } from '../shared/storage/migration';
+import { createServices } from '../shared/storage/services';
+
+/** For SQLite's log of writes. */
+const SPARE_BYTES = 32_000_000;
+
+export async function formatOfFolder(ports: EmbeddedPorts): Promise<Format> {
+  return (await getFormat(ports.entities)) ?? { version: ports.header.version() };
+}
+
+export async function needsMigration(ports: EmbeddedPorts): Promise<boolean> {
+  const { version, migration } = await formatOfFolder(ports);
+  return version < FORMAT_VERSION || migration !== undefined;
+}
+
+/** Brings a data folder to the current format, or goes on where that broke off. The caller holds the folder's lock. */
+export async function migrateFolder(
+  ports: EmbeddedPorts,
+  folder: string,
+  { migrations = MIGRATIONS, say = console.error }: { migrations?: Migrations; say?: (line: string) => void } = {},
+): Promise<void> {
+  if (!(await needsMigration(ports))) return;
+  const version = ports.header.version();
+  if (version < FORMAT_VERSION) {
+    requireMigratable(migrations, version);
+    requireRoom(folder, 'Migrating');
+  }
+  say(`Migrating ${resolve(folder)} to format version ${FORMAT_VERSION}. If this is stopped, the next start goes on.`);
+  // In this order: with a new header and no record of a migration, the folder would pass for a migrated one.
+  await openFormat(ports.entities, version);
+  ports.header.setVersion(FORMAT_VERSION);
+  await continueMigration(createServices(ports), migrations, { show: (line) => say(`Migrating: ${line}`) });
+}
+
+/** Everything in the database may be written anew before the room of the old is free. Raw files stay as they are. */
+export function requireRoom(folder: string, doing: string): void {
+  const needed = statSync(join(folder, DATABASE_FILE)).size + SPARE_BYTES;
+  const { bavail, bsize } = statfsSync(folder);
+  if (bavail * bsize >= needed) return;
+  const megabytes = (bytes: number) => `${Math.ceil(bytes / 1e6).toLocaleString('en')} MB`;
+  const sizes = `${megabytes(needed)} of free space, and its disk has ${megabytes(bavail * bsize)}`;
+  throw new Problem(507, `${doing} ${resolve(folder)} needs ${sizes}. Nothing was changed. Make room, and try again.`);
+}

@@ -1,0 +1,6 @@
+import type { Migrations } from '../shared/storage/migration';
+
+/** The steps that lead to each format version, in order. Each lies in its feature's store. */
+export const MIGRATIONS: Migrations = {
+  2: [],
+};
