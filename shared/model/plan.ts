@@ -17,13 +17,13 @@ export interface PlanMember
   extends
     Variant,
     VerdictCounts,
-    Pick<Run, 'module' | 'id' | 'startedAt' | 'incomplete' | 'filtered' | 'resultCount'> {}
+    Pick<Run, 'module' | 'id' | 'startedAt' | 'reportedStart' | 'incomplete' | 'filtered' | 'resultCount'> {}
 
 /** What one upload says of a plan run: all of it, an attempt or a shard. */
 export interface Invocation
   extends
     Tested,
-    Pick<Run, 'startedAt' | 'endedAt' | 'links' | 'filtered' | 'retryOf'>,
+    Pick<Run, 'startedAt' | 'reportedStart' | 'endedAt' | 'links' | 'filtered' | 'retryOf'>,
     Pick<PlanHeader, 'suite' | 'suiteVersion' | 'shard' | 'totals'> {
   /** From its content, so that a file and its zip are one invocation. */
   id: string;
@@ -52,10 +52,10 @@ export interface PlanRun extends PlanContents {
 }
 
 export function memberOf(run: Run): PlanMember {
-  const { module, id, startedAt, branch, target, abi, incomplete, filtered, resultCount } = run;
+  const { module, id, startedAt, reportedStart, branch, target, abi, incomplete, filtered, resultCount } = run;
   const { passCount, failCount, skipCount, flakyCount } = run;
   const counts = { passCount, failCount, skipCount, flakyCount };
-  return { module, id, startedAt, branch, target, abi, incomplete, filtered, resultCount, ...counts };
+  return { module, id, startedAt, reportedStart, branch, target, abi, incomplete, filtered, resultCount, ...counts };
 }
 
 export function testedOf({ type, branch, target, product, build, systemBuild, testBuild }: Tested): Tested {

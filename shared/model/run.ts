@@ -32,6 +32,8 @@ export interface Run extends Variant {
   id: string;
   type: RunType;
   startedAt: number;
+  /** The start that a Tradefed result gives, if the upload moved it. Its retries name it by that. */
+  reportedStart?: number;
   endedAt?: number;
   product: string;
   /** The device's build; empty when the upload names none. */
@@ -60,6 +62,16 @@ export interface Run extends Variant {
   plan?: { name: string; id: string };
   /** Every upload that carried this run, in order of arrival. */
   uploadIds: string[];
+}
+
+/** How an attempt is named in the `retryOf` of later ones. */
+export function ownStartOf({ startedAt, reportedStart }: Pick<Run, 'startedAt' | 'reportedStart'>): number {
+  return reportedStart ?? startedAt;
+}
+
+/** The order in which the results of runs fold. Attempts that were given one start keep the order of their files. */
+export function compareStarts(left: Pick<Run, 'startedAt' | 'reportedStart'>, right: typeof left): number {
+  return left.startedAt - right.startedAt || ownStartOf(left) - ownStartOf(right);
 }
 
 /** Equal for runs that tested the same thing. A run that names no build shares one only with the rest of its upload. */

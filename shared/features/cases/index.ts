@@ -1,5 +1,13 @@
 export { applyCaseLimits } from './limits';
-export { addRun, isWholeBuild, unfinishedRun, isFailure, runIndexOf } from './rules/build-evidence';
+export {
+  addRun,
+  CLEAN_PASS,
+  ranClean,
+  isWholeBuild,
+  unfinishedRun,
+  isFailure,
+  runIndexOf,
+} from './rules/build-evidence';
 export { verdictOfEvidence, byStart, countVerdicts } from './rules/fold-runs';
 export { startOfMessage } from './rules/messages';
 export { saysDeviceLost, isVague, maskReason, linesOfCause } from './rules/reasons';
@@ -9,6 +17,6 @@ export { Alignment } from './store/alignment';
 export { MESSAGES, type CaseDetails, DURATIONS, TRACES, type CaseColumns } from './store/columns';
 export { findCases } from './store/find';
 export { evidenceOf } from './store/fold';
-export { uniteNames, nameList, positionsOf } from './store/name-list';
+export { uniteNames, nameList, positionsOf, rangesOf } from './store/name-list';
 export { packCases } from './store/pack';
 export { RunCases } from './store/run-cases';

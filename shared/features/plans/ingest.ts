@@ -59,10 +59,8 @@ export class UploadPlans {
   async identify(): Promise<{ name: string; id: string }[]> {
     const identified = new Map<string, { name: string; id: string }>();
     for (const draft of this.drafts.values()) {
-      const { name, invocation, isShared, runs } = draft;
-      const firstStart = invocation.retryOf[0] ?? invocation.startedAt;
-      const digest = this.identityOf(draft);
-      const id = isShared ? await claimSharedPlanRun(this.services, firstStart, digest) : planRunId(firstStart, digest);
+      const { name, runs } = draft;
+      const id = await this.idOf(draft);
       draft.planRunId = id;
       identified.set(id, { name, id });
       for (const run of runs) run.plan = { name, id };
@@ -106,6 +104,7 @@ export class UploadPlans {
     const invocation = {
       ...testedOf(facts),
       startedAt: facts.startedAt,
+      reportedStart: facts.reportedStart,
       endedAt,
       links,
       filtered,
@@ -125,6 +124,17 @@ export class UploadPlans {
     const draft = structuredClone({ name, invocation, runs: [], isShared: addsUp && buildNameOf(facts) !== '' });
     this.drafts.set(key, draft);
     return draft;
+  }
+
+  private async idOf(draft: Draft): Promise<string> {
+    const { retryOf, startedAt, reportedStart } = draft.invocation;
+    const firstStart = retryOf[0] ?? startedAt;
+    const digest = this.identityOf(draft);
+    if (draft.isShared) return claimSharedPlanRun(this.services, firstStart, digest);
+    // A retry knows its first attempt by the start in that one's file, and not whether the parameter `start` moved it.
+    const firstReported = retryOf[0] ?? reportedStart;
+    if (firstReported === undefined) return planRunId(firstStart, digest);
+    return claimSharedPlanRun(this.services, firstStart, digest, digestOf(digest, firstReported));
   }
 
   /** Equal for the attempts of an invocation, which may run on different hosts, and for uploads that add up. */

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { Problem } from '../../model/errors';
 import type { Upload } from '../../model/upload';
-import { digestOf } from '../../storage/keys';
 import type { Services } from '../../storage/services';
+import { uploadIdOf } from './id';
 import { endDeletion } from './removal/uploads';
 import { asQueued, changeUpload, getUpload, uploadEntity, UPLOADS_FOLDER, type StoredUpload } from './store/upload';
 
@@ -59,8 +59,8 @@ export async function acceptObject(
   object: string,
   fingerprint: Fingerprint,
 ): Promise<StoredUpload> {
-  const { kind, parameters, fileName } = submission;
-  const id = digestOf(fingerprint.digest(), kind, Object.entries(parameters).sort(), fileName);
+  const { kind } = submission;
+  const id = uploadIdOf(fingerprint.digest(), submission);
   const receivedAt = new Date(services.now()).toISOString();
   const fresh = asQueued(
     { ...submission, id, object, bytes: fingerprint.bytes, receivedAt, status: 'queued' },

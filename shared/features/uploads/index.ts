@@ -7,3 +7,4 @@ export { uploadRoutes } from './routes';
 export { uploadRecordRoutes } from './routes/records';
 export { reviveUploads } from './step';
 export { listQueued, type StoredUpload, requireUpload, UPLOADS_FOLDER, uploadsOfObject } from './store/upload';
+export { uploadIdOf } from './id';

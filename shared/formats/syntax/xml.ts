@@ -227,7 +227,7 @@ export async function readXml(file: TextFile, handler: XmlHandler): Promise<void
 
 /** A log can quote XML, so the root is sought past log lines only if the file `isMeantAsXml`. */
 export function rootElementOf(text: string, isMeantAsXml: boolean): string | undefined {
-  const head = text.trimStart().startsWith('<') ? text : isMeantAsXml && new DocumentFinder(true).find(text);
+  const head = /^\s*<\D/.test(text) ? text : isMeantAsXml && new DocumentFinder(true).find(text);
   if (!head) return undefined;
   let root: string | undefined;
   const parser = new SaxesParser();

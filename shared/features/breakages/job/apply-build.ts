@@ -16,6 +16,7 @@ import {
 import type { BuildState, LabFault } from '../rules/module-state';
 import { roundsOf } from '../rules/rhythm';
 import { readMessages } from './messages';
+import { passStandIns } from './stand-ins';
 import { BATCH, type ModuleWork } from './work';
 
 const ROUNDS_KEPT = 10;
@@ -63,6 +64,7 @@ export async function applyBuild(
   const runIds = runs.map(({ id }) => id);
   const isWhole = !fault && isWholeBuild(runs);
   const names = fold.names!;
+  await passStandIns(work.services.entities, { ...fold, names }, isWhole);
   const table = advanceTable(fold.table, { build, runIds, isWhole, evidence });
   const failCount = countWhere(table, ({ streak }) => streak);
   return {

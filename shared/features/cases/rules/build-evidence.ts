@@ -1,7 +1,7 @@
 // What the runs of one build say of each case, as one 32-bit number a case. Zero is a case that no run had.
 import { isCopied, verdictOfCode } from '../../../model/case-code';
 import { foldVerdicts, type Verdict } from '../../../model/cases';
-import type { Run } from '../../../model/run';
+import { ownStartOf, type Run } from '../../../model/run';
 
 /**
  * What one build says of a case. `untried` is an absence from a build that did not set out to run, or finish, all.
@@ -43,7 +43,7 @@ export function addRun(evidence: Uint32Array, { runs, index, codes, places, lost
   const distrustPasses = mayHideFailures(runs, index);
   const { retryOf } = runs[index]!;
   // A retry is sure to have run a case again only if one of its own attempts failed it.
-  const isUnrelated = (run: number) => retryOf.length > 0 && !retryOf.includes(runs[run]!.startedAt);
+  const isUnrelated = (run: number) => retryOf.length > 0 && !retryOf.includes(ownStartOf(runs[run]!));
   for (let at = 0; at < codes.length; at++) {
     const place = places ? places[at]! : at;
     const earlier = evidence[place]!;
@@ -65,6 +65,14 @@ export function addRun(evidence: Uint32Array, { runs, index, codes, places, lost
       evidence[place] = folded | (VERDICTS[folded] === 'skipped' ? 0 : HAS_PASSED) | (mayBeCopy ? MAY_BE_COPY : 0);
     }
   }
+}
+
+export const CLEAN_PASS = PASSED | HAS_PASSED;
+
+/** Whether some of the cases passed, and none failed. */
+export function ranClean(groups: readonly Uint32Array[]): boolean {
+  const has = (holds: (evidence: number) => unknown) => groups.some((cases) => cases.some(holds));
+  return has((evidence) => evidence & HAS_PASSED) && !has(isFailure);
 }
 
 export function isFailure(evidence: number): boolean {
@@ -91,7 +99,7 @@ export function decodeEvidence(evidence: number, runIds: readonly string[], isWh
   return { verdict, runId: runIds[runIndexOf(evidence)]!, labFault: !isOwnFailure(evidence) };
 }
 
-export type Attempt = Pick<Run, 'startedAt' | 'retryOf' | 'incomplete' | 'filtered' | 'resultCount'>;
+export type Attempt = Pick<Run, 'startedAt' | 'reportedStart' | 'retryOf' | 'incomplete' | 'filtered' | 'resultCount'>;
 
 /**
  * Most retries do not mark the passes that they copied. That matters only when another run came between a retry and
@@ -99,14 +107,14 @@ export type Attempt = Pick<Run, 'startedAt' | 'retryOf' | 'incomplete' | 'filter
  */
 function mayHideFailures(runs: readonly Attempt[], index: number): boolean {
   const { retryOf } = runs[index]!;
-  const isOwn = runs.slice(0, retryOf.length > 0 ? index : 0).map(({ startedAt }) => retryOf.includes(startedAt));
+  const isOwn = runs.slice(0, retryOf.length > 0 ? index : 0).map((run) => retryOf.includes(ownStartOf(run)));
   return isOwn.includes(true) && isOwn.includes(false, isOwn.indexOf(true));
 }
 
 /** The newest incomplete run that no retry, and no complete run of as much, has made good. */
 export function unfinishedRun<R extends Attempt>(runs: readonly R[]): R | undefined {
   const makesGood = (other: R, run: R) =>
-    other.retryOf.includes(run.startedAt) ||
+    other.retryOf.includes(ownStartOf(run)) ||
     (!other.incomplete && !other.filtered && other.resultCount >= run.resultCount && other.startedAt > run.startedAt);
   return runs.findLast((run) => run.incomplete && !runs.some((other) => makesGood(other, run)));
 }

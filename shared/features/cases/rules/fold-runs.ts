@@ -2,7 +2,7 @@
 import type { VerdictCounts } from '../../../model/api/plans';
 import type { Verdict } from '../../../model/cases';
 import { compareText } from '../../../model/lists';
-import type { Run } from '../../../model/run';
+import { compareStarts, ownStartOf, type Run } from '../../../model/run';
 import { decodeEvidence } from './build-evidence';
 
 /** Undefined for a case that no run had. */
@@ -32,15 +32,15 @@ export function sumCounts(parts: readonly VerdictCounts[]): VerdictCounts {
 }
 
 /** Leaves out the attempts that a retry among them has taken the place of. The last to start always stays. */
-export function withoutSuperseded<Attempt extends Pick<Run, 'startedAt' | 'retryOf'>>(
+export function withoutSuperseded<Attempt extends Pick<Run, 'startedAt' | 'reportedStart' | 'retryOf'>>(
   attempts: readonly Attempt[],
 ): Attempt[] {
   const retried = new Set(attempts.flatMap(({ retryOf }) => retryOf));
-  const lastStart = attempts.reduce((last, { startedAt }) => Math.max(last, startedAt), 0);
-  return attempts.filter(({ startedAt }) => !retried.has(startedAt) || startedAt === lastStart);
+  const lastStart = attempts.reduce((last, attempt) => Math.max(last, ownStartOf(attempt)), 0);
+  return attempts.filter((attempt) => !retried.has(ownStartOf(attempt)) || ownStartOf(attempt) === lastStart);
 }
 
 /** The order in which the results of runs fold. */
-export function byStart(left: Pick<Run, 'id' | 'startedAt'>, right: Pick<Run, 'id' | 'startedAt'>): number {
-  return left.startedAt - right.startedAt || compareText(left.id, right.id);
+export function byStart(left: Pick<Run, 'id' | 'startedAt' | 'reportedStart'>, right: typeof left): number {
+  return compareStarts(left, right) || compareText(left.id, right.id);
 }

@@ -12,9 +12,21 @@ export function nameList(entities: EntityStore, names: string): RunCases {
   return new RunCases(entities, { names, count: 0, codes: [], details: [] });
 }
 
-/** The position of each name in a list, or -1. Each block that is needed is read once. */
+/** The position of each name in a list, or -1. */
 export async function positionsOf(entities: EntityStore, list: string, names: readonly string[]): Promise<Int32Array> {
-  const positions = new Int32Array(names.length).fill(-1);
+  return (await search(entities, list, names)).map((found) => Math.max(found, -1));
+}
+
+/** For each prefix, the positions of the names that begin with it. `to` is exclusive. */
+export async function rangesOf(entities: EntityStore, list: string, prefixes: readonly string[]) {
+  const bounds = prefixes.flatMap((prefix) => [prefix, `${prefix}\uffff`]);
+  const places = (await search(entities, list, bounds)).map((found) => (found < 0 ? ~found : found));
+  return prefixes.map((_, at) => ({ from: places[2 * at]!, to: places[2 * at + 1]! }));
+}
+
+/** The position of each name, or the complement of the one that it would have. Each block that is needed is read once. */
+async function search(entities: EntityStore, list: string, names: readonly string[]): Promise<Int32Array> {
+  const positions = new Int32Array(names.length).fill(~0);
   if (names.length === 0) return positions;
   const index = await nameList(entities, list).nameBlocks();
   const wanted = new Map<NameBlock, number[]>();
@@ -26,7 +38,8 @@ export async function positionsOf(entities: EntityStore, list: string, names: re
   for await (const { block, names: held } of readNames(entities, list, [...wanted.keys()])) {
     for (const at of wanted.get(block)!) {
       const offset = firstIndexWhere(held.count, (each) => held.at(each) >= names[at]!);
-      if (offset < held.count && held.at(offset) === names[at]) positions[at] = block.from + offset;
+      const isHeld = offset < held.count && held.at(offset) === names[at];
+      positions[at] = isHeld ? block.from + offset : ~(block.from + offset);
     }
   }
   return positions;

@@ -57,10 +57,19 @@ async function updateBuilds(update: TrackUpdate, stored: readonly CoveredBuild[]
 }
 
 function coveredRunOf(run: StoredRun): CoveredRun {
-  const { filtered, retryOf, resultCount, coverage, measurements } = run;
+  const { filtered, reportedStart, retryOf, resultCount, coverage, measurements } = run;
   // Only that there is a reason matters here, and it can be long.
   const incomplete = run.incomplete?.slice(0, 1);
-  return { ...refOf(run), incomplete, filtered, retryOf, resultCount, coverage, files: measurements?.files };
+  return {
+    ...refOf(run),
+    incomplete,
+    filtered,
+    reportedStart,
+    retryOf,
+    resultCount,
+    coverage,
+    files: measurements?.files,
+  };
 }
 
 async function addUp(update: TrackUpdate, build: BuildOfRuns<CoveredRun>): Promise<CoveredBuild> {

@@ -7,7 +7,8 @@ import { findFall, MIN_FALL, percentCovered } from './coverage-fall';
 /** Nothing says how many shards a build will have, so it is held against this many builds before it. */
 const BUILDS_THAT_SET_SHARDS = 3;
 
-export interface CoveredRun extends RunOfBuild, Pick<Run, 'incomplete' | 'filtered' | 'retryOf' | 'resultCount'> {
+export interface CoveredRun
+  extends RunOfBuild, Pick<Run, 'incomplete' | 'filtered' | 'reportedStart' | 'retryOf' | 'resultCount'> {
   /** The block that lists its files. A run without any is kept only because it is incomplete. */
   files?: string;
   /** As reported. */

@@ -17,11 +17,16 @@ export function planRunId(startedAt: number, digest: string): string {
 }
 
 /** The ID of a plan run that several uploads add to. None of them knows the others' starts, so the first fixes it. */
-export async function claimSharedPlanRun(services: Services, startedAt: number, digest: string): Promise<string> {
-  const key = ['PlanAnchor', digest];
+export async function claimSharedPlanRun(
+  services: Services,
+  startedAt: number,
+  digest: string,
+  anchor = digest,
+): Promise<string> {
+  const key = ['PlanAnchor', anchor];
   for (const id = planRunId(startedAt, digest); ;) {
-    const [anchor] = await services.entities.get<{ id: string }>([key]);
-    if (anchor) return anchor.document!.id;
+    const [claimed] = await services.entities.get<{ id: string }>([key]);
+    if (claimed) return claimed.document!.id;
     if (await services.entities.insert({ key, indexed: { planRun: id }, document: { id } })) return id;
   }
 }

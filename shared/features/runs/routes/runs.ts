@@ -11,6 +11,7 @@ export function summarizeRun({
   links,
   uploadIds,
   retryOf,
+  reportedStart,
   startedAt,
   endedAt,
   ...run

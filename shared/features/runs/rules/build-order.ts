@@ -1,5 +1,5 @@
 import { compareText } from '../../../model/lists';
-import { buildKey, type Run } from '../../../model/run';
+import { buildKey, compareStarts, type Run } from '../../../model/run';
 
 /** What decides a build's place among those of its variant. */
 export interface BuildPlace {
@@ -29,7 +29,10 @@ export function sortBuilds<Build extends BuildPlace>(builds: readonly Build[]): 
   return builds.toSorted(buildOrder(builds.every(isNumbered)));
 }
 
-export type RunOfBuild = Pick<Run, 'id' | 'startedAt' | 'build' | 'systemBuild' | 'testBuild' | 'uploadIds'>;
+export type RunOfBuild = Pick<
+  Run,
+  'id' | 'startedAt' | 'reportedStart' | 'build' | 'systemBuild' | 'testBuild' | 'uploadIds'
+>;
 
 export interface BuildOfRuns<R> extends BuildPlace {
   /** In order of start, which is the order in which their results fold. */
@@ -39,9 +42,7 @@ export interface BuildOfRuns<R> extends BuildPlace {
 /** Groups the runs of one variant by build, oldest first. */
 export function groupByBuild<R extends RunOfBuild>(runs: readonly R[]): BuildOfRuns<R>[] {
   const builds = new Map<string, BuildOfRuns<R>>();
-  for (const run of runs.toSorted(
-    (left, right) => left.startedAt - right.startedAt || compareText(left.id, right.id),
-  )) {
+  for (const run of runs.toSorted((left, right) => compareStarts(left, right) || compareText(left.id, right.id))) {
     const key = buildKey(run);
     if (!builds.has(key)) builds.set(key, { key, build: run.build, startedAt: run.startedAt, runs: [] });
     builds.get(key)!.runs.push(run);

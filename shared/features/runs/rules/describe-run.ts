@@ -51,6 +51,8 @@ export function describeRun(
       build,
       type: parameters.type ?? header.type ?? typeOfBuild(build || testBuild),
       startedAt,
+      // Only a format that has retries gives `retryOf`.
+      reportedStart: parameters.start && header.retryOf ? reportedStart : undefined,
       endedAt,
       links: linksOf([parameters.link, ...(header.links ?? [])], warn),
       incomplete: header.incomplete?.slice(0, MAX_REASON_LENGTH),
