@@ -3,11 +3,10 @@ import type { Settings } from '../model/settings';
 
 const SEVERITIES: Record<string, string> = { trace: 'DEBUG', warn: 'WARNING', fatal: 'CRITICAL' };
 
-// A full disk or a closed pipe costs the lines that are logged meanwhile. With pino's own stream it would end the process.
-process.stdout.on('error', () => {});
-
 /** One JSON object a line, with the field names that Cloud Logging reads. */
 export function createLog({ VTS_LOG_LEVEL }: Settings): Logger {
+  // A full disk or a closed pipe costs the lines that are logged meanwhile. With pino's own stream it would end the process.
+  if (process.stdout.listenerCount('error') === 0) process.stdout.on('error', () => {});
   return pino(
     {
       level: VTS_LOG_LEVEL,

@@ -5,8 +5,6 @@ import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** CI names Node 24 here, on which the functions are deployed. */
-const NODE = process.env.FUNCTIONS_NODE ?? process.execPath;
 const PRELOAD = new URL('on-loopback.mjs', import.meta.url).href;
 
 /** What the deployed image passes to Node. */
@@ -19,7 +17,7 @@ export async function startFunction(name: string, environment: object, nodeArgum
   const folder = await mkdtemp(join(tmpdir(), `vts-${name}-`));
   await cp(`dist/functions/${name}`, folder, { recursive: true });
   const spawnedAt = performance.now();
-  const child = spawn(NODE, ['--import', PRELOAD, ...nodeArguments], {
+  const child = spawn(process.execPath, ['--import', PRELOAD, ...nodeArguments], {
     cwd: folder,
     env: { PATH: process.env.PATH, NODE_ENV: 'production', FUNCTION_TARGET: name, ...environment },
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
