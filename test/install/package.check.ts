@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import { pathToFileURL } from 'node:url';
 import { launchChromium } from '../../testing/chromium';
 import { clientOf } from '../../testing/client';
+import { startCloud } from '../../testing/stand-ins';
 import { afterTests, scratchFolder } from '../support/scratch';
 import { tradefedXml } from '../support/tradefed';
 
@@ -44,6 +45,17 @@ async function serveWithNpx(cwd) {
   throw new Error(said);
 }
 
+/** Google's clients are bundled, so this shows that they find all that they need in the package. */
+async function expectToCopyThroughCloud(cwd) {
+  const cloud = await startCloud();
+  afterTests(cloud.stop);
+  const cli = (...args) =>
+    promisify(execFile)('npx', ['--no', 'vts-dashboard', ...args], { cwd, env: { ...env, ...cloud.environment } });
+  await cli('backup', 'backup');
+  await cli('import', 'backup');
+  expect((await cli('export', 'exported')).stderr).toContain('with 1 upload');
+}
+
 it.each([
   ['the tarball', tarball],
   ['a git URL', () => `git+${pathToFileURL('.')}`],
@@ -62,6 +74,9 @@ it.each([
     expect(printed).toContain('1 run, 2 results');
     await server.runAlerts();
     expect(await server.list('/tests')).toMatchObject([{ name: 'M', passCount: 1, failCount: 1 }]);
+
+    expect(readdirSync(join(folder, 'node_modules')).filter((name) => /google|grpc/.test(name))).toEqual([]);
+    await expectToCopyThroughCloud(folder);
 
     const browser = await launchChromium();
     afterTests(() => browser.close());
