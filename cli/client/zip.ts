@@ -2,6 +2,7 @@ import { createWriteStream, readdirSync, statSync } from 'node:fs';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
+import { Layout } from '../../shared/formats/layout';
 import { Problem } from '../../shared/model/errors';
 
 /** Fixed, with the order of the files, so that the same files make the same zip and so the same upload. */
@@ -12,8 +13,11 @@ export async function zipFiles(paths: readonly string[], target: string): Promis
   const files = paths.flatMap(filesAt).sort();
   if (files.length === 0) throw new Problem(400, `There are no files in ${paths.join(', ')}.`);
   const root = commonFolder(paths.map((path) => resolve(path, '..')));
+  const names = new Map(files.map((file) => [file, relative(root, file).replaceAll(sep, '/')]));
+  const layout = new Layout([...names.values()]);
   const zip = new ZipFile();
-  for (const file of new Set(files)) zip.addFile(file, relative(root, file).replaceAll(sep, '/'), ENTRY);
+  // The test programs of an xTS installation take many gigabytes, and are no results.
+  for (const [file, name] of names) if (layout.roleOf(name) !== 'xts-test') zip.addFile(file, name, ENTRY);
   zip.end();
   const output = createWriteStream(target);
   zip.on('error', (error: Error) => output.destroy(error));
@@ -26,7 +30,7 @@ export function zipNameOf(paths: readonly string[]): string {
 }
 
 /** Links to folders are not followed: Tradefed's `results/latest` would add a run twice. */
-function filesAt(path: string): string[] {
+export function filesAt(path: string): string[] {
   if (statSync(path).isFile()) return [resolve(path)];
   return readdirSync(path, { withFileTypes: true }).flatMap((entry) => {
     const below = join(path, entry.name);
