@@ -9,6 +9,7 @@ const BENCHMARKS = [
   'suites/hosts',
   'suites/junit',
   'suites/large-runs',
+  'suites/readers',
   'cloud/datastore',
   'cloud/cost',
   'cloud/cold-start',

@@ -10,6 +10,10 @@ export const LIMITS = {
   casesInRun: 5_000_000,
   casesInUpload: 10_000_000,
   modulesInUpload: 10_000,
+  abisInUpload: 100,
+  /** The results of one name in a run, which are all in memory while they are folded. */
+  resultsOfName: 100_000,
+  bytesOfName: 64 * MIB,
   caseNameBytes: 16 * KIB,
   moduleNameBytes: 1000,
   /** Characters in a branch, target, build, host and the like. */

@@ -31,6 +31,10 @@ export function applyCaseLimits(result: CaseResult, countInRun: number, countInU
   if (isOver(result.name, LIMITS.caseNameBytes)) {
     throw new InvalidUpload(`The case name ${quote(result.name)} is longer than the limit of 16 KiB.`);
   }
+  // Each result holds a copy of it until the run is folded.
+  if (result.origin?.some((part) => isOver(part, LIMITS.caseNameBytes))) {
+    throw new InvalidUpload(`The suite, host or file of ${quote(result.name)} has a name past the limit of 16 KiB.`);
+  }
   if (result.message && isOver(result.message, LIMITS.failureTextBytes)) result.message = cut(result.message);
   if (result.trace && isOver(result.trace, LIMITS.failureTextBytes)) result.trace = cut(result.trace);
 }

@@ -9,6 +9,8 @@ import { DocumentFinder } from './xml-documents';
 const MAX_TEXT_CHARACTERS = 2 ** 20;
 const MAX_MARKUP_CHARACTERS = 2 ** 16;
 const MAX_ATTRIBUTES = 10_000;
+/** The parser holds the attributes of all open elements. Those of a short tag are not worth counting. */
+const OPEN_ATTRIBUTES = { maxMib: 16, shortTag: 4096 };
 // eslint-disable-next-line no-control-regex
 const FORBIDDEN = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
 const CHARACTER_REFERENCE = /^#(\d+|x[\da-f]+)$/i;
@@ -41,7 +43,16 @@ interface ParserState {
   name: string;
   entity: string;
   piTarget: string;
-  attribList: unknown[];
+  attribList: { name: string; value: string }[];
+}
+
+/** Adds the names and values of further attributes to the size of those that are held, within the limit. */
+function addUp(held: number, texts: readonly (string | undefined)[]): number {
+  const size = texts.reduce((sum, text = '') => sum + text.length, held);
+  if (size <= OPEN_ATTRIBUTES.maxMib * 2 ** 20) return size;
+  throw new InvalidUpload(
+    `The attributes of an element and those around it are past the limit of ${OPEN_ATTRIBUTES.maxMib} MiB.`,
+  );
 }
 
 function spellOut(character: string): string {
@@ -112,6 +123,8 @@ class DocumentParser {
   /** The text so far of each open element that asked for it, by depth. */
   private readonly texts: (string | undefined)[] = [];
   private wantsText = false;
+  /** The characters in the attributes of the open elements, down to each depth. */
+  private readonly attributeSizes = [0];
   private readonly shortcut?: Shortcut;
   /** Characters given to the parser: in all, and up to the end of the last tag. */
   private written = 0;
@@ -128,6 +141,9 @@ class DocumentParser {
       if (++this.depth > LIMITS.nestingLevels) {
         throw new InvalidUpload(`The XML is nested deeper than the limit of ${LIMITS.nestingLevels} levels.`);
       }
+      const isShort = parser.position - this.lastTagEnd < OPEN_ATTRIBUTES.shortTag;
+      const above = this.attributeSizes[this.depth - 1]!;
+      this.attributeSizes[this.depth] = isShort ? above : addUp(above, Object.entries(attributes as Attributes).flat());
       texts[this.depth] = handler.open(name, attributes as Attributes, this.depth) ? '' : undefined;
       this.endTag();
     });
@@ -161,6 +177,10 @@ class DocumentParser {
     if (state.attribList.length > MAX_ATTRIBUTES) {
       throw new InvalidUpload(`An element has more than the limit of ${MAX_ATTRIBUTES} attributes.`);
     }
+    addUp(
+      this.attributeSizes[this.depth]!,
+      state.attribList.flatMap(({ name, value }) => [name, value]),
+    );
     return undefined;
   }
 

@@ -1,4 +1,7 @@
+import { quote } from '../../../formats/format';
 import type { CaseResult, FoldedCase } from '../../../model/cases';
+import { InvalidUpload } from '../../../model/errors';
+import { LIMITS } from '../../../model/limits';
 import { foldResults } from '../rules/fold-cases';
 import { tellApart, withoutAggregated } from '../rules/tell-apart';
 import { Merge } from './merge';
@@ -34,9 +37,7 @@ export class CaseSorter {
     for (const spill of this.spills.splice(0)) merge.add(spill.results());
     merge.add(sortedResults(this.held));
     while (merge.head) {
-      const first = merge.take();
-      const results = [first];
-      while (merge.head?.name.equals(first.name)) results.push(merge.take());
+      const results = takeNamesakes(merge);
       if (results.length === 1 || areRetries(results)) {
         yield foldResults(results);
         continue;
@@ -52,6 +53,23 @@ export class CaseSorter {
       merge.add(sortedResults(renamed));
     }
   }
+}
+
+/** The first result, and all others of its name. */
+function takeNamesakes(merge: Merge): HeldResult[] {
+  const first = merge.take();
+  const results = [first];
+  let size = 0;
+  while (merge.head?.name.equals(first.name)) {
+    const { name, message = '', trace = '', originJson } = merge.head;
+    size += name.length + message.length + trace.length + (originJson?.length ?? 0);
+    if (results.push(merge.take()) > LIMITS.resultsOfName || size > LIMITS.bytesOfName) {
+      throw new InvalidUpload(
+        `The case ${quote(first.name.toString())} is repeated past the limit of 100,000 results, or 64 MiB of them.`,
+      );
+    }
+  }
+  return results;
 }
 
 function* sortedResults(records: RecordWriter): Generator<HeldResult, undefined> {

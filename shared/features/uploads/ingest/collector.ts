@@ -47,6 +47,7 @@ export class Collector implements ReportSink {
   /** By module and ID, since an upload can hold one run twice. */
   private readonly packed = new Map<string, RunToCommit>();
   private readonly modules = new Set<string>();
+  private readonly abis = new Set<string | undefined>();
   /** The first module that a file named, where the parameter `module` replaces it. */
   private replacedModule?: string;
   private files: Upload['files'];
@@ -81,6 +82,9 @@ export class Collector implements ReportSink {
         this.refuseMergedModules(header);
         if (this.modules.add(module).size > LIMITS.modulesInUpload) {
           throw new InvalidUpload('The upload has more than the limit of 10,000 modules.');
+        }
+        if (this.abis.add(header.devices?.[0]?.abi).size > LIMITS.abisInUpload) {
+          throw new InvalidUpload('The upload has more than the limit of 100 ABIs.');
         }
         this.open.delete(run);
         this.closed.push({ run, header: { ...header, module } });
