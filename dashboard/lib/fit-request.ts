@@ -2,7 +2,7 @@ import type { Session } from '../../shared/model/api/access';
 import { LIMITS } from '../../shared/model/limits';
 import { BASE_URL } from './paths';
 
-const PACKED_NAME = /\.(zip|gz)$/i;
+const PACKED_NAME = /\.(zip|t?gz|t?xz)$/i;
 
 /**
  * The file, gzipped if only then does it fit in a request to Google Cloud. The command line sends larger ones

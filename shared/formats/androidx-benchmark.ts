@@ -19,7 +19,7 @@ export const androidxBenchmark: Format = {
     const root = await readJson(file, 'benchmarks', (benchmark) => {
       count++;
       const name = caseName(asText(benchmark.className), asText(benchmark.name));
-      if (!name) throw new InvalidUpload('A benchmark has no name.');
+      if (!asText(benchmark.name)) throw new InvalidUpload('A benchmark has no name.');
       for (const point of pointsOf(benchmark, name)) shared.run.addProfilingPoint(point);
       if (asNumber(benchmark.thermalThrottleSleepSeconds)) throttled ??= name;
     });
@@ -47,10 +47,10 @@ function* pointsOf({ metrics, sampledMetrics }: JsonObject, benchmark: string): 
     ];
     for (const [label, samples] of series) {
       const name = `${benchmark} (${label})`;
-      if (samples.some((sample) => typeof (sample ?? 0) !== 'number')) {
+      if (samples.some((sample) => sample != null && asNumber(sample) === undefined)) {
         throw new InvalidUpload(`The values of ${quote(name)} must be numbers.`);
       }
-      const values = samples.filter((sample): sample is number => Number.isFinite(sample));
+      const values = samples.flatMap((sample) => asNumber(sample) ?? []);
       if (values.length === 0) continue;
       yield {
         name,

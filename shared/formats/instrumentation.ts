@@ -8,7 +8,7 @@ import { isPlainText, readLines } from './syntax/lines';
 
 export const instrumentation: Format = {
   name: 'am instrument -r',
-  recognizes: ({ text }) => isPlainText(text) && /^INSTRUMENTATION_(STATUS|RESULT|FAILED|ABORTED): /m.test(text),
+  recognizes: ({ text }) => isPlainText(text) && /^INSTRUMENTATION_(STATUS|RESULT|FAILED|ABORTED):\s/m.test(text),
   async read(file, context) {
     const cases = new CaseList(file, context, 'unknown');
     let session: Session | undefined;
@@ -47,7 +47,7 @@ export const instrumentation: Format = {
   },
 };
 
-const PREFIX = /^INSTRUMENTATION_(STATUS_CODE|STATUS|RESULT|CODE|FAILED|ABORTED): ?/;
+const PREFIX = /^INSTRUMENTATION_(STATUS_CODE|STATUS|RESULT|CODE|FAILED|ABORTED):\s?/;
 const KEYS = ['class', 'test', 'current', 'numtests', 'stack', 'Error', 'shortMsg', 'longMsg'] as const;
 type Key = (typeof KEYS)[number];
 type Bundle = Partial<Record<Key, string>>;

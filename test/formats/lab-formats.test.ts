@@ -51,6 +51,8 @@ describe.each(FILES)('a file of %s', (_format, text) => {
     for (const saved of [
       `\ufeff${text}`,
       text.trimEnd(),
+      text.replace(/^(INSTRUMENTATION_STATUS:) (.*)/gm, '\x1b[31m$1\xa0$2\x1b[0m'),
+      text.replace(/("duration":| {20})(\d+)/g, '$1"$2"'),
       `\n\n${text}\n\n`,
       ...['\r\n', '\r\r\n', '\r', '  \n'].map((end) => text.replaceAll('\n', end)),
       Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),

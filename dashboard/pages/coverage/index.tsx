@@ -55,7 +55,7 @@ function NoCoverage() {
   return (
     <Card>
       <Empty icon={FileCode} title="No recent run of this module measured coverage">
-        Upload LCOV, Cobertura or a VTS report with coverage.
+        Upload LCOV, Cobertura, JaCoCo or a VTS report with coverage.
       </Empty>
     </Card>
   );

@@ -24,7 +24,8 @@ export default function CoverageModulesPage() {
         rank={({ coverage }) => (coverage?.lines ? coverage.covered / coverage.lines : 1)}
         empty={
           <Empty icon={FileCode} title="No module has coverage yet">
-            Upload LCOV, Cobertura or a VTS report with coverage. Postsubmit runs appear here after the next alert job.
+            Upload LCOV, Cobertura, JaCoCo or a VTS report with coverage. Postsubmit runs appear here after the next
+            alert job.
           </Empty>
         }
       />

@@ -19,7 +19,8 @@ export function FirstUpload({ upload }: { upload: FileUpload }) {
         <UploadState upload={upload} />
         <div className="drop-zone">
           <Empty icon={FileUp} title="Drop a result file here">
-            Tradefed, CTS, JUnit, GoogleTest, Google Benchmark, LCOV or Cobertura: plain, gzipped or zipped.
+            Tradefed, JUnit, GoogleTest, Mobly, instrumentation, KTAP, dEQP, CTRF, benchmarks or coverage: plain, or in
+            a zip or tar.
           </Empty>
           <UploadButton upload={upload} primary />
         </div>

@@ -16,9 +16,14 @@ const MISSING_COMMA = /\}(?= +\{\s+"name": "NonTestSuiteFailure")/;
 export type JsonObject = Readonly<Record<string, unknown>>;
 
 export const asText = (value: unknown) => (typeof value === 'string' ? value : undefined);
-export const asNumber = (value: unknown) => (Number.isFinite(value) ? (value as number) : undefined);
 export const asObject = (value: unknown) => (typeof value === 'object' && value !== null ? (value as JsonObject) : {});
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** A finite number, also from a converter that has put it in quotes. */
+export function asNumber(value: unknown): number | undefined {
+  const number = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
+  return Number.isFinite(number) ? (number as number) : undefined;
+}
 
 /**
  * Hands over, one at a time, the objects of every list under the key `listKey`. Returns the rest of the document, in

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { located, type TextFile } from '../format';
 
 /** The rest of a longer line is dropped as it is read, so a log without line ends costs no memory. */
@@ -28,12 +29,15 @@ export async function* linesOf(pieces: AsyncIterable<string>): AsyncIterable<{ l
   if (unfinished) yield { lines: [unfinished], first };
 }
 
-/** `onLine` may throw `InvalidUpload`, to which the file and line are added. */
+/** For logs, whose colours it takes off. `onLine` may throw `InvalidUpload`, to which the file and line are added. */
 export async function readLines(file: TextFile, onLine: (line: string) => void): Promise<void> {
   for await (const { lines, first } of linesOf(file.pieces)) {
     let at = 0;
     try {
-      for (; at < lines.length; at++) onLine(lines[at]!);
+      for (; at < lines.length; at++) {
+        const line = lines[at]!;
+        onLine(line.includes('\x1b') ? stripVTControlCharacters(line) : line);
+      }
     } catch (error) {
       throw located(error, file.name, first + at);
     }

@@ -68,7 +68,7 @@ export class Diagnostics {
       .map((line) =>
         line
           .slice(0, KEPT_LINE_CHARACTERS)
-          .replace(/^\s*(# ?)+/, '')
+          .replace(/^\s*(#\s?)+/, '')
           .trimEnd(),
       )
       .filter((line) => line !== '' && !SUMMARY.test(line));

@@ -1,5 +1,4 @@
 // KTAP from KUnit and kselftest, with or without a kernel's log around it, and plain TAP.
-import { stripVTControlCharacters } from 'node:util';
 import { type CaseResult, isFailing } from '../../model/cases';
 import { CaseList } from '../case-list';
 import type { Format } from '../format';
@@ -20,7 +19,7 @@ export const tap: Format = {
   async read(file, context) {
     const cases = new CaseList(file, context, 'distinct');
     const log = new TapLog(cases);
-    await readLines(file, (line) => log.read(line.includes('\x1b') ? stripVTControlCharacters(line) : line));
+    await readLines(file, (line) => log.read(line));
     log.endDocument();
     cases.end();
   },

@@ -19,8 +19,8 @@ export type Line = Statement & {
 export const KERNEL_STAMP = /(?:<\d{1,3}>)?\[ {0,8}\d{1,10}\.\d{6}\](?:\[ {0,8}[TC]\d{1,10}\])? ?|^<\d{1,3}>/;
 export const VERSION = /(KTAP version [12]|TAP version 1[234])[ \t]*$/m;
 
-const INDENT = /^[ \t#]*/;
-const RESULT = /^(not )?ok(?:\s+(\d+))?(?:\s+|$)(?:-(?:\s+|$))?/;
+const INDENT = /^[\s#]*/;
+const RESULT = /^(not\s+)?ok(?:\s+(\d+))?(?:\s+|$)(?:-(?:\s+|$))?/;
 /** A `#` that is part of a name, as in `issue #12`, has no space after it. */
 const DIRECTIVE = /(?:^|\s)#(?:\s|$|(?=skip|todo))/i;
 const KEYWORD = /^(skip(?:ped)?|todo|xfail|xpass|timeout|error)\b:?\s*/i;

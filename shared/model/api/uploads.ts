@@ -11,7 +11,8 @@ const UploadQuery = UploadParameters.extend({
 export const postUpload = endpoint({
   method: 'post',
   path: '/api/v1/uploads',
-  summary: 'Upload a result file, plain, gzipped or zipped. The same bytes and parameters are the same upload.',
+  summary:
+    'Upload a result file, plain or in a zip, tar, gzip or xz. The same bytes and parameters are the same upload.',
   role: 'uploader',
   query: UploadQuery,
   body: 'bytes',
