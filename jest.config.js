@@ -8,6 +8,7 @@ export default {
       { jsc: { experimental: { keepImportAttributes: true }, target: 'es2023', parser: { syntax: 'typescript' } } },
     ],
   },
+  testEnvironment: '<rootDir>/test/support/jest-environment.js',
   setupFiles: ['<rootDir>/test/support/environment.ts'],
   // Much of a test's time is spent waiting for a server.
   maxWorkers: '100%',
