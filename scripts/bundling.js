@@ -18,6 +18,8 @@ export async function bundle(options) {
     banner: { js: BANNER },
     metafile: true,
     logLevel: 'warning',
+    // A file that is imported for what it does must be among the `sideEffects` of package.json.
+    logOverride: { 'ignored-bare-import': 'error' },
     ...options,
   });
   await writeFile(join(options.outdir, 'licenses.md'), await licensesOf(Object.keys(metafile.inputs)));
