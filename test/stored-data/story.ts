@@ -1,6 +1,15 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder } from '../support/scratch';
 import { tradefedXml } from '../support/tradefed';
 
 export const FIXTURES = 'test/fixtures/data-folders';
+
+export function copyOfFixture(version) {
+  const data = scratchFolder();
+  cpSync(join(FIXTURES, String(version), 'data'), data, { recursive: true });
+  return data;
+}
 
 /** `regressed` fails from build 2 on, and `known` from build 3, until a build in which all is `mended`. */
 export function buildXml(build, { mended = false } = {}) {

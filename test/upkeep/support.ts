@@ -40,7 +40,7 @@ export async function labOver(given) {
   }
   return {
     ...client,
-    ...{ services, clock, hooks, ingest, drain, raw: given },
+    ...{ services, clock, hooks, ingest, drain, published, raw: given },
     upload: async (body, query) => ingested(await client.send(body, query)),
     postReport: async (body) =>
       ingested((await (await fetch(`${client.url}/api/datastore`, { method: 'POST', body })).json()).id),
