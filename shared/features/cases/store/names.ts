@@ -2,6 +2,7 @@ import { isAscii } from 'node:buffer';
 import { ByteList, ByteRange, viewOf } from '../../../model/bytes';
 import type { BlockDecoder, BlockWriter } from '../../../storage/blocks';
 import { jsonSection, parseSection } from '../../../storage/sections';
+import type { CaseDigest } from '../rules/case-digest';
 
 /** The mean size of a block of names, in bytes: small enough to unpack for one case, large enough to be few. */
 const MEAN_BLOCK_BYTES = 256 * 1024;
@@ -33,7 +34,10 @@ export class NamesWriter {
   /** In bytes. */
   private lengths: number[] = [];
 
-  constructor(private readonly blocks: BlockWriter) {}
+  constructor(
+    private readonly blocks: BlockWriter,
+    private readonly digest?: CaseDigest,
+  ) {}
 
   get isAtCut(): boolean {
     return this.lengths.length === 0;
@@ -62,6 +66,7 @@ export class NamesWriter {
     const { lengths } = this;
     const text = this.text.take();
     const id = this.blocks.add('TestCaseRun', [encodeLengths(text, lengths), text]);
+    this.digest?.addNames(text, lengths);
     const first = text.toString('utf8', 0, lengths[0]);
     this.index.push({ id, first, from: this.count - lengths.length, count: lengths.length });
     this.lengths = [];

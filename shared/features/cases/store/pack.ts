@@ -1,6 +1,7 @@
 import { codeOfCase } from '../../../model/case-code';
 import type { FoldedCase, Verdict } from '../../../model/cases';
 import type { BlockWriter } from '../../../storage/blocks';
+import { CaseDigest } from '../rules/case-digest';
 import { CODES_PER_BLOCK, DetailsEncoder, type CaseColumns } from './columns';
 import { NamesWriter } from './names';
 
@@ -11,19 +12,24 @@ const DETAILS_CASES = 128 * 1024;
 export interface PackedCases {
   columns: CaseColumns;
   verdicts: Record<Verdict, number>;
+  /** Of the content, for the run's ID. */
+  digest: string;
 }
 
 /** `cases` are sorted by name, each name once. Holds no more than a block of each column. */
 export async function packCases(cases: Iterable<FoldedCase>, blocks: BlockWriter): Promise<PackedCases> {
   const verdicts = { passed: 0, failed: 0, flaky: 0, skipped: 0 };
   const columns: CaseColumns = { count: 0, names: '', codes: [], details: [] };
-  const names = new NamesWriter(blocks);
+  const digest = new CaseDigest();
+  const names = new NamesWriter(blocks, digest);
   let codes: number[] = [];
   let details = new DetailsEncoder();
 
   const add = (sections: Buffer[]) => blocks.add('TestCaseRun', sections);
   function endCodes(): void {
-    columns.codes.push(add([Buffer.from(codes)]));
+    const bytes = Buffer.from(codes);
+    digest.addCodes(bytes);
+    columns.codes.push(add([bytes]));
     codes = [];
   }
   function endDetails(): void {
@@ -34,7 +40,7 @@ export async function packCases(cases: Iterable<FoldedCase>, blocks: BlockWriter
   }
 
   for (const folded of cases) {
-    columns.count++;
+    digest.addDetails(columns.count++, folded);
     verdicts[folded.verdict]++;
     names.addName(folded.name);
     details.add(folded);
@@ -46,5 +52,5 @@ export async function packCases(cases: Iterable<FoldedCase>, blocks: BlockWriter
   if (codes.length > 0) endCodes();
   endDetails();
   columns.names = names.end();
-  return { columns, verdicts };
+  return { columns, verdicts, digest: digest.end() };
 }

@@ -58,7 +58,11 @@ export async function packMeasurements(
     hal: addList(blocks, hal),
   };
   return {
-    digest: digestOf(measurements, points.digest, files.digest),
+    digest: digestOf(
+      points.digest,
+      files.digest,
+      hal.map((each) => [each.package, each.version, each.interface, each.apis, each.covered]),
+    ),
     totals: {
       profilingPointCount: points.summaries.length,
       coverage: measurements.files === undefined ? undefined : totalsOf(files.summaries),
@@ -92,9 +96,10 @@ async function packAll<Entry, Summary>(
   };
 }
 
-function contentDigest(header: object, sections: readonly Buffer[]): string {
-  const digest = createHash('sha256').update(JSON.stringify(header));
-  for (const section of sections) digest.update(section);
+/** Of the values themselves, and not of their stored form, which may change. */
+function contentDigest(fields: unknown[], ...columns: readonly number[][]): string {
+  const digest = createHash('sha256').update(JSON.stringify(fields));
+  for (const column of columns) digest.update(Float64Array.from(column));
   return digest.digest('base64');
 }
 
@@ -102,21 +107,20 @@ async function packPoint(
   { header, values, labels }: CollectedPoint,
   blocks: BlockWriter,
 ): Promise<Packed<PointSummary>> {
-  const sections = pointSections(values, labels);
+  const { name, options, type, regressionMode, xLabel, yLabel } = header;
   return {
     summary: summarizePoint(header, values, labels),
-    digest: contentDigest(header, sections),
-    child: await packChild(blocks, header.id, header, sections),
+    digest: contentDigest([name, header.case, options, type, regressionMode, xLabel, yLabel, labels], values),
+    child: await packChild(blocks, header.id, header, pointSections(values, labels)),
   };
 }
 
 async function packFile(file: CollectedFile, blocks: BlockWriter): Promise<Packed<FileSummary>> {
   const { header } = file;
   const merged = mergeLines(file);
-  const sections = lineSections(merged);
   return {
     summary: summarizeFile(header.path, merged),
-    digest: contentDigest(header, sections),
-    child: await packChild(blocks, coverageName(header.path), header, sections),
+    digest: contentDigest([header.path, header.project, header.revision], merged.lines, merged.hits),
+    child: await packChild(blocks, coverageName(header.path), header, lineSections(merged)),
   };
 }

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { ByteList } from '../../../model/bytes';
+import type { FoldedCase } from '../../../model/cases';
+
+const HELD_BYTES = 256 * 1024;
+
+/**
+ * A digest of what a run's cases say, for the run's ID. It is of four streams, each in the order of the names, which may
+ * be given in pieces of any size: so it does not depend on how the cases are cut into blocks, and a case that has only a
+ * name and an outcome costs no call. A change to what the streams hold needs a new `READER_VERSION`.
+ */
+export class CaseDigest {
+  private readonly names = createHash('sha256');
+  private readonly nameLengths = createHash('sha256');
+  private readonly codes = createHash('sha256');
+  private readonly details = createHash('sha256');
+  private readonly heldDetails = new ByteList();
+
+  /** `text` is the names in UTF-8, one after another. */
+  addNames(text: Uint8Array, byteLengths: readonly number[]): void {
+    this.names.update(text);
+    this.nameLengths.update(Uint32Array.from(byteLengths));
+  }
+
+  /** See `case-code.ts`. */
+  addCodes(codes: Uint8Array): void {
+    this.codes.update(codes);
+  }
+
+  addDetails(position: number, { message, trace, durationMs, attempts }: FoldedCase): void {
+    // Beside a trace, the message may be one that we derived from it.
+    const text = trace || message;
+    if (!text && !attempts && durationMs === undefined) return;
+    const held = this.heldDetails;
+    const start = held.reserve(20);
+    const [textBytes, attemptBytes] = [text ? held.addText(text) : 0, attempts ? held.addText(attempts.join()) : 0];
+    held.view.setUint32(start, position, true);
+    held.view.setUint32(start + 4, textBytes, true);
+    held.view.setUint32(start + 8, attemptBytes, true);
+    held.view.setFloat64(start + 12, durationMs ?? -1, true);
+    if (held.length > HELD_BYTES) this.details.update(held.take());
+  }
+
+  end(): string {
+    this.details.update(this.heldDetails.take());
+    return [this.names, this.nameLengths, this.codes, this.details].map((stream) => stream.digest('base64')).join('');
+  }
+}
