@@ -1,8 +1,8 @@
 // The product's own parts in this process, for what cannot be seen from outside it.
 import { Collector } from '../../shared/features/uploads/ingest/collector';
-import { uploadEntity } from '../../shared/features/uploads/store/upload';
+import { newlyQueued } from '../../shared/features/uploads/rules/life';
+import { type Receipt, uploadEntity } from '../../shared/features/uploads/store/upload';
 import { readEnvironment, Settings } from '../../shared/model/settings';
-import type { Upload } from '../../shared/model/upload';
 import { openDataFolder } from '../../shared/platform/embedded/data-folder';
 import type { Ports } from '../../shared/platform/ports';
 import { createServices } from '../../shared/storage/services';
@@ -13,10 +13,10 @@ export function openServices(folder = scratchFolder()) {
 }
 
 /** Packs and commits whatever `fill` reports, as ingest does for an upload. */
-export async function ingest(ports: Ports, id: string, fill: (sink: Collector, upload: Upload) => unknown) {
+export async function ingest(ports: Ports, id: string, fill: (sink: Collector, upload: Receipt) => unknown) {
   const services = createServices(ports);
-  const upload = { id, kind: 'file', parameters: {}, receivedAt: new Date().toISOString() } as Upload;
-  await services.entities.put([uploadEntity({ ...upload, status: 'queued', object: '' })]);
+  const upload = { id, kind: 'file', parameters: {}, receivedAt: new Date().toISOString() } as Receipt;
+  await services.entities.put([uploadEntity({ ...upload, life: newlyQueued(Date.now()), object: '' })]);
   const collector = new Collector(services, upload);
   await fill(collector, upload);
   await collector.commit();

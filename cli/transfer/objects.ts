@@ -1,9 +1,8 @@
 import pMap from 'p-map';
-import type { StoredUpload } from '../../shared/features/uploads';
+import { scanUploads } from '../../shared/features/uploads';
 import { Problem } from '../../shared/model/errors';
 import type { Entities } from '../../shared/platform/entities';
 import type { ObjectInfo, Objects } from '../../shared/platform/objects';
-import { scan } from '../../shared/storage/paging';
 
 const CONCURRENT_FILES = 8;
 
@@ -39,11 +38,10 @@ export interface Inventory {
 
 export async function takeInventory(entities: Entities, objects: ReadonlySet<string>): Promise<Inventory> {
   const inventory: Inventory = { uploadCount: 0, queued: [], withoutFile: [] };
-  for await (const { document } of scan<StoredUpload>(entities, { kind: 'Upload' })) {
-    const { id, status, object, isDeleted } = document!;
-    if (isDeleted) continue;
+  for await (const { id, life, object } of scanUploads(entities)) {
+    if (life.status === 'deleting') continue;
     inventory.uploadCount++;
-    if (status === 'queued') inventory.queued.push(id);
+    if (life.status === 'queued') inventory.queued.push(id);
     if (!objects.has(object)) inventory.withoutFile.push(id);
   }
   return inventory;

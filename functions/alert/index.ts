@@ -2,7 +2,7 @@ import { updateModules } from '../../shared/features/breakages';
 import { writeDigests } from '../../shared/features/measurements';
 import { deliverNotifications } from '../../shared/features/notifications';
 import { completePlanReports } from '../../shared/features/plans';
-import { keepUp } from '../../shared/features/upkeep';
+import { runUpkeep } from '../../shared/features/upkeep';
 import { publishQueued, reviveUploads } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
 import { messageOf } from '../../shared/model/errors';
@@ -22,7 +22,7 @@ const STEPS: Record<string, Step> = {
   completePlanReports,
   // After every step that decides what to tell.
   deliverNotifications,
-  keepUp: daily('keepUp', keepUp),
+  keepUp: daily('keepUp', runUpkeep),
 };
 
 /** The job starts nothing new after `deadline`, in milliseconds since the epoch. */

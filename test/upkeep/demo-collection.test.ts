@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { queryRoutes } from '../../functions/query';
 import { readList } from '../../shared/features/measurements/store/lists';
 import { getRuns } from '../../shared/features/runs/store/test-run';
-import { beginCollection, continueCollection } from '../../shared/features/upkeep/collection';
+import { rootsOf } from '../../shared/features/upkeep/step';
 import { Problem } from '../../shared/model/errors';
+import { beginCollection, continueCollection } from '../../shared/storage/collection';
 import { digestOf } from '../../shared/storage/keys';
 import { fillLab } from '../../testing/lab/fill';
 import { startLab } from '../support/lab';
@@ -17,8 +18,8 @@ const caller = { id: 'tester', role: 'administrator', name: 'Tester' };
 
 /** A digest of each read of every module, run, plan run and so on, found by following the IDs that the lists give. */
 async function everyAnswer(shared, time) {
-  // Other entities have another cache of blocks.
-  const services = { ...shared, entities: Object.create(shared.entities), now: () => time };
+  // New services have an empty cache of blocks.
+  const services = createServices({ ...shared, now: () => time });
   const answers = new Map();
 
   async function ask({ endpoint, handle }, params, known) {
@@ -65,8 +66,13 @@ it('answers everything as before once the demo lab has been collected', async ()
     expect([part, [...before.keys()].some((read) => read.includes(part))]).toEqual([part, true]);
   }
 
-  const later = { ...services, now: () => time + 9 * DAY_MS };
-  const { deletedBlocks } = await continueCollection(later, await beginCollection(later), Infinity);
+  const later = createServices({ ...services, now: () => time + 9 * DAY_MS });
+  const { deletedBlocks } = await continueCollection(
+    later,
+    rootsOf(later),
+    await beginCollection(later, rootsOf(later)),
+    Infinity,
+  );
   expect(deletedBlocks).toBeGreaterThan(100);
   const after = await everyAnswer(services, time);
   expect([...before.keys()].filter((read) => before.get(read) !== after.get(read))).toEqual([]);

@@ -2,9 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { createAlertJob } from '../../functions/alert';
 import { newTestEntity } from '../../shared/features/runs/store/test';
-import { beginCollection, continueCollection } from '../../shared/features/upkeep/collection';
+import { rootsOf } from '../../shared/features/upkeep/step';
 import { BlockWriter } from '../../shared/storage/blocks';
+import { beginCollection, continueCollection } from '../../shared/storage/collection';
 import { jsonSection } from '../../shared/storage/sections';
+import { createServices } from '../../shared/storage/services';
 import { file, range, report } from '../measurements/reports';
 import { sample } from '../plans/inputs';
 import { census, DAY_MS, entitiesOf, filesOf, labOver, labs, openCloud, result, viewOf } from './support';
@@ -132,12 +134,13 @@ describe.each(labs)('collection on $name', ({ open }) => {
     await lab.pass(0.01);
     const garbage = await store(lab, Buffer.from('garbage'));
     lab.clock.offset += 9 * DAY_MS;
-    let collection = await beginCollection(lab.services);
+    const services = createServices(lab.services);
+    let collection = await beginCollection(services, rootsOf(services));
     for (const at of steps) {
-      collection = await continueCollection(lab.services, collection, 0);
+      collection = await continueCollection(services, rootsOf(services), collection, 0);
       await lab.upload(result(at, casesOf(at), [`M${at}`]));
     }
-    await continueCollection(lab.services, collection, Infinity);
+    await continueCollection(services, rootsOf(services), collection, Infinity);
     expect(await blocksOf(lab)).not.toContain(garbage);
     await lab.runAlerts();
     for (const at of steps) {

@@ -33,7 +33,7 @@ export class UploadPlans {
 
   constructor(
     private readonly services: Services,
-    private readonly upload: Upload,
+    private readonly upload: Pick<Upload, 'id' | 'parameters' | 'receivedAt'>,
     private readonly blocks: BlockWriter,
     private readonly warn: (message: string) => void,
   ) {}

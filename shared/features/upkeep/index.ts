@@ -1,3 +1,3 @@
 export { metricRoutes } from './metrics';
-export { keepUp } from './step';
-export { UPKEEP_KEY } from './store/upkeep';
+export { runUpkeep } from './step';
+export { UPKEEP_KEY } from './store';

@@ -1,14 +1,14 @@
 import { RunType } from '../../model/run';
 import type { Settings } from '../../model/settings';
+import { beginCollection, continueCollection, type Roots } from '../../storage/collection';
+import { deleteSavedMarks } from '../../storage/collection/marks';
 import { dayOf } from '../../storage/daily';
 import { getFormat } from '../../storage/format';
 import { holdsLease, underLease } from '../../storage/lease';
 import type { Services } from '../../storage/services';
 import type { Step } from '../../storage/step';
-import { expireNotifications, expireRuns, settleAbandonedRuns } from '../uploads';
-import { beginCollection, continueCollection } from './collection';
-import { deleteSavedMarks } from './collection/marks';
-import { getUpkeep, upkeepEntity, type Upkeep } from './store/upkeep';
+import { cleanUpAbandonedRuns, expireNotifications, expireRuns, uploadsOfObject } from '../uploads';
+import { getUpkeep, KINDS_THAT_HAND_ON_BLOCKS, type Upkeep, upkeepEntity } from './store';
 
 const DAY_MS = 24 * 3600_000;
 /** What one job spends here, so that the next alerts do not wait for it. */
@@ -34,7 +34,7 @@ function isCollectionDue({ now, settings }: Services, { since, collectedAt, coll
 }
 
 /** Applies retention once a day, and collects what nothing uses when that is due. Answers 0 only if all is done. */
-export const keepUp: Step = async (services, jobDeadline) => {
+export const runUpkeep: Step = async (services, jobDeadline) => {
   const { entities, now } = services;
   if (now() > jobDeadline) return 0;
   const seen = await getUpkeep(entities);
@@ -67,8 +67,9 @@ async function workOn(services: Services, state: Upkeep, deadline: number): Prom
   state.expiredFor = today;
   if (!isCollectionDue(services, state)) return expired;
 
-  const begun = state.collection ?? (await beginCollection(services));
-  state.collection = await continueCollection(services, begun, deadline);
+  const roots = rootsOf(services);
+  const begun = state.collection ?? (await beginCollection(services, roots));
+  state.collection = await continueCollection(services, roots, begun, deadline);
   const { stages, startedAt, deletedBlocks, deletedFiles } = state.collection;
   if (stages.length === 0) {
     services.log.info({ deletedBlocks, deletedFiles }, 'collection done');
@@ -79,7 +80,7 @@ async function workOn(services: Services, state: Upkeep, deadline: number): Prom
 }
 
 async function applyRetention(services: Services, deadline: number): Promise<number> {
-  let count = await settleAbandonedRuns(services, deadline);
+  let count = await cleanUpAbandonedRuns(services, deadline);
   for (const type of RunType.options) {
     const days = keptDays(services.settings)[type];
     if (days === undefined) continue;
@@ -88,4 +89,11 @@ async function applyRetention(services: Services, deadline: number): Promise<num
     if (type === 'postsubmit') count += await expireNotifications(services, time, deadline);
   }
   return count;
+}
+
+export function rootsOf({ entities }: Services): Roots {
+  return {
+    firstKinds: KINDS_THAT_HAND_ON_BLOCKS,
+    usesFile: async (name) => (await uploadsOfObject(entities, name)).length > 0,
+  };
 }

@@ -1,15 +1,16 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { Problem } from '../../model/errors';
-import type { Upload } from '../../model/upload';
+import { UPLOADS_FOLDER } from '../../storage/collection';
 import type { Services } from '../../storage/services';
 import { uploadIdOf } from './id';
 import { endDeletion } from './removal/uploads';
-import { asQueued, changeUpload, getUpload, uploadEntity, UPLOADS_FOLDER, type StoredUpload } from './store/upload';
+import { newlyQueued } from './rules/life';
+import { getUpload, type Receipt, recordEvent, uploadEntity, type StoredUpload } from './store/upload';
 
-export type Submission = Pick<Upload, 'kind' | 'parameters' | 'fileName' | 'uploadedBy'>;
+export type Submission = Pick<Receipt, 'kind' | 'parameters' | 'fileName' | 'uploadedBy'>;
 
 /** Measures bytes on their way past. */
-export class Fingerprint {
+export class Checksum {
   bytes = 0;
   private readonly hash = createHash('sha256');
 
@@ -38,14 +39,14 @@ export async function acceptContent(
 ): Promise<string> {
   // The ID is known only after the last byte, so the object gets a name of its own, which the upload records.
   const object = UPLOADS_FOLDER + randomUUID();
-  const fingerprint = new Fingerprint();
+  const checksum = new Checksum();
   if (Buffer.isBuffer(content)) {
-    fingerprint.add(content);
+    checksum.add(content);
     await services.objects.put(object, content);
   } else {
-    await services.objects.put(object, fingerprint.watch(content));
+    await services.objects.put(object, checksum.watch(content));
   }
-  const upload = await acceptObject(services, submission, object, fingerprint);
+  const upload = await acceptObject(services, submission, object, checksum);
   if (upload.object !== object) {
     await services.objects.delete(object).catch((err: unknown) => services.log.warn({ err }, 'a spare copy remains'));
   }
@@ -57,34 +58,31 @@ export async function acceptObject(
   services: Services,
   submission: Submission,
   object: string,
-  fingerprint: Fingerprint,
+  checksum: Checksum,
 ): Promise<StoredUpload> {
   const { kind } = submission;
-  const id = uploadIdOf(fingerprint.digest(), submission);
+  const id = uploadIdOf(checksum.digest(), submission);
   const receivedAt = new Date(services.now()).toISOString();
-  const fresh = asQueued(
-    { ...submission, id, object, bytes: fingerprint.bytes, receivedAt, status: 'queued' },
-    services.now(),
-  );
+  const fresh = { ...submission, id, object, bytes: checksum.bytes, receivedAt, life: newlyQueued(services.now()) };
 
   const recorded = await recordOnce(services, fresh);
   services.log.info({ uploadId: id, kind, bytes: fresh.bytes, isRepeat: recorded.object !== object }, 'upload stored');
-  if (recorded.setAside) await requeue(services, id);
-  else if (recorded.status === 'queued') await publish(services, id);
+  if (recorded.life.status === 'set-aside') await requeue(services, id);
+  else if (recorded.life.status === 'queued') await publish(services, id);
   return recorded;
 }
 
 async function recordOnce(services: Services, upload: StoredUpload): Promise<StoredUpload> {
   if (await services.entities.insert(uploadEntity(upload))) return upload;
   const known = await getUpload(services.entities, upload.id);
-  if (known && !known.isDeleted) return known;
+  if (known && known.life.status !== 'deleting') return known;
   if (known?.object === upload.object) throw new Problem(409, 'This upload was deleted, with its file. Send it anew.');
   if (known) await endDeletion(services, known);
   return recordOnce(services, upload);
 }
 
 export async function requeue(services: Services, id: string): Promise<void> {
-  await changeUpload(services, id, (upload) => asQueued(upload, services.now()));
+  await recordEvent(services, id, { type: 'requeue' });
   await publish(services, id);
 }
 

@@ -1,10 +1,11 @@
 export { onlyWhenReady, publishQueued } from './held-back';
+export { uploadIdOf } from './id';
 export { createIngest } from './ingest';
 export { noteFailure, setAside, withRetryLimit } from './ingest/failures';
+export { requireUpload } from './records';
+export { cleanUpAbandonedRuns } from './removal/clean-up';
 export { expireNotifications, expireRuns } from './removal/expiry';
-export { settleAbandonedRuns } from './removal/settle';
 export { uploadRoutes } from './routes';
 export { uploadRecordRoutes } from './routes/records';
 export { reviveUploads } from './step';
-export { listQueued, type StoredUpload, requireUpload, UPLOADS_FOLDER, uploadsOfObject } from './store/upload';
-export { uploadIdOf } from './id';
+export { listQueued, scanUploads, type StoredUpload, uploadsOfObject } from './store/upload';

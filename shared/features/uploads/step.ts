@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import type { Step } from '../../storage/step';
 import { endDeletion } from './removal/uploads';
-import { asQueued, changeUpload, listDueUploads, type StoredUpload } from './store/upload';
+import { listDueUploads, recordEvent, type StoredUpload } from './store/upload';
 
 const UPLOADS_PER_JOB = 500;
 const CONCURRENT_DELETIONS = 4;
@@ -12,22 +12,19 @@ const CONCURRENT_DELETIONS = 4;
  */
 export const reviveUploads: Step = async (services, deadline) => {
   const { entities, topic, log, now } = services;
+  const isDeleting = ({ life }: StoredUpload) => life.status === 'deleting';
   let revived = 0;
   const due = await listDueUploads(entities, now(), UPLOADS_PER_JOB);
-  for (const { id: uploadId, dueAt } of due.filter(({ isDeleted }) => !isDeleted)) {
+  for (const { id: uploadId } of due.filter((upload) => !isDeleting(upload))) {
     if (now() > deadline) break;
-    await changeUpload(services, uploadId, (upload) => {
-      if (upload.dueAt !== dueAt) return undefined;
-      const queued = asQueued(upload, now(), (upload.revivals ?? 0) + 1);
-      return upload.setAside ? { ...queued, error: undefined } : queued;
-    });
+    await recordEvent(services, uploadId, { type: 'revive' });
     await topic.publish({ uploadId });
     log.warn({ uploadId }, 'upload published again');
     revived++;
   }
   // Last and apart, so that a deletion that keeps failing holds up nothing else.
   const end = (upload: StoredUpload) =>
-    upload.isDeleted && now() <= deadline ? endDeletion(services, upload) : undefined;
+    isDeleting(upload) && now() <= deadline ? endDeletion(services, upload) : undefined;
   await pMap(due, end, { concurrency: CONCURRENT_DELETIONS, stopOnError: false });
   return revived;
 };

@@ -150,8 +150,8 @@ export class Schedule {
   private async isTakenIn() {
     const { entities } = this.services;
     for (const id of this.accepted.values()) {
-      const { status, setAside } = await getUpload(entities, id);
-      if (status === 'queued' || setAside) return false;
+      const { status } = (await getUpload(entities, id)).life;
+      if (status === 'queued' || status === 'set-aside') return false;
     }
     return (await listPendingModules(entities)).length === 0;
   }

@@ -16,7 +16,7 @@ function typeOfBuild(build: string): RunType {
   return build.startsWith('eng.') ? 'local' : 'postsubmit';
 }
 
-export function moduleOf(header: RunHeader, { parameters }: Upload): string {
+export function moduleOf(header: RunHeader, { parameters }: Pick<Upload, 'parameters' | 'receivedAt'>): string {
   const module = parameters.module ?? header.module;
   const { error } = ModuleName.safeParse(module);
   if (error) throw new InvalidUpload(`The module ${quote(module)} is refused: ${error.issues[0]!.message}.`);
@@ -26,7 +26,7 @@ export function moduleOf(header: RunHeader, { parameters }: Upload): string {
 /** What a run or a plan run is: the upload's parameters, over what the file says, over the defaults. */
 export function describeRun(
   header: Omit<RunHeader, 'module'>,
-  { parameters, receivedAt }: Upload,
+  { parameters, receivedAt }: Pick<Upload, 'parameters' | 'receivedAt'>,
   warn: (message: string) => void,
 ) {
   const devices = devicesOf(header, parameters);

@@ -4,7 +4,6 @@ import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/report';
 import type { CoverageTotals } from '../../../model/run';
-import type { Upload } from '../../../model/upload';
 import type { Entity } from '../../../platform/entities';
 import { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
@@ -12,8 +11,8 @@ import { applyCaseLimits, CaseSorter, packCases } from '../../cases';
 import { RunMeasurements } from '../../measurements';
 import { buildEntities, correctPlanRuns, type InvocationRef, UploadPlans } from '../../plans';
 import { describeRun, deviceEntities, moduleOf, runEntity, runIdOf, type StoredRun } from '../../runs';
-import { UploadDeleted } from '../store/upload';
-import { commitRuns, type RunToCommit } from './commit-runs';
+import type { Receipt, UploadContents } from '../store/upload';
+import { commitRuns, type RunToCommit, UploadDeleted } from './commit-runs';
 
 /** Of results, before they are spilled: enough that a run of 100,000 cases seldom is. */
 const MAX_HELD_BYTES = 30_000_000;
@@ -29,9 +28,8 @@ interface OpenRun {
   resultCount: number;
 }
 
-export type IngestOutcome = Pick<Upload, 'counts' | 'coverage' | 'runCount' | 'runs' | 'plans' | 'files' | 'warnings'>;
-
-export interface Yield {
+export interface Committed {
+  contents: UploadContents;
   runs: StoredRun[];
   invocations: InvocationRef[];
   /** Plan runs and builds that are to be put with the Upload. */
@@ -50,13 +48,13 @@ export class Collector implements ReportSink {
   private readonly abis = new Set<string | undefined>();
   /** The first module that a file named, where the parameter `module` replaces it. */
   private replacedModule?: string;
-  private files: Upload['files'];
+  private files: UploadContents['files'];
   private readonly warnings = new Set<string>();
   private readonly counts: ResultCounts = { results: 0, pass: 0, fail: 0, skip: 0 };
 
   constructor(
     private readonly services: Services,
-    private readonly upload: Upload,
+    private readonly upload: Receipt,
   ) {
     this.blocks = new BlockWriter(services, MAX_STAGED_BYTES);
     this.plans = new UploadPlans(services, upload, this.blocks, (message) => this.warn(message));
@@ -111,7 +109,7 @@ export class Collector implements ReportSink {
   }
 
   /** Call it only once the whole upload has been read and found sound. */
-  async commit(): Promise<Yield & { outcome: IngestOutcome }> {
+  async commit(): Promise<Committed> {
     await this.drain();
     await this.blocks.flush();
     const plans = await this.plans.identify();
@@ -121,7 +119,8 @@ export class Collector implements ReportSink {
       throw error;
     });
     const runs = [...this.packed.values()].map(({ run }) => run.document!);
-    const outcome = {
+    const contents = {
+      runTypes: [...new Set(runs.map(({ type }) => type))].sort(),
       counts: this.counts,
       coverage: totalCoverage(runs),
       runCount: runs.length,
@@ -131,7 +130,7 @@ export class Collector implements ReportSink {
       warnings: [...this.warnings],
     };
     const { parts, invocations } = await this.plans.commit();
-    return { outcome, runs, invocations, remaining: [...parts, ...buildEntities(runs)] };
+    return { contents, runs, invocations, remaining: [...parts, ...buildEntities(runs)] };
   }
 
   private count(run: OpenRun, { result }: CaseResult, step: 1 | -1): void {

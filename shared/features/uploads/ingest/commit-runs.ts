@@ -13,8 +13,11 @@ import {
   testKey,
   withUploadIds,
 } from '../../runs';
-import { looseRunEntity, looseRunKey, staged, type LooseRun } from '../store/loose-run';
-import { isStanding, UploadDeleted, uploadKey, type StoredUpload, type UploadRef } from '../store/upload';
+import { orphansEntity, orphansKey, staged, type Orphans } from '../store/orphans';
+import { mayIngest, uploadKey, uploadOf, type StoredUpload, type UploadRef } from '../store/upload';
+
+/** The upload was deleted while it was being ingested. */
+export class UploadDeleted extends Error {}
 
 export interface RunToCommit {
   run: Entity<StoredRun>;
@@ -54,13 +57,14 @@ async function commitToGroup(services: Services, upload: UploadRef, module: stri
   const keys = [
     ...[uploadKey(upload.id), testKey(module)],
     ...entries.map(({ run }) => run.key),
-    ...[...tokens.keys()].map(({ run }) => looseRunKey(run.document!)),
+    ...[...tokens.keys()].map(({ run }) => orphansKey(run.document!)),
     ...entries.flatMap(({ run }) => (namesNoBuild(run.document!) ? [pendingRunKey(module, run.document!.id)] : [])),
   ];
 
   await services.entities.transact(async (transaction) => {
     const found = await lookUp(transaction, keys);
-    if (!isStanding(found<StoredUpload>(uploadKey(upload.id))?.document, upload)) throw new UploadDeleted();
+    const record = found<StoredUpload>(uploadKey(upload.id))?.document;
+    if (!mayIngest(record && uploadOf(record), upload)) throw new UploadDeleted();
     const test = found<StoredTest>(testKey(module))?.document;
     if (!test || test.isEmpty) transaction.put([newTestEntity(module, test)]);
     for (const entry of entries) {
@@ -71,7 +75,7 @@ async function commitToGroup(services: Services, upload: UploadRef, module: stri
         if (!known.includes(upload.id)) transaction.put([withUploadIds(stored, [...known, upload.id])]);
         continue;
       }
-      if (tokens.has(entry)) adoptChildren(transaction, found(looseRunKey(run)), tokens.get(entry));
+      if (tokens.has(entry)) adoptChildren(transaction, found(orphansKey(run)), tokens.get(entry));
       else transaction.put(entry.children);
       transaction.put([entry.run, markOf(run, found(pendingRunKey(module, run.id)), services.now())]);
     }
@@ -96,22 +100,27 @@ function markOf(run: StoredRun, earlier: Entity<PendingRun> | undefined, now: nu
   return { key, document: { ...document!, ...(removed && !expired && { removed }) } };
 }
 
-function adoptChildren(transaction: Transaction, loose: Entity<LooseRun> | undefined, token: string | undefined): void {
-  if (!loose || loose.document!.token !== token) throw new Error("A run's children were deleted before its commit.");
-  transaction.delete([loose.key]);
+function adoptChildren(
+  transaction: Transaction,
+  orphans: Entity<Orphans> | undefined,
+  token: string | undefined,
+): void {
+  if (!orphans || orphans.document!.token !== token)
+    throw new Error("A run's children were deleted before its commit.");
+  transaction.delete([orphans.key]);
 }
 
 /** A legacy group takes one commit of up to 500 entities a second, so each batch is retried on its own. */
 const CHILDREN_PER_PUT = 500;
 
-/** Answers with the token of their LooseRun, or with nothing if the run is there already. */
+/** Answers with the token of their record of orphans, or with nothing if the run is there already. */
 async function putChildrenAhead(services: Services, { run, children }: RunToCommit): Promise<string | undefined> {
   const token = await services.entities.transact(async (transaction) => {
-    const [committed, known] = await transaction.get<LooseRun>([run.key, looseRunKey(run.document!)]);
+    const [committed, known] = await transaction.get<Orphans>([run.key, orphansKey(run.document!)]);
     if (committed) return undefined;
-    const loose = staged(run.document!, known?.document, services.now());
-    transaction.put([looseRunEntity(loose)]);
-    return loose.token;
+    const orphans = staged(run.document!, known?.document, services.now());
+    transaction.put([orphansEntity(orphans)]);
+    return orphans.token;
   });
   for (let start = 0; token && start < children.length; start += CHILDREN_PER_PUT) {
     await services.entities.put(children.slice(start, start + CHILDREN_PER_PUT));

@@ -7,17 +7,21 @@ import type { Ports } from '../../../platform/ports';
 import type { Subscriber, UploadMessage } from '../../../platform/topic';
 import { createServices, type Services } from '../../../storage/services';
 import { correctPlanRuns, forgetStaleInvocations } from '../../plans';
+import { cleanUpAfter } from '../removal/clean-up';
 import { detachRuns, identityOf, runsOfUpload } from '../removal/runs';
-import { looseRunsOf, settleRuns } from '../removal/settle';
-import { getUpload, isStanding, UploadDeleted, uploadEntity, type StoredUpload } from '../store/upload';
-import { Collector, type IngestOutcome, type Yield } from './collector';
+import type { UploadLife } from '../rules/life';
+import { listOrphans } from '../store/orphans';
+import { getUpload, mayIngest, type Receipt, uploadEntity, type StoredUpload } from '../store/upload';
+import { Collector, type Committed } from './collector';
+import { UploadDeleted } from './commit-runs';
 import { noteFailure, reasonOf, setAside } from './failures';
 
 /** With the Upload, within the 25 groups of a legacy transaction. */
 const MAX_COMMITTED_WITH_UPLOAD = 20;
 
-interface Reading extends Yield {
-  outcome: IngestOutcome & Pick<StoredUpload, 'status' | 'error'>;
+interface Reading extends Committed {
+  /** Why the upload is rejected. */
+  error?: string;
 }
 
 export function createIngest(ports: Ports): Subscriber {
@@ -42,28 +46,27 @@ export function createIngest(ports: Ports): Subscriber {
 async function ingest(shared: Services, { uploadId }: UploadMessage): Promise<void> {
   const services = { ...shared, log: shared.log.child({ uploadId }) };
   const queued = await getUpload(services.entities, uploadId);
-  if (queued?.status !== 'queued' || queued.isDeleted) return services.log.debug('nothing left to ingest');
+  if (queued?.life.status !== 'queued') return services.log.debug('nothing left to ingest');
 
   const began = performance.now();
-  const { outcome, runs, invocations, remaining } = await read(services, queued);
-  if (queued.requeuedAt) {
+  const { contents, error, runs, invocations, remaining } = await read(services, queued);
+  if (queued.life.requeuedAt) {
     await forgetStaleInvocations(services, queued, invocations);
     await removeStaleRuns(services, queued, runs);
   }
-  const finished: StoredUpload = {
-    ...withoutOutcome(queued),
-    ...outcome,
-    runTypes: [...new Set(runs.map(({ type }) => type))].sort(),
-    finishedAt: new Date(services.now()).toISOString(),
-  };
-  await finish(services, finished, runs, remaining);
-  const { counts, runCount, error: cause } = finished;
-  services.log.info({ counts, runCount, cause, ms: Math.round(performance.now() - began) }, `upload ${outcome.status}`);
+  const finishedAt = new Date(services.now()).toISOString();
+  const life: UploadLife =
+    error === undefined ? { status: 'ingested', finishedAt } : { status: 'rejected', finishedAt, error };
+  await finish(services, { ...receiptOf(queued), ...contents, life }, runs, remaining);
+  const { counts, runCount } = contents;
+  services.log.info(
+    { counts, runCount, cause: error, ms: Math.round(performance.now() - began) },
+    `upload ${life.status}`,
+  );
 }
 
-function withoutOutcome(upload: StoredUpload): StoredUpload {
-  const { error, dueAt, requeuedAt, counts, coverage, runCount, runs, plans, files, warnings, ...received } = upload;
-  return received;
+function receiptOf({ id, kind, parameters, fileName, bytes, uploadedBy, receivedAt, object }: Receipt): Receipt {
+  return { id, kind, parameters, fileName, bytes, uploadedBy, receivedAt, object };
 }
 
 async function read(services: Services, upload: StoredUpload): Promise<Reading> {
@@ -71,20 +74,19 @@ async function read(services: Services, upload: StoredUpload): Promise<Reading> 
   const collector = new Collector(services, upload);
   try {
     await readUpload(source, upload, collector);
-    const committed = await collector.commit();
-    return { ...committed, outcome: { status: 'ingested', ...committed.outcome } };
+    return await collector.commit();
   } catch (error) {
     if (!(error instanceof InvalidUpload)) throw error;
-    return { outcome: { status: 'rejected', error: reasonOf(error) }, runs: [], invocations: [], remaining: [] };
+    return { error: reasonOf(error), contents: {}, runs: [], invocations: [], remaining: [] };
   }
 }
 
 /** Those of an earlier ingest, by another release, that this one did not yield. */
-async function removeStaleRuns(services: Services, upload: StoredUpload, yielded: Run[]): Promise<void> {
-  const current = new Set(yielded.map(identityOf));
+async function removeStaleRuns(services: Services, upload: StoredUpload, ingested: Run[]): Promise<void> {
+  const current = new Set(ingested.map(identityOf));
   const stale = (await runsOfUpload(services, upload)).filter((run) => !current.has(identityOf(run)));
   const { removed } = await detachRuns(services, upload, stale, { why: 'deleted' });
-  await settleRuns(services, [...removed, ...(await looseRunsOf(services, upload.id))]);
+  await cleanUpAfter(services, [...removed, ...(await listOrphans(services.entities, upload.id))]);
 }
 
 /** Records the outcome, unless the upload has been deleted. Then it takes back what the deletion may have missed. */
@@ -93,13 +95,13 @@ async function finish(services: Services, upload: StoredUpload, runs: Run[], rem
   if (!isFew) await services.entities.put(remaining);
   const before = await services.entities.transact(async (transaction) => {
     const stored = await getUpload(transaction, upload.id);
-    if (isStanding(stored, upload)) transaction.put([...(isFew ? remaining : []), uploadEntity(upload)]);
+    if (mayIngest(stored, upload)) transaction.put([...(isFew ? remaining : []), uploadEntity(upload)]);
     return stored;
   });
-  if (!isStanding(before, upload)) {
-    const isSentAnew = before !== undefined && !before.isDeleted;
+  if (!mayIngest(before, upload)) {
+    const isSentAnew = before !== undefined && before.life.status !== 'deleting';
     await correctPlanRuns(services, runs, isSentAnew ? undefined : upload);
     throw new UploadDeleted();
   }
-  if (before!.status === 'queued' && upload.status === 'rejected') services.counters.add('uploadsRejected');
+  if (before!.life.status === 'queued' && upload.life.status === 'rejected') services.counters.add('uploadsRejected');
 }

@@ -1,13 +1,15 @@
 // Retention. Age counts from an upload's receipt, so a device with a wrong clock loses nothing early.
+import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import type { RunType } from '../../../model/run';
 import { invertedTime } from '../../../storage/keys';
 import type { Services } from '../../../storage/services';
 import { type StoredNotification, waitingKey } from '../../notifications';
+import { lifeAfter } from '../rules/life';
 import { changeUpload, isSameUpload, listOldUploads, typesOf, type StoredUpload } from '../store/upload';
+import { cleanUpAfter } from './clean-up';
 import { detachRuns, runsOfUpload } from './runs';
-import { settleRuns } from './settle';
-import { asDeleted, deleteRawFile, deleteRecord } from './uploads';
+import { endDeletion } from './uploads';
 
 /** The plan runs that a batch of hosts' reports belong to are corrected once. */
 const UPLOADS_PER_STEP = 50;
@@ -28,7 +30,7 @@ export async function expireRuns(services: Services, type: RunType, time: number
     };
     const outcomes = await pMap(uploads, detach, concurrently);
     const removed = outcomes.flatMap((outcome) => outcome.removed);
-    await settleRuns(services, removed);
+    await cleanUpAfter(services, removed);
     const done = uploads.filter((_, at) => outcomes[at]!.isComplete);
     await pMap(done, (upload) => forgetType(services, upload, type), concurrently);
     expired += done.length;
@@ -40,15 +42,12 @@ export async function expireRuns(services: Services, type: RunType, time: number
 /** The record and the raw file go with the last type. */
 async function forgetType(services: Services, old: StoredUpload, type: RunType): Promise<void> {
   const upload = await changeUpload(services, old.id, (stored) => {
-    if (!isSameUpload(stored, old) || stored.status === 'queued' || stored.finishedAt !== old.finishedAt) return;
+    if (!isDeepStrictEqual([stored.receivedAt, stored.life], [old.receivedAt, old.life])) return undefined;
     const runTypes = typesOf(stored).filter((other) => other !== type);
-    return runTypes.length > 0 ? { ...stored, runTypes } : asDeleted(stored, services.now());
+    if (runTypes.length > 0) return { ...stored, runTypes };
+    return { ...stored, runs: [], life: lifeAfter(stored.life, { type: 'delete' }, services.now())! };
   });
-  // A deletion that an administrator began meanwhile may have runs left to remove.
-  if (!isSameUpload(upload, old) || !upload.isDeleted || typesOf(old).length > 1 || upload.status === 'queued') return;
-  await settleRuns(services, [], upload);
-  await deleteRawFile(services, upload);
-  await deleteRecord(services, upload);
+  if (isSameUpload(upload, old) && upload.life.status === 'deleting') await endDeletion(services, upload);
 }
 
 /** Deletes the notifications from before `time`, but for those that have yet to go out. Answers with how many. */

@@ -1,21 +1,18 @@
-// Takes runs away from their upload. A run that goes leaves a mark for the alert job and a LooseRun for `settleRuns`.
+// Takes runs away from their upload. A run that goes leaves a task for the alert job and its orphans for `cleanUpAfter`.
 import pMap from 'p-map';
 import { groupBy } from '../../../model/lists';
-import { buildKey, type Run, type RunType } from '../../../model/run';
-import { nameOf, type Entity, type Transaction } from '../../../platform/entities';
-import type { EntityStore } from '../../../storage/entity-store';
-import { scanKeys } from '../../../storage/paging';
+import { buildKey, type RunType } from '../../../model/run';
+import type { Entity, Transaction } from '../../../platform/entities';
 import type { Services } from '../../../storage/services';
-import { moduleOfKey, pendingRunKey, removedRunEntity, runKey, type StoredRun, withUploadIds } from '../../runs';
-import { discarded, looseRunEntity, type LooseRun } from '../store/loose-run';
-import { isSameUpload, uploadKey, type StoredUpload } from '../store/upload';
+import { findRunRefs, pendingRunKey, removedRunEntity, runKey, type RunRef, type StoredRun, withUploadIds } from '../../runs';
+import { discarded, orphansEntity, type Orphans } from '../store/orphans';
+import { isSameUpload, uploadKey, uploadOf, type StoredUpload } from '../store/upload';
 
 /** A run is written twice as it goes, and may have 200 KB of links. */
 const RUNS_PER_COMMIT = 8;
 const CONCURRENT_MODULES = 32;
 
 type Removal = Parameters<typeof removedRunEntity>[1];
-export type RunRef = Pick<Run, 'module' | 'id'>;
 
 export function identityOf({ module, id }: RunRef): string {
   return id + module;
@@ -23,21 +20,13 @@ export function identityOf({ module, id }: RunRef): string {
 
 /** On a legacy database the query may miss the newest, so those that the upload lists are added. */
 export async function runsOfUpload(services: Services, upload: StoredUpload): Promise<RunRef[]> {
-  const runs = [...(upload.runs ?? []), ...(await queryRuns(services.entities, upload.id))];
+  const runs = [...(upload.runs ?? []), ...(await findRunRefs(services.entities, { uploadId: upload.id }))];
   return [...new Map(runs.map((run) => [identityOf(run), run])).values()];
-}
-
-async function queryRuns(entities: EntityStore, uploadId: string): Promise<RunRef[]> {
-  const runs: RunRef[] = [];
-  for await (const key of scanKeys(entities, { kind: 'TestRun', equal: { uploadIds: uploadId } })) {
-    runs.push({ module: moduleOfKey(key), id: nameOf(key) });
-  }
-  return runs;
 }
 
 export interface Detached {
   /** The runs that no other upload carried. */
-  removed: LooseRun[];
+  removed: Orphans[];
   /** False if the upload has changed, or if a run cannot expire because the alert job has yet to take it in. */
   isComplete: boolean;
 }
@@ -53,8 +42,9 @@ export async function detachRuns(
   async function detach(batch: RunRef[], transaction: Transaction): Promise<Detached> {
     const keys = batch.flatMap(({ module, id }) => [runKey(module, id), pendingRunKey(module, id)]);
     const [record, ...found] = await transaction.get([uploadKey(upload.id), ...keys]);
-    const current = record?.document as StoredUpload | undefined;
-    if (!isSameUpload(current, upload) || current.status !== upload.status) return { removed: [], isComplete: false };
+    const current = record && uploadOf(record.document as StoredUpload);
+    if (!isSameUpload(current, upload) || current.life.status !== upload.life.status)
+      return { removed: [], isComplete: false };
     const done: Detached = { removed: [], isComplete: true };
     for (let at = 0; at < found.length; at += 2) {
       const stored = found[at] as Entity<StoredRun> | undefined;
@@ -84,10 +74,10 @@ function detachRun(transaction: Transaction, stored: Entity<StoredRun>, uploadId
   const run = stored.document!;
   const others = run.uploadIds.filter((id) => id !== uploadId);
   if (others.length === 0) {
-    const loose = discarded(run, run, now);
+    const orphans = discarded(run, run, now);
     transaction.delete([stored.key]);
-    transaction.put([removedRunEntity(run, why, now), looseRunEntity(loose)]);
-    return [loose];
+    transaction.put([removedRunEntity(run, why, now), orphansEntity(orphans)]);
+    return [orphans];
   }
   const kept = withUploadIds(stored, others);
   transaction.put([kept]);

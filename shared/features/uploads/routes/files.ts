@@ -5,8 +5,8 @@ import { route, type Call, type Route } from '../../../http/route';
 import { beginDirectUpload, finishDirectUpload, postUpload } from '../../../model/api/uploads';
 import { InvalidUpload, NotFound, Problem } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
-import { acceptContent, acceptObject, Fingerprint, type Submission } from '../accept';
-import { UPLOADS_FOLDER } from '../store/upload';
+import { UPLOADS_FOLDER } from '../../../storage/collection';
+import { acceptContent, acceptObject, Checksum, type Submission } from '../accept';
 
 const UPLOAD_LIMIT = { bytes: LIMITS.uploadBytes, refusal: 'The upload is larger than the limit of 2 GiB.' };
 const REQUEST_LIMIT = {
@@ -50,10 +50,10 @@ export const fileRoutes: Route[] = [
     const stored = z.uuid().safeParse(ticket).success && (await services.objects.stat(directObject(ticket)));
     if (!stored) throw new NotFound('file for the ticket', ticket);
     if (stored.size > UPLOAD_LIMIT.bytes) throw new Problem(413, UPLOAD_LIMIT.refusal);
-    const fingerprint = new Fingerprint();
-    for await (const chunk of services.objects.read(stored.name)) fingerprint.add(chunk);
+    const checksum = new Checksum();
+    for await (const chunk of services.objects.read(stored.name)) checksum.add(chunk);
     // The object stays even if it is a repeat: this call may be made again, or was made with other parameters.
-    const { id } = await acceptObject(services, submissionOf(call), stored.name, fingerprint);
+    const { id } = await acceptObject(services, submissionOf(call), stored.name, checksum);
     return { id };
   }),
 ];

@@ -2,19 +2,19 @@ import { pipeline } from 'node:stream/promises';
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/uploads';
 import { requeue } from '../accept';
+import { requireStoredUpload } from '../records';
 import { deleteUpload } from '../removal/uploads';
-import { requireUpload } from '../store/upload';
 
 export const rawRoutes: Route[] = [
   route(api.downloadUpload, async ({ params, response }, { entities, objects }) => {
-    const { id, fileName, object } = await requireUpload(entities, params.id);
+    const { id, fileName, object } = await requireStoredUpload(entities, params.id);
     response.attachment(fileName ?? id).type('application/octet-stream');
     await pipeline(objects.read(object), response);
     return undefined;
   }),
 
   route(api.reingestUpload, async ({ params }, services) => {
-    const { id } = await requireUpload(services.entities, params.id);
+    const { id } = await requireStoredUpload(services.entities, params.id);
     await requeue(services, id);
     return { id };
   }),

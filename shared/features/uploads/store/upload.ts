@@ -1,56 +1,90 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
-import { NotFound } from '../../../model/errors';
-import type { RunType } from '../../../model/run';
-import type { Upload, UploadStatus } from '../../../model/upload';
-import type { Entity, EntityReader, Key } from '../../../platform/entities';
-import type { EntityStore } from '../../../storage/entity-store';
-import { invertedTime, keyName } from '../../../storage/keys';
-import { pageByOrder } from '../../../storage/page-by-order';
-import { allDocuments } from '../../../storage/paging';
+import type { ResultCounts } from '../../../model/cases';
+import type { CoverageTotals, RunType } from '../../../model/run';
+import type { UploadKind, UploadParameters, UploadStatus } from '../../../model/upload';
+import type { Entities, Entity, EntityReader, Key } from '../../../platform/entities';
+import { invertedTime } from '../../../storage/keys';
+import { Kind } from '../../../storage/kind';
 import type { Services } from '../../../storage/services';
+import { lifeAfter, shownStatusOf, type UploadEvent, type UploadLife } from '../rules/life';
 
-export const UPLOADS_FOLDER = 'uploads/';
-
-export interface StoredUpload extends Upload {
+/** What is known of an upload once it has been accepted. It never changes. */
+export interface Receipt {
+  id: string;
+  kind: UploadKind;
+  parameters: UploadParameters;
+  fileName?: string;
+  bytes: number;
+  uploadedBy: string;
+  receivedAt: string;
   /** The name of the raw file among the objects. */
   object: string;
-  /** When the scheduled job should publish it again, or end its deletion, in milliseconds. Absent once there is nothing more to try. */
-  dueAt?: number;
-  /** How often the scheduled job has done so. */
-  revivals?: number;
-  /** The repeated pushes that have reached ingest since it joined the queue. */
-  retries?: number;
-  /** It was rejected because ingest kept failing, and not for anything that it holds. */
-  setAside?: boolean;
-  /** When it was queued again, in milliseconds. The ingest before may have left runs that the next does not yield. */
-  requeuedAt?: number;
+}
+
+/** What the last ingest found. Each list has at most its first 100 items. */
+export interface UploadContents {
+  counts?: ResultCounts;
+  coverage?: CoverageTotals;
+  runCount?: number;
+  runs?: { module: string; id: string }[];
+  plans?: { name: string; id: string }[];
+  files?: { read: string[]; readCount: number; passedOver: number };
+  warnings?: string[];
   /** The types of its runs that have not expired. */
   runTypes?: RunType[];
-  /** Its deletion has begun. No list or read shows it, and no ingest may add to it. */
-  isDeleted?: boolean;
+}
+
+export interface StoredUpload extends Receipt, UploadContents {
+  life: UploadLife;
 }
 
 /** Tells an upload from one of the same bytes that is sent after it was deleted. */
-export type UploadRef = Pick<Upload, 'id' | 'receivedAt'>;
+export type UploadRef = Pick<Receipt, 'id' | 'receivedAt'>;
 
-/** The upload was deleted while it was being ingested. */
-export class UploadDeleted extends Error {}
+/** Each `...Since` is the time of receipt, while the upload has runs of that type that can expire. */
+type Indexes = { order?: string; statusOrder?: string; object: string } & Partial<Record<`${RunType}Since`, string>>;
+
+const Uploads = new Kind<string, StoredUpload, Indexes>('Upload', (id) => [id]);
+
+/**
+ * Format 1 has the life as loose fields beside the others. It is read here, and not migrated, because on Google Cloud
+ * uploads are accepted while a migration runs.
+ */
+export function uploadOf(document: StoredUpload): StoredUpload {
+  if (document.life) return document;
+  const {
+    status,
+    error,
+    finishedAt,
+    dueAt,
+    revivals = 0,
+    requeuedAt,
+    setAside,
+    isDeleted,
+    ...rest
+  } = document as StoredUpload & Record<string, unknown>;
+  const life = {
+    status: isDeleted ? 'deleting' : setAside ? 'set-aside' : status,
+    error,
+    finishedAt,
+    dueAt,
+    revivals,
+    requeuedAt,
+  };
+  return { ...rest, life: life as UploadLife };
+}
 
 export function uploadKey(id: string): Key {
-  return ['Upload', keyName(id)];
+  return Uploads.key(id);
 }
 
 export function uploadEntity(upload: StoredUpload): Entity<StoredUpload> {
-  const order = `${invertedTime(Date.parse(upload.receivedAt) * 1000)}-${upload.id}`;
-  const due = upload.dueAt !== undefined && { due: `${new Date(upload.dueAt).toISOString()}-${upload.id}` };
-  const shown = !upload.isDeleted && { order, statusOrder: `${upload.status}-${order}` };
-  const ages = typesOf(upload).map((type) => [ageProperty(type), ageOf(upload)] as const);
-  const expiring = upload.status !== 'queued' && !upload.isDeleted && Object.fromEntries(ages);
-  return {
-    key: uploadKey(upload.id),
-    indexed: { ...shown, object: upload.object, ...due, ...expiring },
-    document: upload,
-  };
+  const { id, receivedAt, object, life } = upload;
+  const status = shownStatusOf(life);
+  const order = status && `${invertedTime(Date.parse(receivedAt) * 1000)}-${id}`;
+  const indexes: Indexes = { object, order, statusOrder: status && `${status}-${order}` };
+  if (status && status !== 'queued') for (const type of typesOf(upload)) indexes[`${type}Since`] = ageOf(upload);
+  return Uploads.entity(id, upload, indexes, 'dueAt' in life ? life.dueAt : undefined);
 }
 
 /** An upload without runs is kept as long as a postsubmit run, unless its parameters give another type. */
@@ -58,17 +92,8 @@ export function typesOf({ runTypes, parameters }: StoredUpload): RunType[] {
   return runTypes?.length ? runTypes : [parameters.type ?? 'postsubmit'];
 }
 
-function ageProperty(type: RunType): string {
-  return `${type}Since`;
-}
-
 function ageOf({ receivedAt, id }: UploadRef): string {
   return `${receivedAt}-${id}`;
-}
-
-export function describeUpload(stored: StoredUpload): Upload {
-  const { object, dueAt, revivals, retries, setAside, requeuedAt, runTypes, isDeleted, ...upload } = stored;
-  return upload;
 }
 
 export function isSameUpload(stored: StoredUpload | undefined, { receivedAt }: UploadRef): stored is StoredUpload {
@@ -76,106 +101,80 @@ export function isSameUpload(stored: StoredUpload | undefined, { receivedAt }: U
 }
 
 /** Whether what a transaction found under the upload's key lets an ingest of it write. */
-export function isStanding(stored: StoredUpload | undefined, upload: UploadRef): boolean {
-  return isSameUpload(stored, upload) && !stored.isDeleted;
+export function mayIngest(stored: StoredUpload | undefined, upload: UploadRef): boolean {
+  return isSameUpload(stored, upload) && stored.life.status !== 'deleting';
 }
 
 export async function getUpload(reader: EntityReader, id: string): Promise<StoredUpload | undefined> {
-  const [entity] = await reader.get<StoredUpload>([uploadKey(id)]);
-  return entity?.document;
+  const document = await Uploads.get(reader, id);
+  return document && uploadOf(document);
 }
 
-export async function requireUpload(reader: EntityReader, id: string): Promise<StoredUpload> {
-  const upload = await getUpload(reader, id);
-  if (!upload || upload.isDeleted) throw new NotFound('upload', id);
-  return upload;
-}
-
-/**
- * Applies `change` atomically; it returns undefined to leave the upload be, and is not asked of one that is being
- * deleted. Answers with the upload as it then is.
- */
+/** Applies `change` atomically; it answers undefined to leave the upload be. Answers with the upload as it then is. */
 export function changeUpload(
-  services: Services,
+  { entities }: Services,
   id: string,
   change: (upload: StoredUpload) => StoredUpload | undefined,
 ): Promise<StoredUpload | undefined> {
-  return services.entities.transact(async (transaction) => {
+  return entities.transact(async (transaction) => {
     const upload = await getUpload(transaction, id);
-    const changed = upload && !upload.isDeleted ? change(upload) : undefined;
+    const changed = upload && change(upload);
     if (changed) transaction.put([uploadEntity(changed)]);
     return changed ?? upload;
   });
 }
 
-/** Newest first. The status leads a property of its own, so that filtering on it needs no composite index. */
-export function listUploads(
-  entities: EntityStore,
-  { status, ...page }: PageQuery & { status?: UploadStatus },
-): Promise<Page<Upload>> {
-  const filter = status && { orderBy: 'statusOrder', prefix: `${status}-` };
-  return pageByOrder(entities, { kind: 'Upload', ...filter }, page, describeUpload);
+export function recordEvent(services: Services, id: string, event: UploadEvent, now = services.now()) {
+  return changeUpload(services, id, (upload) => {
+    const life = lifeAfter(upload.life, event, now);
+    return life && { ...upload, life };
+  });
 }
 
-const QUEUED_PER_QUERY = 1000;
+/** Newest first. */
+export function listUploads<Item>(
+  entities: Entities,
+  { status, ...page }: PageQuery & { status?: UploadStatus },
+  itemOf: (upload: StoredUpload) => Item,
+): Promise<Page<Item>> {
+  const index = status ? ({ orderBy: 'statusOrder', prefix: `${status}-` } as const) : ({ orderBy: 'order' } as const);
+  return Uploads.pageSorted(entities, index, page, (document) => itemOf(uploadOf(document)));
+}
+
+/** In no useful order, and with those that are being deleted. */
+export async function* scanUploads(entities: Entities): AsyncGenerator<StoredUpload> {
+  for await (const { document } of Uploads.scan(entities)) yield uploadOf(document);
+}
 
 /** `queuedAt` is when it joined the queue, in milliseconds. */
-export async function listQueued(entities: EntityStore): Promise<{ id: string; queuedAt: number }[]> {
+export async function listQueued(entities: Entities): Promise<{ id: string; queuedAt: number }[]> {
   const queued = [];
-  const query = { kind: 'Upload', orderBy: 'statusOrder', before: 'queued-~', limit: QUEUED_PER_QUERY };
-  for (let after = 'queued-'; ;) {
-    const rows = await entities.querySorted<StoredUpload>({ ...query, after });
-    for (const { id, requeuedAt, receivedAt } of rows.map(({ document }) => document!)) {
-      queued.push({ id, queuedAt: requeuedAt ?? Date.parse(receivedAt) });
-    }
-    if (rows.length < QUEUED_PER_QUERY) return queued;
-    after = String(rows.at(-1)!.indexed!.statusOrder);
+  for await (const { document } of Uploads.scanSorted(entities, {
+    orderBy: 'statusOrder',
+    after: 'queued-',
+    before: 'queued-~',
+  })) {
+    const { id, life, receivedAt } = uploadOf(document);
+    if (life.status === 'queued') queued.push({ id, queuedAt: life.requeuedAt ?? Date.parse(receivedAt) });
   }
+  return queued;
 }
 
-export async function listDueUploads(entities: EntityStore, now: number, limit: number): Promise<StoredUpload[]> {
-  const before = new Date(now).toISOString();
-  const rows = await entities.querySorted<StoredUpload>({ kind: 'Upload', orderBy: 'due', before, limit });
-  return rows.map(({ document }) => document!);
+export async function listDueUploads(entities: Entities, now: number, limit: number): Promise<StoredUpload[]> {
+  return (await Uploads.listDue(entities, now, limit)).map(({ document }) => uploadOf(document));
 }
 
 /** Those with runs of the type that were received before `time` (milliseconds), oldest first. None is queued. */
 export async function listOldUploads(
-  entities: EntityStore,
+  entities: Entities,
   { type, time, after, limit }: { type: RunType; time: number; after?: UploadRef; limit: number },
 ): Promise<StoredUpload[]> {
   const range = { after: after && ageOf(after), before: new Date(Math.max(time, 0)).toISOString() };
-  const rows = await entities.querySorted<StoredUpload>({
-    kind: 'Upload',
-    orderBy: ageProperty(type),
-    ...range,
-    limit,
-  });
-  return rows.map(({ document }) => document!);
+  const rows = await Uploads.sorted(entities, { orderBy: `${type}Since`, ...range }, limit);
+  return rows.map(({ document }) => uploadOf(document));
 }
 
 /** Several uploads share a file that was sent by a signed URL and then given different parameters. */
-export async function uploadsOfObject(entities: EntityStore, object: string): Promise<StoredUpload[]> {
-  return allDocuments(entities, { kind: 'Upload', equal: { object } });
-}
-
-/** Longer than an ingest takes, so that one still waiting its turn is seldom published twice. That does no harm. */
-const FIRST_REVIVAL_MS = 15 * 60_000;
-const MAX_REVIVAL_MS = 24 * 3600_000;
-
-export function nextRevival(now: number, revivals = 0): number {
-  return now + Math.min(FIRST_REVIVAL_MS * 4 ** revivals, MAX_REVIVAL_MS);
-}
-
-/** The upload as it is while it waits for an ingest. */
-export function asQueued(upload: StoredUpload, now: number, revivals = 0): StoredUpload {
-  const { finishedAt, setAside, error, ...kept } = upload;
-  return {
-    ...kept,
-    status: 'queued',
-    revivals,
-    dueAt: nextRevival(now, revivals),
-    ...(revivals > 0 && { error }),
-    ...(upload.status !== 'queued' && { requeuedAt: now, retries: undefined }),
-  };
+export async function uploadsOfObject(entities: Entities, object: string): Promise<StoredUpload[]> {
+  return (await Uploads.all(entities, { equal: { object } })).map(uploadOf);
 }

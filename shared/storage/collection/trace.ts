@@ -1,12 +1,13 @@
 // Finds what is in use without knowing any kind or format: whatever reads like the ID of a block or the name of a raw
 // file counts as a reference to it. So a new way of pointing to a block needs no change here.
-import type { Entity } from '../../../platform/entities';
-import { BLOCK_KINDS, blockKey, joinParts, type BlockDocument } from '../../../storage/blocks';
-import type { EntityStore } from '../../../storage/entity-store';
-import { DIGEST_LENGTH } from '../../../storage/keys';
-import { countSections, unpackSection } from '../../../storage/sections';
-import { UPLOADS_FOLDER } from '../../uploads';
+import type { Entity } from '../../platform/entities';
+import { BLOCK_KINDS, blockKey, joinParts, type BlockDocument } from '../blocks';
+import type { EntityStore } from '../entity-store';
+import { DIGEST_LENGTH } from '../keys';
+import { countSections, unpackSection } from '../sections';
 import type { Marks } from './marks';
+
+export const UPLOADS_FOLDER = 'uploads/';
 
 const BLOCK_ID = new RegExp(`(?<![0-9a-f])[0-9a-f]{${DIGEST_LENGTH}}(?![0-9a-f])`, 'g');
 const RAW_FILE = new RegExp(`${UPLOADS_FOLDER}[\\w.-]+`, 'g');

@@ -1,14 +1,13 @@
 // Deletes the blocks and raw files that nothing uses: it marks what every other entity leads to, and then sweeps.
 // It takes no lock. Whatever comes into use after it has begun was written, or written again, within BLOCK_REUSE_MS.
 import pMap from 'p-map';
-import { inBatches } from '../../../model/lists';
-import { nameOf, type Key } from '../../../platform/entities';
-import { BLOCK_KINDS, BLOCK_REUSE_MS, type BlockDocument } from '../../../storage/blocks';
-import { DIGEST_LENGTH } from '../../../storage/keys';
-import type { Services } from '../../../storage/services';
-import { UPLOADS_FOLDER, uploadsOfObject } from '../../uploads';
+import { inBatches } from '../../model/lists';
+import { nameOf, type Key } from '../../platform/entities';
+import { BLOCK_KINDS, BLOCK_REUSE_MS, type BlockDocument } from '../blocks';
+import { DIGEST_LENGTH } from '../keys';
+import type { Services } from '../services';
 import { Marks } from './marks';
-import { Tracer } from './trace';
+import { Tracer, UPLOADS_FOLDER } from './trace';
 
 /** Beyond BLOCK_REUSE_MS: longer than any writer runs, and than clocks differ. */
 const MARGIN_MS = 24 * 3600_000;
@@ -17,8 +16,16 @@ const KEYS_PER_STEP = 500;
 /** Each has up to 1 MB, and what a commit deletes counts towards its 10 MiB. */
 const BLOCKS_PER_COMMIT = 10;
 const CONCURRENT_COMMITS = 4;
-/** A run hands its blocks to the mark of its removal, and that to the module's state, so they are read in that order. */
-const FIRST_ROOTS = ['TestRun', 'PendingRun'];
+
+export { UPLOADS_FOLDER };
+
+/** What the features know of their own entities, and the collection cannot. */
+export interface Roots {
+  /** Kinds that hand references on to one another, in that order. Marked in another, a moving one could be missed. */
+  firstKinds: readonly string[];
+  /** Asked just before an old file is deleted, since an upload may have taken it up after the marking. */
+  usesFile(name: string): Promise<boolean>;
+}
 
 type Stage = { mark: string; after?: Key } | { sweep: string; after?: Key } | { sweepFiles: string };
 
@@ -34,12 +41,12 @@ export interface Collection {
   deletedFiles: number;
 }
 
-export async function beginCollection({ entities, now }: Services): Promise<Collection> {
+export async function beginCollection({ entities, now }: Services, { firstKinds }: Roots): Promise<Collection> {
   const startedAt = now();
-  const roots = new Set([...FIRST_ROOTS, ...(await entities.kinds())]);
-  for (const kind of BLOCK_KINDS) roots.delete(kind);
+  const kinds = new Set([...firstKinds, ...(await entities.kinds())]);
+  for (const kind of BLOCK_KINDS) kinds.delete(kind);
   const stages = [
-    ...[...roots].map((mark) => ({ mark })),
+    ...[...kinds].map((mark) => ({ mark })),
     ...BLOCK_KINDS.map((sweep) => ({ sweep })),
     // A listing has no cursor, so it is cut up by the first character of the name.
     ...[...'0123456789abcdef'].map((first) => ({ sweepFiles: UPLOADS_FOLDER + first })),
@@ -48,10 +55,15 @@ export async function beginCollection({ entities, now }: Services): Promise<Coll
 }
 
 /** Takes at least one step, and no more after `deadline`. The collection is over when it has no stages left. */
-export async function continueCollection(services: Services, saved: Collection, deadline: number): Promise<Collection> {
+export async function continueCollection(
+  services: Services,
+  roots: Roots,
+  saved: Collection,
+  deadline: number,
+): Promise<Collection> {
   const { entities, objects, now } = services;
   const marks = saved.marks ? await Marks.load(objects, saved.marks, saved.startedAt) : new Marks(saved.startedAt);
-  if (!marks) return beginCollection(services);
+  if (!marks) return beginCollection(services, roots);
   const collection = structuredClone(saved);
   const { stages } = collection;
   const tracer = new Tracer(entities, marks);
@@ -61,9 +73,9 @@ export async function continueCollection(services: Services, saved: Collection, 
   async function step(stage: Stage): Promise<Key | undefined> {
     if ('mark' in stage) {
       const query = { kind: stage.mark, after: stage.after, limit: ROOTS_PER_STEP };
-      const roots = await entities.query(query);
-      await tracer.trace(roots);
-      return roots[ROOTS_PER_STEP - 1]?.key;
+      const found = await entities.query(query);
+      await tracer.trace(found);
+      return found[ROOTS_PER_STEP - 1]?.key;
     }
     if ('sweep' in stage) {
       const query = { kind: stage.sweep, after: stage.after, limit: KEYS_PER_STEP };
@@ -72,7 +84,7 @@ export async function continueCollection(services: Services, saved: Collection, 
       collection.deletedBlocks += await deleteOldBlocks(services, unused, writtenBefore);
       return keys[KEYS_PER_STEP - 1];
     }
-    collection.deletedFiles += await deleteOldFiles(services, stage.sweepFiles, marks!, writtenBefore);
+    collection.deletedFiles += await deleteOldFiles(services, roots, stage.sweepFiles, marks!, writtenBefore);
     return undefined;
   }
   do {
@@ -96,10 +108,10 @@ async function deleteOldBlocks(services: Services, keys: Key[], writtenBefore: n
   return counts.reduce((sum, count) => sum + count, 0);
 }
 
-async function deleteOldFiles({ entities, objects }: Services, prefix: string, marks: Marks, before: number) {
+async function deleteOldFiles({ objects }: Services, roots: Roots, prefix: string, marks: Marks, before: number) {
   let deleted = 0;
   for await (const { name, createdAt } of objects.list(prefix)) {
-    if (createdAt >= before || marks.has(name) || (await uploadsOfObject(entities, name)).length > 0) continue;
+    if (createdAt >= before || marks.has(name) || (await roots.usesFile(name))) continue;
     await objects.delete(name);
     deleted++;
   }

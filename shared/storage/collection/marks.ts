@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
-import type { Objects } from '../../../platform/objects';
-import { packSections, unpackSection } from '../../../storage/sections';
+import type { Objects } from '../../platform/objects';
+import { packSections, unpackSection } from '../sections';
 
 const FOLDER = 'marks/';
 /** 16 MiB. With ten million names marked, one unused name in 200 passes for used, and waits for the next collection. */
