@@ -133,7 +133,9 @@ export class Tree {
   /** `children` has been taken off the stack. */
   private close(children: Level, parent: CaseResult): void {
     const path = children.name ?? parent.name;
-    for (const leaf of children.waiting) {
+    // Each is let go of as it is passed on.
+    const waiting = children.waiting.reverse();
+    for (let leaf = waiting.pop(); leaf; leaf = waiting.pop()) {
       this.hold(leaf, -1);
       leaf.name = joined(path, leaf.name);
       this.emit(leaf);
