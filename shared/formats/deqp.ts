@@ -24,7 +24,7 @@ export const deqp: Format = {
     }
 
     function cutOff(): void {
-      cases.markIncomplete('The log was cut off: a session has no #endSession.');
+      cases.markIncomplete('A session is cut off before its #endSession.');
       close(NEVER_ENDED);
     }
 

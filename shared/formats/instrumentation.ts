@@ -3,7 +3,7 @@ import { type CaseResult, isFailing, type Result } from '../model/cases';
 import { LIMITS } from '../model/limits';
 import { CaseList } from './case-list';
 import { addReason, caseName } from './case-text';
-import { type Format, quote } from './format';
+import { type Format } from './format';
 import { isPlainText, readLines } from './syntax/lines';
 
 export const instrumentation: Format = {
@@ -19,7 +19,7 @@ export const instrumentation: Format = {
     await readLines(file, (line) => {
       const match = PREFIX.exec(line);
       if (!match) {
-        if (line.startsWith('onError:')) cases.markIncomplete(`The run was cut off: ${quote(line)}.`);
+        if (line.startsWith('onError:')) cases.markIncomplete(line);
         if (line.startsWith('FAILURES!!!') && session) session.claimsFailures = true;
         if (openKey && bundle[openKey]!.length <= LIMITS.failureTextBytes) bundle[openKey] += `\n${line}`;
         return;
@@ -110,7 +110,7 @@ class Session {
   /** `cause` is set unless the command ended normally. */
   end(cause: string | undefined): void {
     const { cases, announced, ended } = this;
-    if (cause) cases.markIncomplete(`The run was cut off: ${cause}`);
+    if (cause) cases.markIncomplete(cause);
     this.flush(cause === NO_END ? undefined : cause);
     if (ended < announced) cases.markIncomplete(`Only ${ended} of ${announced} tests ended.`);
     if (this.claimsFailures) cases.expectFailures();

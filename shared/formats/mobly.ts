@@ -68,8 +68,7 @@ class Summary {
   }
 
   end(isCut: boolean): void {
-    if (isCut || !this.hasEnded)
-      this.cases.markIncomplete('The run was cut off: the file does not end with a Summary.');
+    if (isCut || !this.hasEnded) this.cases.markIncomplete('The file is cut off before its Summary.');
     if (this.devices) this.context.shared.noteBuild(this.devices);
     this.cases.end();
   }

@@ -64,7 +64,10 @@ describe('TAP', () => {
       'selftests: net: b skip',
       'selftests: net: c exception',
     ]);
-    expect([run.cases[2].trace, run.incomplete]).toEqual(['still waiting', expect.stringMatching(/cut off/)]);
+    expect([run.cases[2].trace, run.incomplete]).toEqual([
+      'still waiting',
+      'The test "selftests: net: c" has no result.',
+    ]);
   });
 
   it("reads Node's subtests and YAML blocks", async () => {
@@ -112,9 +115,9 @@ describe('TAP', () => {
   it.each([
     ['TAP version 13\n1..2\nok 1 a', 'Only 1 of 2 tests have a result.'],
     ['KTAP version 1\nok 1 a\nok 3 c', 'Only 2 of 3 tests have a result.'],
-    ['TAP version 13\nok 1 a', 'it has no plan'],
+    ['TAP version 13\nok 1 a', 'has no plan'],
     ['1..1\nok 1 a\nBail out! no disk', 'Bail out! no disk'],
-    ['KTAP version 1\n  KTAP version 1\n  ok 1 a', 'a parent test has no result'],
+    ['KTAP version 1\n  KTAP version 1\n  ok 1 a', 'A parent test has no result'],
     ['KTAP version 1\n1..1\n  1..2\n  ok 1 a\nok 1 p', 'Only 1 of 2 tests of "p"'],
     ['TAP version 13\n1..0 # SKIP', 'The results list no cases.'],
   ])('is incomplete for %j', async (text, reason) => {

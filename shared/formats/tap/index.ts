@@ -86,7 +86,7 @@ class TapLog {
     } else if (line.kind === 'plan') {
       tree.plan(line.depth, line.count);
     } else if (line.kind === 'bail') {
-      this.cases.markIncomplete(`The run was cut off: ${line.reason}`);
+      this.cases.markIncomplete(line.reason);
       return this.diagnostics.note(line.reason);
     } else {
       this.isInProgram ||= line.kind === 'program';

@@ -77,13 +77,14 @@ export class Tree {
   }
 
   end(): void {
-    if (this.levels.length > 1) this.cases.markIncomplete('The run was cut off: a parent test has no result.');
+    const isInParent = this.levels.length > 1;
     while (this.levels.length > 1) this.abandon();
+    if (isInParent) this.cases.markIncomplete('A parent test has no result.');
     const root = this.top;
     this.failStarted(root);
     this.checkCount(root);
     if (root.planned === undefined && (this.needsPlan || root.count === 0)) {
-      this.cases.markIncomplete('The run may have been cut off: it has no plan, such as 1..5.');
+      this.cases.markIncomplete('The file has no plan, such as 1..5, so it may have been cut off.');
     }
   }
 
@@ -118,7 +119,7 @@ export class Tree {
   }
 
   private neverEnded(name: string): CaseResult {
-    this.cases.markIncomplete(`The run was cut off: ${quote(name)} has no result.`);
+    this.cases.markIncomplete(`The test ${quote(name)} has no result.`);
     return { name, result: 'exception', message: 'The test started and never ended.', trace: this.lastWords() };
   }
 
