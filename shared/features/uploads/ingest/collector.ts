@@ -40,7 +40,6 @@ export interface Committed {
 export class Collector implements ReportSink {
   private readonly blocks: BlockWriter;
   private readonly plans: UploadPlans;
-  private readonly open = new Set<OpenRun>();
   private readonly closed: { run: OpenRun; header: RunHeader }[] = [];
   /** By module and ID, since an upload can hold one run twice. */
   private readonly packed = new Map<string, RunToCommit>();
@@ -63,13 +62,14 @@ export class Collector implements ReportSink {
   openRun(): RunSink {
     const repeatsAreRetries = this.upload.parameters.repeats === 'retries';
     const run: OpenRun = { cases: new CaseSorter(), measurements: new RunMeasurements(), resultCount: 0 };
-    this.open.add(run);
     return {
       addCase: (result) => {
         this.count(run, result, 1);
         applyCaseLimits(result, run.resultCount, this.counts.results);
         if (repeatsAreRetries && result.repeats === 'unknown') result.repeats = undefined;
         run.cases.add(result);
+        // Not left to `drain`: one piece of a file can release a million results.
+        if (run.cases.heldBytes > MAX_HELD_BYTES) run.cases.spill();
       },
       addProfilingPoint: (point) => run.measurements.addProfilingPoint(point),
       addCoverage: (record) => run.measurements.addCoverage(record),
@@ -84,7 +84,6 @@ export class Collector implements ReportSink {
         if (this.abis.add(header.devices?.[0]?.abi).size > LIMITS.abisInUpload) {
           throw new InvalidUpload('The upload has more than the limit of 100 ABIs.');
         }
-        this.open.delete(run);
         this.closed.push({ run, header: { ...header, module } });
       },
     };
@@ -105,7 +104,6 @@ export class Collector implements ReportSink {
 
   async drain(): Promise<void> {
     for (const { run, header } of this.closed.splice(0)) await this.pack(run, header);
-    for (const { cases } of this.open) if (cases.heldBytes > MAX_HELD_BYTES) cases.spill();
   }
 
   /** Call it only once the whole upload has been read and found sound. */
