@@ -12,7 +12,8 @@ import { createServices } from '../../shared/storage/services';
 import { foldedOf } from '../support/fold';
 import { embeddedServices } from '../support/lab';
 
-const services = createServices(embeddedServices());
+const ports = embeddedServices();
+const services = createServices(ports);
 const SEEDED = { seed: 20_260_307, numRuns: 100 };
 
 function fold(results) {
@@ -127,9 +128,9 @@ describe('a block', () => {
 
   it('is reused while it is young, and written again after that', async () => {
     const { writtenAt } = await write(Buffer.from('reused'));
-    services.clock.offset = BLOCK_REUSE_MS / 2;
+    ports.clock.offset = BLOCK_REUSE_MS / 2;
     expect((await write(Buffer.from('reused'))).writtenAt).toBe(writtenAt);
-    services.clock.offset = BLOCK_REUSE_MS;
+    ports.clock.offset = BLOCK_REUSE_MS;
     expect((await write(Buffer.from('reused'))).writtenAt).toBeGreaterThanOrEqual(writtenAt + BLOCK_REUSE_MS);
   });
 });
