@@ -2,7 +2,7 @@
 // itself: each run is stored, the job runs, and its notifications are read back.
 import assert from 'node:assert/strict';
 import { mean } from 'simple-statistics';
-import { updateModules } from '../../shared/features/breakages/job';
+import { updateModules } from '../../shared/features/breakages/step';
 import { listNotifications } from '../../shared/features/notifications/store/notification';
 import { counted } from '../../shared/model/wording';
 import { createServices, type Services } from '../../shared/storage/services';

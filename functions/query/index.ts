@@ -1,5 +1,5 @@
 import { accessRoutes } from '../../shared/features/access';
-import { breakageRoutes, triageRoutes, variantRoutes } from '../../shared/features/breakages';
+import { breakageRoutes } from '../../shared/features/breakages';
 import { compareRoutes, gateRoutes } from '../../shared/features/compare';
 import { historyRoutes } from '../../shared/features/history';
 import { knownIssueRoutes } from '../../shared/features/issues';
@@ -18,7 +18,6 @@ export const queryRoutes: Route[] = [
   ...testRoutes,
   ...runRoutes,
   ...runDetailRoutes,
-  ...variantRoutes,
   ...caseRoutes,
   ...favoriteRoutes,
   ...uploadRecordRoutes,
@@ -31,7 +30,6 @@ export const queryRoutes: Route[] = [
   ...coverageRoutes,
   ...halCoverageRoutes,
   ...breakageRoutes,
-  ...triageRoutes,
   ...knownIssueRoutes,
   ...compareRoutes,
   ...gateRoutes,

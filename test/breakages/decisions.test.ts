@@ -97,10 +97,10 @@ describe('flakiness', () => {
 });
 
 it('takes weekends as part of a rhythm, one outage as not, and shards as no rhythm at all', () => {
-  const patienceOf = (days) => rhythmOf(days.map((day) => day * DAY_MS * 1000))?.patienceMs / DAY_MS;
-  expect(patienceOf([1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 15])).toBe(4.5);
-  expect(patienceOf([1, 2, 3, 4, 40, 41])).toBe(3);
-  expect(patienceOf([1, 1.001, 1.002, 1.003, 1.004])).toBeNaN();
+  const normalSilenceOf = (days) => rhythmOf(days.map((day) => day * DAY_MS * 1000))?.normalSilenceMs / DAY_MS;
+  expect(normalSilenceOf([1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 15])).toBe(4.5);
+  expect(normalSilenceOf([1, 2, 3, 4, 40, 41])).toBe(3);
+  expect(normalSilenceOf([1, 1.001, 1.002, 1.003, 1.004])).toBeNaN();
 });
 
 it('unites any two lists of names, and says where each name went', async () => {

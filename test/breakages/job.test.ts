@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { createAlertJob } from '../../functions/alert';
 import { judgeFailures } from '../../shared/features/breakages/case-standing';
-import { updateModules } from '../../shared/features/breakages/job';
+import { updateModules } from '../../shared/features/breakages/step';
 import { listPendingModules } from '../../shared/features/runs/store/pending-run';
 import { TransientFault } from '../../shared/platform/faults';
+import { createServices } from '../../shared/storage/services';
 import { startLab } from '../support/lab';
 import { many, storyOf } from './story';
 
@@ -13,7 +14,7 @@ function intercepting(services, around) {
     (entities, method) =>
     (...args) =>
       around(method, args, () => entities[method](...args));
-  return { ...services, entities: new Proxy(services.entities, { get }) };
+  return createServices({ ...services, entities: new Proxy(services.entities, { get }) });
 }
 
 async function callsOf(services) {
@@ -78,7 +79,7 @@ describe('the alert job', () => {
 
   it('leaves pending what its deadline has no time for', async () => {
     await story.upload(1, { a: 'fail' });
-    expect(await updateModules(lab.services, 0)).toBe(0);
+    expect(await updateModules(createServices(lab.services), 0)).toBe(0);
     expect(await story.news()).toEqual(['broken a']);
   });
 
@@ -108,7 +109,9 @@ describe('the alert job', () => {
       { name: 'C#steady' },
       { name: 'C#new', message: 'no SIM' },
     ];
-    expect(await judgeFailures(lab.services.entities, { module: story.module, variant, issues }, failures)).toEqual([
+    expect(
+      await judgeFailures(createServices(lab.services).entities, { module: story.module, variant, issues }, failures),
+    ).toEqual([
       { flaky: true, flakeRate: 0.5 },
       { flaky: false, flakeRate: 0, brokenSince: '4' },
       { flaky: false, flakeRate: 0 },

@@ -6,19 +6,28 @@ import { positionsOf } from '../cases';
 import { appliesTo, issueFinder, noteOf, type Issue, type IssueFinder } from '../issues';
 import { buildOrder, getTest } from '../runs';
 import type { CaseRecord } from './rules/case-record';
+import type { CaseTable } from './rules/case-table';
 import { flakinessOf } from './rules/flakiness';
 import { newestBuild, type BuildState, type VariantState } from './rules/module-state';
 import { excuseForFailure, lastFix, siblingsToAsk } from './rules/telling';
 import { readState, readTable } from './store/module-state';
 
+/** The record of each of `cases` in a table, whose index of names is `names`. */
+export async function readRecordsOf(
+  entities: EntityStore,
+  { table, names }: { table: CaseTable; names: string },
+  cases: readonly string[],
+): Promise<(CaseRecord | undefined)[]> {
+  return Array.from(
+    await positionsOf(entities, names, cases),
+    (at) => table.records[table.cases[at] ?? 0] ?? undefined,
+  );
+}
+
 /** The record of each case after a build, and the builds that they name. */
-export async function readCaseRecords(entities: EntityStore, { table, names }: BuildState, cases: readonly string[]) {
-  const [{ records, builds, cases: indexes }, positions] = await Promise.all([
-    readTable(entities, table),
-    positionsOf(entities, names, cases),
-  ]);
-  const recordAt = (position: number): CaseRecord | undefined => records[indexes[position] ?? 0] ?? undefined;
-  return { records: Array.from(positions, recordAt), builds };
+export async function readCaseRecords(entities: EntityStore, build: BuildState, cases: readonly string[]) {
+  const table = await readTable(entities, build.table);
+  return { records: await readRecordsOf(entities, { table, names: build.names }, cases), builds: table.builds };
 }
 
 /** `issues` are the active ones, which need not have been through the alert job yet. */
@@ -29,7 +38,7 @@ export function finderFor(
   state?: VariantState,
 ): IssueFinder {
   const applying = issues.filter((issue) => appliesTo(issue, module, variant));
-  return issueFinder(applying, state?.anchors ?? {}, buildOrder(state?.numbered ?? false));
+  return issueFinder(applying, state, buildOrder(state?.numbered ?? false));
 }
 
 export interface FailureStanding {

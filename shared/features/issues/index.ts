@@ -1,3 +1,3 @@
 export { knownIssueRoutes } from './routes';
-export { statusOf, type Issue, type IssueFinder, appliesTo, issueFinder, noteOf } from './rules/coverage';
-export { reopenIssue, listActiveIssues, getIssue, changeIssue } from './store/known-issue';
+export * from './rules';
+export { applyIssueEvent, getIssue, listActiveIssues } from './store';

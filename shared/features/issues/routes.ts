@@ -2,14 +2,18 @@ import { randomBytes } from 'node:crypto';
 import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/known-issues';
 import { NotFound, Problem } from '../../model/errors';
+import { LIMITS } from '../../model/limits';
 import { matcherOf } from '../../model/wildcard';
 import { invertedTime } from '../../storage/keys';
-import { pageByKey } from '../../storage/paging';
-import { statusOf, type Issue } from './rules/coverage';
-import { changeIssue, getIssue, issueEntity, issueKey, ISSUES, requestReviews } from './store/known-issue';
+import type { Services } from '../../storage/services';
+import { listTests, reviewEntity } from '../runs';
+import { statusOf, type Issue } from './rules';
+import { addIssue, applyIssueEvent, deleteIssue, getIssue, pageOfIssues } from './store';
 
-function describeIssue(issue: Issue, now: number): api.KnownIssue {
-  return { ...issue, status: statusOf(issue, now) };
+function describeIssue(issue: Issue, nowMs: number): api.KnownIssue {
+  const { id, module, branch, target, abi, reason, note, link, expiresAt, author, createdAt, fixedAt } = issue;
+  const patterns = { module, case: issue.case, branch, target, abi, reason };
+  return { id, ...patterns, note, link, expiresAt, author, createdAt, fixedAt, status: statusOf(issue, nowMs) };
 }
 
 function found<Value>(id: string, value: Value | undefined): Value {
@@ -17,16 +21,25 @@ function found<Value>(id: string, value: Value | undefined): Value {
   return value;
 }
 
+/** Has the next alert job look again at the modules with breakages that any of these issues can match. */
+async function requestReviews({ entities, now }: Services, issues: readonly Issue[]): Promise<void> {
+  const matchers = issues.map(({ module }) => matcherOf(module));
+  let cursor: string | undefined;
+  do {
+    const page = await listTests(entities, { limit: LIMITS.pageItems, cursor });
+    const modules = page.items.filter(({ name, failCount }) => failCount > 0 && matchers.some((test) => test(name)));
+    if (modules.length > 0) await entities.put(modules.map(({ name }) => reviewEntity(name, now())));
+    cursor = page.nextCursor;
+  } while (cursor);
+}
+
 export const knownIssueRoutes: Route[] = [
   route(api.listKnownIssues, async ({ query }, { entities, now }) => {
     const { module, status } = query;
-    const equal = status && { fixed: status === 'fixed' };
-    const page = await pageByKey<Issue, api.KnownIssue>(entities, { ...ISSUES, equal }, query, ({ document }) =>
-      describeIssue(document!, now()),
-    );
+    const page = await pageOfIssues(entities, status && status === 'fixed', query);
     const isWanted = (issue: api.KnownIssue) =>
       (status ?? issue.status) === issue.status && (module === undefined || matcherOf(issue.module)(module));
-    return { ...page, items: page.items.filter(isWanted) };
+    return { ...page, items: page.items.map((issue) => describeIssue(issue, now())).filter(isWanted) };
   }),
 
   route(api.createKnownIssue, async ({ body, caller }, services) => {
@@ -34,7 +47,7 @@ export const knownIssueRoutes: Route[] = [
     const id = `${invertedTime(now * 1000)}${randomBytes(4).toString('hex')}`;
     const issue = { ...body, id, author: caller.name, createdAt: new Date(now).toISOString() };
     if (statusOf(issue, now) === 'expired') throw new Problem(400, `The expiry ${body.expiresAt} is in the past.`);
-    await services.entities.put([issueEntity(issue)]);
+    await addIssue(services.entities, issue);
     await requestReviews(services, [issue]);
     return describeIssue(issue, now);
   }),
@@ -43,16 +56,19 @@ export const knownIssueRoutes: Route[] = [
     describeIssue(found(params.id, await getIssue(entities, params.id)), now()),
   ),
 
-  route(api.putKnownIssue, async ({ params, body }, services) => {
-    const replace = ({ id, author, createdAt, fixedAt }: Issue) => ({ ...body, id, author, createdAt, fixedAt });
-    const [before, after] = found(params.id, await changeIssue(services, params.id, replace));
-    await requestReviews(services, [before, after]);
-    return describeIssue(after, services.now());
+  route(api.putKnownIssue, async ({ params: { id }, body }, services) => {
+    const edit = { type: 'edited', fields: body } as const;
+    const versions = found(
+      id,
+      await services.entities.transact((transaction) => applyIssueEvent(transaction, id, edit)),
+    );
+    await requestReviews(services, versions);
+    return describeIssue(versions[1], services.now());
   }),
 
   route(api.deleteKnownIssue, async ({ params }, services) => {
     const issue = found(params.id, await getIssue(services.entities, params.id));
-    await services.entities.delete([issueKey(issue.id)]);
+    await deleteIssue(services.entities, issue.id);
     await requestReviews(services, [issue]);
     return undefined;
   }),

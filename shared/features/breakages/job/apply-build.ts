@@ -17,16 +17,10 @@ import type { BuildState, LabFault } from '../rules/module-state';
 import { roundsOf } from '../rules/rhythm';
 import { readMessages } from './messages';
 import { passStandIns } from './stand-ins';
-import { BATCH, type ModuleWork } from './work';
+import { BATCH, type ModuleWork, type NamedTable } from './work';
 
 const ROUNDS_KEPT = 10;
 const MAX_FAULT_LENGTH = 300;
-
-export interface NamedTable {
-  table: CaseTable;
-  /** The index of the names of its cases. Absent before the first build. */
-  names?: string;
-}
 
 export interface AppliedBuild extends Required<NamedTable> {
   state: Omit<BuildState, 'table'>;
@@ -116,7 +110,7 @@ async function makeRoom({ services, blocks }: ModuleWork, fold: Fold, { cases: r
 
 const IS_FAILED_CODE = Uint8Array.from({ length: 256 }, (_, code) => Number(verdictOfCode(code) === 'failed'));
 
-/** Marks the failures that say that the device was lost, and gives the first one's words. */
+/** Finds the failures that say that the device was lost, and gives the first one's words. */
 async function findLost(
   { services }: ModuleWork,
   run: StoredRun,

@@ -6,6 +6,7 @@ import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
 import { readByStretch } from '../../../storage/read-once';
 import { nameList, positionsOf } from '../../cases';
 import { getRuns } from '../../runs';
+import { readRecordsOf } from '../case-standing';
 import type { CaseRecord } from '../rules/case-record';
 import { casesWhere, type CaseTable } from '../rules/case-table';
 import type { BreakageEntry, VariantReview } from '../rules/module-state';
@@ -41,7 +42,6 @@ export async function* compareLists(
   oldList: OldList,
 ): AsyncGenerator<{ current: Current[]; ended: Ended[] }> {
   const { entities } = work.services;
-  const recordAt = (position: number) => table.records[table.cases[position] ?? 0] ?? undefined;
   const oldEntries = new OldEntries(entities, oldList.pages);
 
   /** Takes the old entries up to a name, and yields those that none of `current` continues. */
@@ -49,8 +49,8 @@ export async function* compareLists(
     for await (const entries of oldEntries.take(upTo)) {
       for (const old of entries) if (current.has(old.name)) current.get(old.name)!.old = old;
       const gone = entries.filter(({ name }) => !current.has(name));
-      const positions = await positionsOf(entities, names, namesOf(gone));
-      yield { current: [], ended: gone.map((old, at) => ({ old, record: recordAt(positions[at]!) })) };
+      const records = await readRecordsOf(entities, { table, names }, namesOf(gone));
+      yield { current: [], ended: gone.map((old, at) => ({ old, record: records[at] })) };
     }
   }
 
@@ -67,7 +67,7 @@ export async function* compareLists(
     const current = positions.map((position, at): Current => ({
       name: found[at]!,
       position,
-      record: recordAt(position)!,
+      record: table.records[table.cases[position]!]!,
     }));
     yield* takeOld(new Map(current.map((each) => [each.name, each])), found.at(-1));
     await addMessages(work, names, current, oldList);

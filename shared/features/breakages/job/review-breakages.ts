@@ -1,208 +1,127 @@
-// Decides, case by case, what is told of a variant's breakages. Each entry of the list remembers its notification.
-import { MAX_LISTED, type NotificationOf, type NotifiedBuild } from '../../../model/notification';
-import { variantKey, type Variant } from '../../../model/run';
-import { linesOfCause, positionsOf } from '../../cases';
-import type { Issue, IssueFinder } from '../../issues';
+// Lists a variant's breakages anew, puts each case to `rules/policy.ts`, and gathers the events that it answers.
+import { MAX_LISTED, type NotificationOf } from '../../../model/notification';
+import { linesOfCause } from '../../cases';
 import { notificationId } from '../../notifications';
-import { isLater, type BuildOrder, type BuildPlace } from '../../runs';
+import type { BuildPlace } from '../../runs';
+import { readRecordsOf } from '../case-standing';
 import type { CaseRecord } from '../rules/case-record';
-import type { CaseTable, Records } from '../rules/case-table';
-import { flakinessOf } from '../rules/flakiness';
-import type { BreakageEntry, ToldBreakage, VariantReview } from '../rules/module-state';
-import { endOf, isSameBreakage, isWorthTelling, lastFix, spanOf } from '../rules/telling';
+import type { BreakageEntry, VariantReview } from '../rules/module-state';
+import { type BreakageEvent, decideBroken, decideEnded, decideTold, type OldCase } from '../rules/policy';
+import { breakagesOf } from '../rules/telling';
 import { addPage } from '../store/module-state';
-import { compareLists, type Current, type Ended } from './breakage-list';
+import { compareLists } from './breakage-list';
 import { ClusterCounter } from './clusters';
-import { withdrawCase, type News } from './news';
-import type { VariantUpdate } from './review';
 import { findFlakingElsewhere } from './siblings';
-import type { ModuleWork } from './work';
-
-/** A variant as it is now, and as it was at its last review. */
-export interface Subject {
-  variant: Variant;
-  order: BuildOrder;
-  build: NotifiedBuild;
-  table: CaseTable;
-  names: string;
-  old: Records & Pick<VariantReview, 'pages'>;
-  unconfirmed: readonly ToldBreakage[];
-  changedBuilds: VariantUpdate['changedBuilds'];
-  siblings: readonly VariantUpdate[];
-  findIssues: IssueFinder;
-  /** The fixes of the ended issues that `findIssues` knows. Such an issue covers no breakage that began after its fix. */
-  doubtedFixes: ReadonlyMap<string, BuildPlace>;
-  /** Nothing is told of a variant that has gone. */
-  retired: boolean;
-}
+import type { ModuleWork, VariantUnderReview } from './work';
 
 type Told = Pick<NotificationOf<'cases'>, 'broken' | 'brokenTotal' | 'fixed' | 'fixedTotal'>;
-type Listed = Pick<
-  VariantReview,
-  'pages' | 'unconfirmed' | 'clusters' | 'knownCount' | 'newCount' | 'coveringIssues' | 'issueFixes'
->;
+type Listed = Pick<VariantReview, 'pages' | 'unconfirmed' | 'clusters' | 'knownCount' | 'newCount' | 'coveringIssues'>;
 
-export class BreakageReview {
-  private readonly told: Told = { broken: [], brokenTotal: 0, fixed: [], fixedTotal: 0 };
-  private readonly counts = { knownCount: 0, newCount: 0 };
-  private readonly coveringIssues = new Set<string>();
-  private readonly issueFixes: Record<string, BuildPlace> = {};
-  /** Those of the last review that are not breakages again, by name; and those of this one. */
-  private readonly wereUnconfirmed: Map<string, ToldBreakage>;
-  private readonly unconfirmed: ToldBreakage[] = [];
-  private readonly clusters: ClusterCounter;
-  private readonly heading;
-  private readonly noticeId: string;
-  /** Hundreds of thousands of cases can share one record. */
-  private readonly judged = new Map<CaseRecord, { isWorthTelling: boolean; fixedIn: ReturnType<typeof lastFix> }>();
+/** `fixes` has, for each known issue under which a case was fixed, the build that fixed it. */
+export async function reviewBreakages(
+  work: ModuleWork,
+  review: VariantUnderReview,
+): Promise<Listed & { fixes: Record<string, BuildPlace> }> {
+  const { table, identity, build } = review;
+  const heading = { kind: 'cases', module: work.module, identity } as const;
+  const context = { ...review, notificationId: notificationId(heading) };
+  const [breakageAt, oldBreakageAt] = [breakagesOf(table), breakagesOf(review.old)];
+  const oldCaseOf = (entry: BreakageEntry): OldCase => ({ ...entry, breakage: oldBreakageAt(entry.record) });
+  const placed = (record?: CaseRecord) => record && { record, builds: table.builds };
+
+  const tally = new EventTally(work, review);
+  const clusters = new ClusterCounter(work.module);
+  const unconfirmed = new Map(review.unconfirmed.map((told) => [told.name, told]));
+  const coveringIssues = new Set<string>();
+  const pages: Listed['pages'] = [];
+  const counts = { knownCount: 0, newCount: 0 };
+
+  for await (const { current, ended } of compareLists(work, review, review.old)) {
+    for (const { old, record } of ended) tally.add(decideEnded(context, oldCaseOf(old), placed(record)));
+    const suspects = current.filter(({ position }) => breakageAt(table.cases[position]!).isWorthTelling);
+    const flaking = await findFlakingElsewhere(work, review, suspects);
+    const entries = current.map((each): BreakageEntry => {
+      const { name, message } = each;
+      const record = table.cases[each.position]!;
+      const { issues, notificationId, events } = decideBroken(context, {
+        name,
+        message,
+        breakage: breakageAt(record),
+        flakesElsewhere: flaking.has(each),
+        old: each.old && oldCaseOf(each.old),
+        unconfirmed: unconfirmed.get(name),
+      });
+      tally.add(events);
+      if (notificationId) unconfirmed.delete(name);
+      for (const { id } of issues) coveringIssues.add(id);
+      if (issues.length > 0) counts.knownCount++;
+      else if (each.record.streak!.first === table.newest) counts.newCount++;
+      const cluster = clusters.add(each, issues.length > 0);
+      const flakesElsewhere = (flaking.has(each) && !notificationId) || undefined;
+      return { name, record, message, cluster, notificationId, flakesElsewhere };
+    });
+    if (entries.length > 0) pages.push({ id: addPage(work.blocks, entries), first: entries[0]!.name });
+    await work.blocks.drain();
+  }
+
+  const records = await readRecordsOf(work.services.entities, review, [...unconfirmed.keys()]);
+  for (const [at, told] of [...unconfirmed.values()].entries())
+    tally.add(decideTold(context, told, placed(records[at])));
+  const { told } = tally;
+  if (told.brokenTotal + told.fixedTotal > 0) work.effects.notifications.push({ ...heading, build, ...told });
+  return {
+    pages,
+    unconfirmed: tally.unconfirmed,
+    clusters: clusters.largest(),
+    ...counts,
+    coveringIssues: [...coveringIssues].sort(),
+    fixes: tally.fixes,
+  };
+}
+
+/** A review can have a million events, so only the first of each kind are kept, and the rest counted. */
+class EventTally {
+  readonly told: Told = { broken: [], brokenTotal: 0, fixed: [], fixedTotal: 0 };
+  readonly unconfirmed: Listed['unconfirmed'] = [];
+  readonly fixes: Record<string, BuildPlace> = {};
 
   constructor(
     private readonly work: ModuleWork,
-    private readonly subject: Subject,
-    private readonly news: News,
-  ) {
-    const { module, version } = work;
-    this.clusters = new ClusterCounter(module);
-    this.wereUnconfirmed = new Map(subject.unconfirmed.map((told) => [told.name, told]));
-    this.heading = { kind: 'cases', module, identity: [version, variantKey(subject.variant)] } as const;
-    this.noticeId = notificationId(this.heading);
-  }
+    private readonly review: VariantUnderReview,
+  ) {}
 
-  async run(): Promise<Listed> {
-    const { work, subject, told } = this;
-    const pages: Listed['pages'] = [];
-    for await (const { current, ended } of compareLists(work, subject, subject.old)) {
-      for (const each of ended) this.end(each);
-      const suspects = current.filter(({ record }) => this.judge(record).isWorthTelling);
-      const flaking = await findFlakingElsewhere(work, subject, suspects);
-      const entries = current.map((each) => this.list(each, flaking.has(each)));
-      if (entries.length > 0) pages.push({ id: addPage(work.blocks, entries), first: entries[0]!.name });
-      await work.blocks.drain();
+  add(events: readonly BreakageEvent[]): void {
+    const { told, unconfirmed, review, work } = this;
+    for (const event of events) {
+      switch (event.type) {
+        case 'broken': {
+          if (told.brokenTotal++ >= MAX_LISTED) break;
+          const { name, message, breakage } = event.broken;
+          const { lastPassed, streak } = breakage.record;
+          told.broken.push({
+            case: name,
+            ...review.variant,
+            firstFailedBuild: breakage.first.build,
+            lastPassedBuild: lastPassed === undefined ? null : breakage.builds[lastPassed]!.build,
+            reason: message && linesOfCause(message).join(' '),
+            runId: streak!.runId,
+          });
+          break;
+        }
+        case 'fixed':
+          if (told.fixedTotal++ >= MAX_LISTED) break;
+          told.fixed.push({ case: event.name, ...review.variant, fixedBuild: event.build.build });
+          break;
+        case 'unconfirmed':
+          if (unconfirmed.length < MAX_LISTED) unconfirmed.push(event.told);
+          break;
+        case 'withdrawn':
+          work.effects.withdrawCase(event.notificationId, event.name);
+          break;
+        case 'fixed-under-issue':
+          work.effects.fixedIssues.add(event.issueId);
+          this.fixes[event.issueId] = event.build;
+      }
     }
-    await this.confirmFixes();
-    if (told.brokenTotal + told.fixedTotal > 0)
-      this.news.drafts.push({ ...this.heading, build: subject.build, ...told });
-    return {
-      pages,
-      unconfirmed: this.unconfirmed,
-      clusters: this.clusters.largest(),
-      ...this.counts,
-      coveringIssues: [...this.coveringIssues].sort(),
-      issueFixes: this.issueFixes,
-    };
-  }
-
-  private judge(record: CaseRecord) {
-    if (!this.judged.has(record)) {
-      const fixedIn = lastFix({ record, builds: this.subject.table.builds });
-      this.judged.set(record, { isWorthTelling: isWorthTelling(record), fixedIn });
-    }
-    return this.judged.get(record)!;
-  }
-
-  private list(current: Current, isFlaking: boolean): BreakageEntry {
-    const { name, message, record, position, old } = current;
-    const { order, table, findIssues, doubtedFixes, retired } = this.subject;
-    const after = { record, builds: table.builds };
-    const judged = this.judge(record);
-
-    const issues = findIssues({ name, message, fixedIn: judged.fixedIn }).filter(({ id }) => {
-      const fix = doubtedFixes.get(id);
-      return !fix || !isLater(order, spanOf(after).first, fix);
-    });
-    for (const { id } of issues) this.coveringIssues.add(id);
-    if (issues.length > 0) this.counts.knownCount++;
-    else if (record.streak!.first === table.newest) this.counts.newCount++;
-
-    const told = (old && this.toldOf(old)) ?? this.wereUnconfirmed.get(name);
-    const isRegression = old !== undefined && this.endIssuesByLateFix(old, record);
-    let notice = told && !isRegression && isSameBreakage(order, told, spanOf(after)) ? told.notice : undefined;
-    const isSilent = !judged.isWorthTelling || isFlaking || issues.length > 0 || retired;
-    if (!notice && !isSilent) notice = this.announce(current);
-    if (notice) this.wereUnconfirmed.delete(name);
-    if (old && !isSameBreakage(order, this.spanOf(old), spanOf(after))) this.end({ old, record }, notice !== undefined);
-    const cluster = this.clusters.add(current, issues.length > 0);
-    return {
-      name,
-      record: table.cases[position]!,
-      message,
-      cluster,
-      notice,
-      flakesElsewhere: (isFlaking && !notice) || undefined,
-    };
-  }
-
-  private announce({ name, message, record: { streak, lastPassed } }: Current): string {
-    const { variant, table } = this.subject;
-    if (this.told.brokenTotal++ < MAX_LISTED) {
-      this.told.broken.push({
-        case: name,
-        ...variant,
-        firstFailedBuild: table.builds[streak!.first]!.build,
-        lastPassedBuild: lastPassed === undefined ? null : table.builds[lastPassed]!.build,
-        reason: message && linesOfCause(message).join(' '),
-        runId: streak!.runId,
-      });
-    }
-    return this.noticeId;
-  }
-
-  /** A case that has just been told as broken anew is not called fixed beside that. */
-  private end({ old, record }: Ended, isToldAnew = false): void {
-    const { order, table, findIssues, changedBuilds } = this.subject;
-    const span = this.spanOf(old);
-    const end = endOf(order, span, record && { record, builds: table.builds });
-    // The notice of a case that was removed from the module was true, and stands.
-    if (end === 'undone' && changedBuilds.has(span.first.key)) withdrawCase(this.news, old);
-    if (typeof end === 'object') this.noteFix(findIssues(old), record!, end);
-    const told = this.toldOf(old);
-    if (told && !isToldAnew) this.tellEnd(told, end);
-  }
-
-  /** A pass that arrives late can cut a known breakage in two. Answers whether its later part has lost an issue so. */
-  private endIssuesByLateFix(old: BreakageEntry, record: CaseRecord): boolean {
-    const { order, findIssues, old: before } = this.subject;
-    const { fixedIn } = this.judge(record);
-    const { first, last } = this.spanOf(old);
-    if (!fixedIn || !isLater(order, fixedIn, first) || !isLater(order, last, fixedIn)) return false;
-    const earlierFix = lastFix({ record: before.records[old.record]!, builds: before.builds });
-    const remaining = findIssues({ ...old, fixedIn });
-    const spent = findIssues({ ...old, fixedIn: earlierFix }).filter((issue) => !remaining.includes(issue));
-    this.noteFix(spent, record, fixedIn);
-    return spent.length > 0;
-  }
-
-  private noteFix(issues: readonly Issue[], { outcomes }: CaseRecord, build: BuildPlace): void {
-    if (issues.length === 0 || flakinessOf(outcomes).flaky) return;
-    for (const { id } of issues) {
-      this.news.fixedIssues.add(id);
-      this.issueFixes[id] = build;
-    }
-  }
-
-  private async confirmFixes(): Promise<void> {
-    const { order, table, names } = this.subject;
-    const positions = await positionsOf(this.work.services.entities, names, [...this.wereUnconfirmed.keys()]);
-    for (const [at, told] of [...this.wereUnconfirmed.values()].entries()) {
-      const record = table.records[table.cases[positions[at]!] ?? 0];
-      if (record) this.tellEnd(told, endOf(order, told, { record, builds: table.builds }));
-    }
-  }
-
-  private tellEnd(told: ToldBreakage, end: ReturnType<typeof endOf>): void {
-    const { variant, retired } = this.subject;
-    if (end === 'unconfirmed' && this.unconfirmed.length < MAX_LISTED) this.unconfirmed.push(told);
-    if (typeof end === 'object' && !retired && this.told.fixedTotal++ < MAX_LISTED) {
-      this.told.fixed.push({ case: told.name, ...variant, fixedBuild: end.build });
-    }
-  }
-
-  private toldOf(old: BreakageEntry): ToldBreakage | undefined {
-    return old.notice ? { name: old.name, notice: old.notice, ...this.spanOf(old) } : undefined;
-  }
-
-  private spanOf({ record }: BreakageEntry) {
-    const { records, builds } = this.subject.old;
-    return spanOf({ record: records[record]!, builds });
   }
 }

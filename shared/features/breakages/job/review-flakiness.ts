@@ -1,19 +1,16 @@
 import { inBatches } from '../../../model/lists';
 import { MAX_LISTED, type RateRise } from '../../../model/notification';
-import { variantKey } from '../../../model/run';
 import { nameList } from '../../cases';
 import { readCaseRecords } from '../case-standing';
 import { casesWhere } from '../rules/case-table';
 import { describeFlakiness, flakinessOf } from '../rules/flakiness';
 import type { BuildState, VariantReview } from '../rules/module-state';
 import { flakiestOf, FLAKIEST_KEPT } from '../rules/module-summary';
-import type { News } from './news';
-import type { Subject } from './review-breakages';
-import { BATCH, type ModuleWork } from './work';
+import { BATCH, type ModuleWork, type VariantUnderReview } from './work';
 
 export async function listFlakiest(
   { services, module }: ModuleWork,
-  { variant, table, names }: Subject,
+  { variant, table, names }: VariantUnderReview,
 ): Promise<Pick<VariantReview, 'flakiest' | 'flakyCount'>> {
   const rates = table.records.map((record) => {
     const { flaky, flakeRate } = flakinessOf(record?.outcomes ?? '');
@@ -34,10 +31,9 @@ export async function listFlakiest(
 
 /** Tells of the cases whose record has a rise in their rate of failure, and had none after the build `before`. */
 export async function tellRises(
-  { services: { entities }, module, version }: ModuleWork,
-  { variant, table, names, build, findIssues }: Subject,
+  { services: { entities }, module, effects }: ModuleWork,
+  { variant, table, names, identity, build, findIssues }: VariantUnderReview,
   before: BuildState | undefined,
-  news: News,
 ): Promise<void> {
   const rises: RateRise[] = [];
   let risesTotal = 0;
@@ -53,6 +49,5 @@ export async function tellRises(
       if (risesTotal++ < MAX_LISTED) rises.push({ case: name, ...variant, before: from, after: to });
     });
   }
-  const identity = [version, variantKey(variant)];
-  if (risesTotal > 0) news.drafts.push({ kind: 'failure-rate', module, identity, build, rises, risesTotal });
+  if (risesTotal > 0) effects.notifications.push({ kind: 'failure-rate', module, identity, build, rises, risesTotal });
 }

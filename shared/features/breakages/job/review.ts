@@ -2,136 +2,103 @@
 import { notifiedBuild } from '../../../model/notification';
 import { variantKey } from '../../../model/run';
 import { digestOf } from '../../../storage/keys';
-import { appliesTo, getIssue, type Issue, issueFinder, statusOf } from '../../issues';
+import {
+  advanceIssue,
+  appliesTo,
+  fixesToCheck,
+  getIssue,
+  type Issue,
+  issueFinder,
+  memoryAfterReview,
+  memoryBeforeReview,
+  statusOf,
+} from '../../issues';
 import { notificationId } from '../../notifications';
-import { buildOrder, isLater, type BuildPlace } from '../../runs';
 import { countWhere, EMPTY_TABLE } from '../rules/case-table';
-import { newestBuild, type VariantHistory, type VariantReview, type VariantState } from '../rules/module-state';
+import { newestBuild, type VariantReview, type VariantState } from '../rules/module-state';
 import { readRecords, readTable } from '../store/module-state';
-import type { NamedTable } from './apply-build';
-import type { News } from './news';
-import { BreakageReview, type Subject } from './review-breakages';
+import { reviewBreakages } from './review-breakages';
 import { listFlakiest, tellRises } from './review-flakiness';
-import type { ModuleWork } from './work';
-
-export interface VariantUpdate {
-  before?: VariantState;
-  history: VariantHistory;
-  newest?: NamedTable;
-  retired: boolean;
-  flakyCount: number;
-  /** The keys of the builds that gained or lost a run. */
-  changedBuilds: ReadonlySet<string>;
-  hasLostRuns: boolean;
-  /** The build of each run that was added, and when the run arrived, in milliseconds. */
-  arrivals: { build: BuildPlace; since: number }[];
-}
+import type { ModuleWork, VariantUnderReview, VariantUpdate } from './work';
 
 export async function reviewVariant(
   work: ModuleWork,
   update: VariantUpdate,
   siblings: readonly VariantUpdate[],
   activeIssues: readonly Issue[],
-  news: News,
 ): Promise<VariantState> {
   const { entities } = work.services;
-  const { before, history, retired } = update;
+  const { before, history, changes, retired } = update;
   const { variant } = history;
-  const issues = activeIssues.filter((issue) => appliesTo(issue, work.module, variant));
-  const issuesDigest = digestOf(issues);
+  const active = activeIssues.filter((issue) => appliesTo(issue, work.module, variant));
+  const issuesDigest = digestOf(active);
   if (before?.issuesDigest === issuesDigest && !update.newest) return { ...before, ...history, retired };
 
   const newest = newestBuild(history);
   const previous = before && newestBuild(before);
-  const order = buildOrder(history.numbered);
-  const doubted = await issuesInDoubt(work, update, issues);
-  const anchors = Object.fromEntries([...issues, ...doubted].map((issue) => [issue.id, anchorOf(issue, update)]));
+  const reopenable = await readReopenable(work, update, active);
+  const issues = [...active, ...reopenable];
+  const memory = memoryBeforeReview(before, issues, changes);
   const table = update.newest?.table ?? (await readTable(entities, newest.table));
-  const subject: Subject = {
+  const review: VariantUnderReview = {
     variant,
-    order,
+    order: changes.order,
+    changedBuilds: changes.changedBuilds,
+    retired,
+    findIssues: issueFinder(issues, memory, changes.order),
+    identity: [work.version, variantKey(variant)],
     build: { ...notifiedBuild({ ...newest, uploadIds: [] }), key: newest.key },
     table,
     names: newest.names,
     old: { ...(previous ? await readRecords(entities, previous.table) : EMPTY_TABLE), pages: before?.pages ?? [] },
     unconfirmed: before?.unconfirmed ?? [],
-    changedBuilds: update.changedBuilds,
     siblings,
-    findIssues: issueFinder([...issues, ...doubted], anchors, order),
-    doubtedFixes: new Map(doubted.map(({ id }) => [id, before!.issueFixes![id]!])),
-    retired,
   };
-  const listed = await new BreakageReview(work, subject, news).run();
-  for (const { id } of doubted) if (listed.coveringIssues.includes(id)) news.reopenedIssues.add(id);
-  const fixes = Object.entries({ ...before?.issueFixes, ...listed.issueFixes }).filter(
-    ([, build]) => !isLater(order, history.builds[0]!, build),
-  );
-  for (const [id] of fixes) if (!(id in anchors)) anchors[id] = before!.anchors[id] ?? null;
-  if (!retired) await tellRises(work, subject, previous, news);
+  const { fixes, ...listed } = await reviewBreakages(work, review);
+  for (const { id } of reopenable) if (listed.coveringIssues.includes(id)) work.effects.reopenedIssues.add(id);
+  if (!retired) await tellRises(work, review, previous);
   return {
     ...history,
     ...listed,
-    ...(await listFlakiest(work, subject)),
+    ...(await listFlakiest(work, review)),
     passCount: countWhere(table, ({ streak, lastPassed }) => !streak && lastPassed !== undefined),
     failCount: newest.failCount,
     issuesDigest,
-    anchors,
-    issueFixes: fixes.length > 0 ? Object.fromEntries(fixes) : undefined,
-    faultNotice: reviewFault(work, update, subject, news),
+    ...memoryAfterReview(before, memory, fixes, changes),
+    toldFault: reviewFault(work, update, review),
     retired,
   };
 }
 
-/** The issues that ended by a fix which a deletion, or a further run of the fixing build, may now have undone. */
-async function issuesInDoubt(
+/** The issues whose fix may have been undone. They take part in the review, and reopen if they cover a breakage. */
+async function readReopenable(
   { services, module }: ModuleWork,
-  { before, history, changedBuilds, hasLostRuns }: VariantUpdate,
+  { before, history, changes }: VariantUpdate,
   active: readonly Issue[],
 ): Promise<Issue[]> {
-  const doubted: Issue[] = [];
-  for (const [id, { key }] of Object.entries(before?.issueFixes ?? {})) {
-    if (!(hasLostRuns || changedBuilds.has(key)) || active.some((issue) => issue.id === id)) continue;
-    const issue = await getIssue(services.entities, id);
-    if (!issue || !appliesTo(issue, module, history.variant)) continue;
-    if (statusOf({ ...issue, fixedAt: undefined }, services.now()) === 'active') doubted.push(issue);
-  }
-  return doubted;
-}
-
-/** The variant's newest build at the time the issue was recorded. */
-function anchorOf({ id, createdAt }: Issue, { before, history, arrivals }: VariantUpdate): BuildPlace | null {
-  const anchored = before?.anchors[id];
-  // Had the anchor stayed on a deleted build, no fix before that build would end the issue for its case.
-  if (anchored && isLater(buildOrder(history.numbered), anchored, newestBuild(history)))
-    return placeOf(newestBuild(history));
-  if (anchored !== undefined) return anchored;
-  const builds = arrivals.filter(({ since }) => since <= Date.parse(createdAt)).map(({ build }) => build);
-  if (before) builds.push(newestBuild(before));
-  const newest = builds.sort(buildOrder(history.numbered)).at(-1);
-  return newest ? placeOf(newest) : null;
-}
-
-function placeOf({ key, build, startedAt }: BuildPlace): BuildPlace {
-  return { key, build, startedAt };
+  const ids = fixesToCheck(before, changes).filter((id) => !active.some((issue) => issue.id === id));
+  const issues = await Promise.all(ids.map((id) => getIssue(services.entities, id)));
+  const wouldBeActive = (issue: Issue) =>
+    statusOf(advanceIssue(issue, { type: 'fix-undone' }), services.now()) === 'active';
+  return issues.flatMap((issue) =>
+    issue && appliesTo(issue, module, history.variant) && wouldBeActive(issue) ? issue : [],
+  );
 }
 
 /** A lab fault is told once, however many builds it lasts. One that a retry makes good is taken back. */
 function reviewFault(
-  { module, version }: ModuleWork,
+  { module, effects }: ModuleWork,
   { before, history }: VariantUpdate,
-  { variant, build, retired }: Subject,
-  news: News,
-): VariantReview['faultNotice'] {
+  { variant, identity, build, retired }: VariantUnderReview,
+): VariantReview['toldFault'] {
   const { fault } = newestBuild(history);
-  const told = before?.faultNotice;
+  const told = before?.toldFault;
   if (!fault) {
-    if (told && !history.builds.some(({ key, fault }) => fault && key === told.buildKey))
-      news.withdrawnNotices.push(told.id);
+    if (told && !history.builds.some(({ key, fault }) => fault && key === told.buildKey)) effects.withdraw(told.id);
     return undefined;
   }
   if (told || retired) return told;
-  const identity = [version, variantKey(variant)];
   const draft = { kind: 'lab-fault', module, identity, build, variant, ...fault } as const;
-  news.drafts.push(draft);
+  effects.notifications.push(draft);
   return { id: notificationId(draft), buildKey: build.key };
 }

@@ -1,13 +1,11 @@
 import { positionsOf } from '../../cases';
-import type { BuildOrder } from '../../runs';
-import { countWhere, type CaseTable } from '../rules/case-table';
+import { countWhere } from '../rules/case-table';
 import { flakinessOf } from '../rules/flakiness';
 import { newestBuild } from '../rules/module-state';
 import { flakesElsewhere } from '../rules/telling';
 import { readTable } from '../store/module-state';
 import type { Current } from './breakage-list';
-import type { VariantUpdate } from './review';
-import type { ModuleWork } from './work';
+import type { ModuleWork, VariantUnderReview, VariantUpdate } from './work';
 
 export function flakyCountOf({ before, newest }: Pick<VariantUpdate, 'before' | 'newest'>): number {
   return newest ? countWhere(newest.table, ({ outcomes }) => flakinessOf(outcomes).flaky) : before!.flakyCount;
@@ -16,7 +14,7 @@ export function flakyCountOf({ before, newest }: Pick<VariantUpdate, 'before' | 
 /** Those of `cases` whose streak is explained by their flakiness on a sibling. */
 export async function findFlakingElsewhere(
   { services: { entities } }: ModuleWork,
-  here: { order: BuildOrder; table: CaseTable; names: string; siblings: readonly VariantUpdate[] },
+  here: VariantUnderReview,
   cases: readonly Current[],
 ): Promise<Set<Current>> {
   const explained = new Set<Current>();

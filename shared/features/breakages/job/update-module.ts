@@ -1,104 +1,125 @@
-import { nameOf, type Entity } from '../../../platform/entities';
-import { BlockWriter } from '../../../storage/blocks';
+import { inBatches } from '../../../model/lists';
+import type { EntityReader } from '../../../platform/entities';
 import type { Services } from '../../../storage/services';
-import { changeIssue, type Issue } from '../../issues';
+import { type Commit, swapVersion } from '../../../storage/versioned';
+import { applyIssueEvent, type Issue } from '../../issues';
 import { updateMeasurements } from '../../measurements';
-import { getRuns, getTest, listPendingRuns, type PendingRun, type StoredTest, testKey } from '../../runs';
+import {
+  clearTasks,
+  getRuns,
+  getTest,
+  hasRuns,
+  listTasks,
+  type ModuleTask,
+  type StoredTest,
+  testEntity,
+} from '../../runs';
 import { liveVariants, type ModuleState } from '../rules/module-state';
+import { summarizeModule } from '../rules/module-summary';
 import { addState, readState } from '../store/module-state';
-import { coversAnyBreakage } from '../store/triage';
-import { commitModule, type Change } from './commit';
-import { noNews } from './news';
+import { coversAnyBreakage, updateTriage } from '../store/triage';
+import { Effects, withdrawDeletedBuilds } from './effects';
 import { nextState, type RunChange } from './next-state';
-import { withdrawNotices } from './withdraw-notices';
 import type { ModuleWork } from './work';
 
-/** Gives the active known issues, as read after the given time in milliseconds. */
-export type IssueSource = (after: number) => Promise<Issue[]>;
+/** Leaves room for the notifications within the legacy 500 entities a commit. */
+const TASKS_PER_COMMIT = 200;
 
-/** Takes in all that is pending or due in one module. Answers whether that has left it a known issue to look at. */
-export async function updateModule(services: Services, module: string, issues: IssueSource): Promise<boolean> {
-  for (;;) {
-    const outcome = await attempt(services, module, issues);
-    if (outcome !== 'overtaken') return outcome === 'issues-fixed';
-  }
-}
+/** Gives the active known issues, as read after the given time. */
+export type IssueSource = (afterMs: number) => Promise<Issue[]>;
 
-async function attempt(services: Services, module: string, issues: IssueSource) {
+/** Does all that is pending or due in one module. Answers whether that has left it a known issue to look at. */
+export async function updateModule(services: Services, module: string, issueSource: IssueSource): Promise<boolean> {
   const { entities, now } = services;
+  const readTest = async (reader: EntityReader) => (await getTest(reader, module)) ?? { version: 0 };
+  let afterCommit: (() => Promise<boolean>) | undefined;
+
   // The Test is read first: if its version still stands at the commit, no other job has seen newer runs than this one.
-  const test = (await getTest(entities, module)) ?? { version: 0 };
-  const marks = await listPendingRuns(entities, module);
-  if (marks.length === 0 && (test.dueAt ?? Infinity) > now()) return 'done';
+  await swapVersion<StoredTest>(services, readTest, async (test, blocks) => {
+    afterCommit = undefined;
+    const tasks = await listTasks(entities, module);
+    if (tasks.length === 0 && (test.dueAt ?? Infinity) > now()) return undefined;
 
-  const changes = await changesOf(services, module, marks);
-  for (const { document } of marks) if (document!.fixedIssue) await endIssue(services, document!.fixedIssue);
-  await withdrawNotices(
-    services,
-    changes.flatMap(({ run, how }) => (how === 'deleted' ? run : [])),
-  );
-  const work = { services, module, blocks: new BlockWriter(services), version: test.version };
-  const markedAt = marks.reduce((last, { document }) => Math.max(last, document!.since), 0);
-  const change = await changeOf(work, test, changes, await issues(markedAt));
+    const changes = await runChangesOf(services, tasks);
+    for (const task of tasks) if (task.type === 'check-issue') await checkIssue(services, task.issueId);
+    await withdrawDeletedBuilds(services, runsThatWere(changes, 'deleted'));
+    const issues = await issueSource(tasks.reduce((last, { sinceMs }) => Math.max(last, sinceMs), 0));
+    const work = { services, module, blocks, effects: new Effects(), version: test.version };
+    const commitState = await prepareState(work, test, changes, issues);
 
-  // Measurements that cannot be updated keep the runs pending, and must not hold up the alerts.
-  const [measured] = await Promise.allSettled([measure(services, module, changes)]);
-  const isCommitted = await commitModule(work, change, measured.status === 'fulfilled' ? marks : []);
-  if (measured.status === 'rejected') throw measured.reason;
-  if (!isCommitted) return 'overtaken';
-  return change?.news.fixedIssues.size ? 'issues-fixed' : 'done';
+    // Measurements that cannot be updated keep the tasks pending, and must not hold up the alerts.
+    const [measured] = await Promise.allSettled([measure(services, module, changes)]);
+    const [first = [], ...rest] = inBatches(measured.status === 'fulfilled' ? tasks : [], TASKS_PER_COMMIT);
+    afterCommit = async () => {
+      if (measured.status === 'rejected') throw measured.reason;
+      // Tasks that a crash leaves behind here do no harm, since taking a run in twice changes nothing.
+      for (const batch of rest) await entities.transact((transaction) => clearTasks(transaction, batch));
+      return commitState !== undefined && work.effects.fixedIssues.size > 0;
+    };
+    return async (transaction) => {
+      await clearTasks(transaction, first);
+      await commitState?.(transaction);
+    };
+  });
+  return (await afterCommit?.()) ?? false;
 }
 
-async function changesOf({ entities }: Services, module: string, marks: Entity<PendingRun>[]): Promise<RunChange[]> {
-  const ofRuns = marks.filter(({ document }) => !document!.review && !document!.fixedIssue);
-  const ids = ofRuns.map(({ key }) => ({ module, id: nameOf(key) }));
-  const runs = ids.length > 0 ? await getRuns(entities, ids) : [];
-  return ofRuns.flatMap(({ document }, at): RunChange[] => {
-    const { since, removed, expired } = document!;
-    const run = runs[at];
-    const gone: RunChange[] = removed ? [{ run: removed, how: expired ? 'expired' : 'deleted', since }] : [];
-    // A run that is both gone and there has moved to another build.
-    return run ? [...gone, { run, how: 'added', since }] : gone;
+async function runChangesOf({ entities }: Services, tasks: ModuleTask[]): Promise<RunChange[]> {
+  const ofRuns = tasks.filter((task) => task.type === 'add-run' || task.type === 'remove-run');
+  const refs = ofRuns.map(({ module, runId }) => ({ module, id: runId }));
+  const runs = await getRuns(entities, refs);
+  return ofRuns.flatMap((task, at) => {
+    const { sinceMs } = task;
+    const changes: RunChange[] = [];
+    if (task.type === 'remove-run') changes.push({ run: task.run, how: task.why, sinceMs });
+    else if (task.replaces) changes.push({ run: task.replaces, how: 'deleted', sinceMs });
+    // A run that is both removed and there has moved to another build.
+    if (runs[at]) changes.push({ run: runs[at], how: 'added', sinceMs });
+    return changes;
   });
+}
+
+function runsThatWere(changes: readonly RunChange[], ...ways: RunChange['how'][]) {
+  return changes.flatMap(({ run, how }) => (ways.includes(how) ? run : []));
 }
 
 async function measure(services: Services, module: string, changes: readonly RunChange[]): Promise<void> {
   if (changes.length === 0) return;
-  const added = changes.filter(({ how }) => how === 'added').map(({ run }) => run);
-  const removed = changes.filter(({ how }) => how !== 'added').map(({ run }) => run);
+  const [added, removed] = [runsThatWere(changes, 'added'), runsThatWere(changes, 'deleted', 'expired')];
   await updateMeasurements(services, { module, added, removed });
 }
 
 /** Undefined if the module stays as it is. */
-async function changeOf(work: ModuleWork, test: StoredTest, changes: RunChange[], issues: Issue[]) {
-  const before = await readState(work.services.entities, test);
-  const news = noNews();
-  const after = await nextState(work, before, changes, issues, news);
-  const state = after.variants.length > 0 ? addState(work.blocks, after) : undefined;
-  const dueAt = nextVisit(after, issues);
+async function prepareState(
+  work: ModuleWork,
+  test: StoredTest,
+  changes: RunChange[],
+  issues: Issue[],
+): Promise<Commit | undefined> {
+  const { services, module, blocks, effects, version } = work;
+  const before = await readState(services.entities, test);
+  const after = await nextState(work, before, changes, issues);
+  const state = after.variants.length > 0 ? addState(blocks, after) : undefined;
+  const dueAt = nextVisitMs(after, issues);
   const mayBeEmpty = !state && (test.isEmpty ?? changes.some(({ how }) => how !== 'added'));
-  const isEmpty = mayBeEmpty && !(await hasRuns(work)) ? true : undefined;
+  const isEmpty = mayBeEmpty && !(await hasRuns(services.entities, { module })) ? true : undefined;
   if (state === test.state && dueAt === test.dueAt && isEmpty === test.isEmpty) return undefined;
-  await work.blocks.flush();
-  return { test: { state, dueAt, isEmpty }, before, after, news } satisfies Change;
-}
-
-async function hasRuns({ services, module }: ModuleWork): Promise<boolean> {
-  return (await services.entities.queryKeys({ kind: 'TestRun', ancestor: testKey(module), limit: 1 })).length > 0;
+  return async (transaction) => {
+    transaction.put([testEntity(module, { state, dueAt, isEmpty, version: version + 1 }, summarizeModule(after))]);
+    updateTriage(transaction, module, before, after);
+    await effects.commit(services, transaction, module);
+  };
 }
 
 /** When the module will have gone quiet, or an issue that covers one of its breakages expires. */
-function nextVisit(state: ModuleState, issues: readonly Issue[]): number | undefined {
+function nextVisitMs(state: ModuleState, issues: readonly Issue[]): number | undefined {
   const covering = new Set(liveVariants(state).flatMap(({ coveringIssues }) => coveringIssues));
   const expiries = issues.flatMap(({ id, expiresAt }) => (expiresAt && covering.has(id) ? Date.parse(expiresAt) : []));
-  const time = Math.min(state.silence?.tellAt ?? Infinity, ...expiries);
+  const time = Math.min(state.silence?.tellAtMs ?? Infinity, ...expiries);
   return time === Infinity ? undefined : Math.ceil(time);
 }
 
-async function endIssue(services: Services, id: string): Promise<void> {
-  if (await coversAnyBreakage(services.entities, id)) return;
-  await changeIssue(services, id, (issue) => ({
-    ...issue,
-    fixedAt: issue.fixedAt ?? new Date(services.now()).toISOString(),
-  }));
+async function checkIssue({ entities, now }: Services, id: string): Promise<void> {
+  const event = { type: 'case-fixed', coversOthers: await coversAnyBreakage(entities, id), nowMs: now() } as const;
+  await entities.transact((transaction) => applyIssueEvent(transaction, id, event));
 }

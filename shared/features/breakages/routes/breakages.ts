@@ -3,7 +3,7 @@ import * as api from '../../../model/api/breakages';
 import type { Page, QueryOf } from '../../../model/api/endpoint';
 import { Problem } from '../../../model/errors';
 import { firstIndexWhere } from '../../../model/lists';
-import { Variant, variantKey } from '../../../model/run';
+import { matchesVariant, type Variant, variantKey } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
 import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
@@ -66,17 +66,15 @@ function pageIndexOf({ pages }: VariantState, name: string): number {
 }
 
 /** A cursor holds a variant and a name, and not an offset, since the alert job may change the list between pages. */
-function placeOf(variant: Variant, name: string): string {
+function listPositionOf(variant: Variant, name: string): string {
   return digestOf(variantKey(variant)) + name;
 }
 
 async function listBreakages(source: Source, query: QueryOf<typeof api.listBreakages>): Promise<Page<api.Breakage>> {
   const { limit, cursor, cluster, known } = query;
-  const variants = source.variants.filter(({ variant }) =>
-    Variant.keyof().options.every((part) => (query[part] ?? variant[part]) === variant[part]),
-  );
+  const variants = source.variants.filter(({ variant }) => matchesVariant(query, variant));
   const place = positionOf(cursor);
-  const start = place ? variants.findIndex(({ variant }) => place.startsWith(placeOf(variant, ''))) : 0;
+  const start = place ? variants.findIndex(({ variant }) => place.startsWith(listPositionOf(variant, ''))) : 0;
   if (start < 0) throw new Problem(400, 'The cursor is not one that this list gave out, or its variant has gone.');
 
   const found: api.Breakage[] = [];
@@ -85,12 +83,12 @@ async function listBreakages(source: Source, query: QueryOf<typeof api.listBreak
       found,
       limit,
       (item) => item,
-      (item) => placeOf(item, item.case),
+      (item) => listPositionOf(item, item.case),
     );
   let searched = 0;
   for (const [at, state] of variants.slice(start).entries()) {
     if (state.pages.length === 0) continue;
-    const after = place && at === 0 ? place.slice(placeOf(state.variant, '').length) : undefined;
+    const after = place && at === 0 ? place.slice(listPositionOf(state.variant, '').length) : undefined;
     const describe = await describer(source, state);
     for (const { id } of state.pages.slice(pageIndexOf(state, after ?? ''))) {
       const entries = await readPage(id === state.pages[0]!.id ? source.entities : withOwnCache(source.entities), id);
@@ -101,7 +99,7 @@ async function listBreakages(source: Source, query: QueryOf<typeof api.listBreak
         if (found.push(breakage) > limit) return pageOfFound();
       }
       if (state.pages.length > 1 && ++searched === MAX_SEARCHED_PAGES) {
-        return { nextCursor: cursorOf(placeOf(state.variant, entries.at(-1)!.name)), ...pageOfFound() };
+        return { nextCursor: cursorOf(listPositionOf(state.variant, entries.at(-1)!.name)), ...pageOfFound() };
       }
     }
   }
@@ -126,7 +124,7 @@ async function describeCase(source: Source, state: VariantState, name: string): 
   ];
 }
 
-export const breakageRoutes: Route[] = [
+export const caseRoutes: Route[] = [
   route(api.listBreakages, async ({ params, query }, services) =>
     listBreakages(await openModule(services, params.module), query),
   ),

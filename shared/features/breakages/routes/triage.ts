@@ -1,17 +1,22 @@
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/breakages';
+import { variantOf } from '../../../model/run';
 import { pageOfList } from '../../../storage/page-of-list';
+import type { FlakyCase } from '../rules/module-state';
 import { clustersOfModule, flakiestOfModule, mergeClusters } from '../rules/module-summary';
 import { requireState } from '../store/module-state';
 import { listFlakiest, listModuleClusters } from '../store/triage';
 
+function describeFlakyCase(flaky: FlakyCase): api.FlakyCase {
+  const { module, flakeRate, flakes, verdicts, rise } = flaky;
+  return { module, case: flaky.case, ...variantOf(flaky), flakeRate, flakes, verdicts, rise };
+}
+
 export const triageRoutes: Route[] = [
   route(api.listFlakyCases, async ({ query }, { entities }) => {
     const { module } = query;
-    return pageOfList(
-      module ? flakiestOfModule(await requireState(entities, module)) : await listFlakiest(entities),
-      query,
-    );
+    const cases = module ? flakiestOfModule(await requireState(entities, module)) : await listFlakiest(entities);
+    return pageOfList(cases.map(describeFlakyCase), query);
   }),
 
   route(api.listClusters, async ({ query }, { entities }) => {
@@ -19,7 +24,10 @@ export const triageRoutes: Route[] = [
     const ofModules = module
       ? clustersOfModule(await requireState(entities, module))
       : await listModuleClusters(entities);
-    const clusters = mergeClusters(ofModules).map(({ cluster, parts }) => ({ ...cluster, moduleCount: parts }));
+    const clusters = mergeClusters(ofModules).map(({ cluster, parts }): api.Cluster => {
+      const { id, reason, labFault, count, knownCount, example } = cluster;
+      return { id, reason, labFault, count, knownCount, example, moduleCount: parts };
+    });
     return pageOfList(clusters, query);
   }),
 

@@ -1,7 +1,9 @@
 // What the alert job keeps of a module. It lies in one block, which the module's Test points to.
-import type { Cluster, FlakyCase } from '../../../model/api/breakages';
 import type { BuildStatus } from '../../../model/api/tests';
 import type { Variant } from '../../../model/run';
+import type { IssueMemory } from '../../issues/rules';
+import type { BuildPlace } from '../../runs/rules';
+import type { Rise } from './flakiness';
 
 export interface LabFault {
   reason: string;
@@ -38,23 +40,38 @@ export interface VariantHistory {
   /** The newest builds, oldest first; never empty. A late run among them is replayed from the build before its own. */
   builds: BuildState[];
   /** Runs up to this build have expired, so every replay starts from here. */
-  seal?: BuildState;
+  checkpoint?: BuildState;
 }
-
-type BuildPlace = Pick<BuildState, 'key' | 'build' | 'startedAt'>;
 
 /** A breakage that was told, with the first and last builds in which it failed. */
 export interface ToldBreakage {
   name: string;
-  notice: string;
+  notificationId: string;
   first: BuildPlace;
   last: BuildPlace;
 }
 
-export type ModuleCluster = Omit<Cluster, 'moduleCount'>;
+/** Breakages with one masked reason. */
+export interface ModuleCluster {
+  id: string;
+  reason: string;
+  labFault: boolean;
+  count: number;
+  knownCount: number;
+  example: { module: string; case: string; runId: string; message?: string };
+}
+
+export interface FlakyCase extends Variant {
+  module: string;
+  case: string;
+  flakeRate: number;
+  flakes: number;
+  verdicts: number;
+  rise?: Rise;
+}
 
 /** What follows from the newest build's table, the known issues, and what has been told. */
-export interface VariantReview {
+export interface VariantReview extends IssueMemory {
   passCount: number;
   failCount: number;
   knownCount: number;
@@ -66,28 +83,24 @@ export interface VariantReview {
   unconfirmed: ToldBreakage[];
   clusters: ModuleCluster[];
   flakiest: FlakyCase[];
-  /** The issues that were active and applied to the variant, as one digest, and the anchor of each. */
+  /** A hash of the issues that were active and applied to the variant. */
   issuesDigest: string;
-  anchors: Record<string, BuildPlace | null>;
-  /** By issue, the last of the kept builds that fixed a case under it. Its anchor is kept too, in case that is undone. */
-  issueFixes?: Record<string, BuildPlace>;
   /** The issues that cover at least one breakage. */
   coveringIssues: string[];
   /** Set while the newest build has a lab fault that has been told. */
-  faultNotice?: { id: string; buildKey: string };
+  toldFault?: { id: string; buildKey: string };
 }
 
 export interface VariantState extends VariantHistory, VariantReview {
   retired: boolean;
 }
 
-/** Times are in milliseconds. */
 export interface Silence {
   usualGapMs: number;
   /** When the module starts to look stale: counted from its newest start. */
-  staleAt: number;
+  staleAtMs: number;
   /** When to tell so: counted from the last arrival, so that loading old results tells nobody. Absent once told. */
-  tellAt?: number;
+  tellAtMs?: number;
 }
 
 export interface ModuleState {
@@ -104,8 +117,8 @@ export interface BreakageEntry {
   cluster: string;
   /** It has not been told because the case flakes on another variant. */
   flakesElsewhere?: true;
-  /** The ID of the notification that told of it. */
-  notice?: string;
+  /** Set once it has been told. */
+  notificationId?: string;
 }
 
 export const NO_STATE: ModuleState = { variants: [] };

@@ -1,5 +1,4 @@
 // A module's state over all its variants.
-import type { FlakyCase } from '../../../model/api/breakages';
 import type { BuildStatus } from '../../../model/api/tests';
 import { compareText } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
@@ -11,6 +10,7 @@ import {
   liveVariants,
   newestBuild,
   type BuildState,
+  type FlakyCase,
   type ModuleCluster,
   type ModuleState,
   type VariantState,
@@ -38,7 +38,7 @@ export function summarizeModule(state: ModuleState): ModuleSummary {
     variantCount: variants.length,
     incomplete: variants.some((variant) => newestBuild(variant).fault),
     lastRunAt: variants.length > 0 ? isoTimeOf(lastStartOf(variants)) : undefined,
-    staleAt: state.silence?.staleAt,
+    staleAt: state.silence?.staleAtMs,
     ...stripOf(variants),
   };
 }
@@ -52,12 +52,12 @@ function stripOf(variants: readonly VariantState[]): Pick<ModuleSummary, 'builds
   const [shown] = branches.sort((left, right) => right.failCount - left.failCount || right.lastStart - left.lastStart);
   return {
     recentBranch: branches.length > 1 ? shortened(shown!.name, NAME_LENGTH) : undefined,
-    builds: marksOf(shown?.own ?? []).slice(-BUILDS_IN_STRIP),
+    builds: recentBuildsOf(shown?.own ?? []).slice(-BUILDS_IN_STRIP),
   };
 }
 
-/** One mark for each device build. A variant that missed a build keeps its breakages through it. */
-function marksOf(variants: readonly VariantState[]): ModuleSummary['builds'] {
+/** One entry for each device build. A variant that missed a build keeps its breakages through it. */
+function recentBuildsOf(variants: readonly VariantState[]): ModuleSummary['builds'] {
   const byName = new Map<string, (BuildState & { owner: number })[]>();
   for (const build of sortBuilds(variants.flatMap(({ builds }, owner) => builds.map((each) => ({ ...each, owner }))))) {
     const name = build.build || build.key;

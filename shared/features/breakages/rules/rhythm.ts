@@ -1,14 +1,14 @@
 // How often a module runs, and so when its silence means something. Starts are in microseconds.
 import { median } from 'simple-statistics';
 import { buildOrder } from '../../runs/rules';
-import { newestBuild, type BuildState, type VariantHistory } from './module-state';
+import { lastStartOf, newestBuild, type BuildState, type Silence, type VariantHistory } from './module-state';
 
 const HOUR_MS = 3600_000;
 /** Runs that start closer together are shards and retries of one round of testing. */
 const ROUND_MS = HOUR_MS / 2;
 const MIN_GAPS = 3;
 /** Even the busiest module may rest for a night. */
-const MIN_PATIENCE_MS = 12 * HOUR_MS;
+const MIN_NORMAL_SILENCE_MS = 12 * HOUR_MS;
 /** A device can be away for repair for some weeks. */
 const MIN_RETIREMENT_MS = 30 * 24 * HOUR_MS;
 /** More than one, so that a stray run retires nothing. */
@@ -26,7 +26,7 @@ export function roundsOf(starts: readonly number[]): number[] {
 export interface Rhythm {
   usualGapMs: number;
   /** How long a silence is still normal. */
-  patienceMs: number;
+  normalSilenceMs: number;
 }
 
 /** Undefined until there have been enough rounds to tell. */
@@ -37,11 +37,32 @@ export function rhythmOf(starts: readonly number[]): Rhythm | undefined {
   const usualGapMs = median(gaps);
   // The longest gap may have been an outage. One that recurs, like a weekend, is part of the rhythm.
   const recurringGap = gaps.toSorted((left, right) => right - left)[1]!;
-  return { usualGapMs, patienceMs: Math.max(3 * usualGapMs, 1.5 * recurringGap, MIN_PATIENCE_MS) };
+  return { usualGapMs, normalSilenceMs: Math.max(3 * usualGapMs, 1.5 * recurringGap, MIN_NORMAL_SILENCE_MS) };
 }
 
-export function startsOf({ builds }: VariantHistory): number[] {
+function startsOf({ builds }: VariantHistory): number[] {
   return builds.flatMap(({ rounds }) => rounds);
+}
+
+/**
+ * When the module will look stale, and whether to tell so now. Its rhythm is that of its busiest variant. `arrivedAtMs`
+ * is set if a run has just arrived.
+ */
+export function nextSilence(
+  before: Silence | undefined,
+  variants: readonly VariantHistory[],
+  arrivedAtMs: number | undefined,
+  nowMs: number,
+): { silence?: Silence; tell: false } | { silence: Silence; tell: true } {
+  const rhythms = variants.flatMap((variant) => rhythmOf(startsOf(variant)) ?? []);
+  const [rhythm] = rhythms.sort((left, right) => left.normalSilenceMs - right.normalSilenceMs);
+  if (!rhythm) return { tell: false };
+  const { usualGapMs, normalSilenceMs } = rhythm;
+  const tellAtMs = arrivedAtMs === undefined ? before?.tellAtMs : arrivedAtMs + normalSilenceMs;
+  // A start in the future must not keep the module looking fresh until then.
+  const staleAtMs = Math.min(lastStartOf(variants) / 1000 + normalSilenceMs, tellAtMs ?? before?.staleAtMs ?? Infinity);
+  if (tellAtMs !== undefined && tellAtMs <= nowMs) return { silence: { usualGapMs, staleAtMs }, tell: true };
+  return { silence: { usualGapMs, staleAtMs, tellAtMs }, tell: false };
 }
 
 /**
@@ -50,7 +71,7 @@ export function startsOf({ builds }: VariantHistory): number[] {
  */
 export function isRetired(own: VariantHistory, all: readonly VariantHistory[], nowMs: number): boolean {
   const starts = startsOf(own);
-  const waitMs = Math.max(MIN_RETIREMENT_MS, 2 * (rhythmOf(starts)?.patienceMs ?? 0));
+  const waitMs = Math.max(MIN_RETIREMENT_MS, 2 * (rhythmOf(starts)?.normalSilenceMs ?? 0));
   const since = Math.max(...starts) + waitMs * 1000;
   const isSince = ({ startedAt }: BuildState) => startedAt > since && startedAt <= nowMs * 1000;
   const later = all.flatMap(({ variant, numbered, builds }) => {

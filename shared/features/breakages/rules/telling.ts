@@ -1,6 +1,7 @@
 // What a change in a case's record means to the people who follow it.
 import { isLater, type BuildOrder, type BuildPlace } from '../../runs/rules';
 import { advanceRecord, type CaseRecord } from './case-record';
+import type { Records } from './case-table';
 import { flakinessOf, isExplainedBy, isImplausible } from './flakiness';
 
 /** A record, with the builds that its ordinals stand for. */
@@ -10,7 +11,7 @@ export interface PlacedRecord {
 }
 
 /** Whether a breakage is more than a flake or a lab fault. A known issue may still silence it. */
-export function isWorthTelling({ streak, outcomes }: CaseRecord): boolean {
+function isWorthTelling({ streak, outcomes }: CaseRecord): boolean {
   return streak !== undefined && isImplausible(outcomes);
 }
 
@@ -55,8 +56,25 @@ export interface Span {
   last: BuildPlace;
 }
 
-export function spanOf({ record: { streak }, builds }: PlacedRecord): Span {
+function spanOf({ record: { streak }, builds }: PlacedRecord): Span {
   return { first: builds[streak!.first]!, last: builds[streak!.last]! };
+}
+
+/** A record with an open streak, and what follows from it. */
+export interface Breakage extends PlacedRecord, Span {
+  isWorthTelling: boolean;
+  /** See `lastFix`. */
+  fixedIn?: BuildPlace;
+}
+
+export function breakageOf(placed: PlacedRecord): Breakage {
+  return { ...placed, ...spanOf(placed), isWorthTelling: isWorthTelling(placed.record), fixedIn: lastFix(placed) };
+}
+
+/** By the index of a record. Hundreds of thousands of cases can share one, so each is worked out once. */
+export function breakagesOf({ records, builds }: Records): (index: number) => Breakage {
+  const known = new Array<Breakage | undefined>(records.length);
+  return (index) => (known[index] ??= breakageOf({ record: records[index]!, builds }));
 }
 
 /** Whether two streaks of one case overlap. A late run can move either end, and makes no new breakage by that. */

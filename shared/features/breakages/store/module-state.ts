@@ -5,26 +5,67 @@ import type { EntityStore } from '../../../storage/entity-store';
 import { jsonSection, parseSection } from '../../../storage/sections';
 import { getTest, type StoredTest } from '../../runs';
 import type { CaseTable, Records } from '../rules/case-table';
-import { NO_STATE, type BreakageEntry, type ModuleState, type VariantHistory } from '../rules/module-state';
+import {
+  NO_STATE,
+  type BreakageEntry,
+  type ModuleState,
+  type VariantHistory,
+  type VariantReview,
+  type VariantState,
+} from '../rules/module-state';
 
-function jsonBlock<Value extends object>(name: string): BlockDecoder<Value> {
-  return { kind: 'Block', name, sections: [0], decode: ([json]) => parseSection(json!) };
+/** A module's state without its variants' histories. */
+type Reviews = Omit<ModuleState, 'variants'> & { variants: Omit<VariantState, keyof VariantHistory>[] };
+
+/** The fields whose stored name is not their name in the code. */
+const STORED_NAMES: Record<string, string> = {
+  checkpoint: 'seal',
+  knownSince: 'anchors',
+  notificationId: 'notice',
+  toldFault: 'faultNotice',
+  staleAtMs: 'staleAt',
+  tellAtMs: 'tellAt',
+};
+const NAMES_IN_CODE = Object.fromEntries(Object.entries(STORED_NAMES).map(([name, stored]) => [stored, name]));
+
+function renamed<Value extends object>(value: Value, names: Record<string, string>): Value {
+  const copy: Record<string, unknown> = {};
+  for (const name in value) copy[names[name] ?? name] = value[name];
+  return copy as Value;
+}
+
+function renamedReviews({ variants, silence }: Reviews, names: Record<string, string>): Reviews {
+  const unconfirmedOf = ({ unconfirmed }: VariantReview) => unconfirmed.map((told) => renamed(told, names));
+  return {
+    silence: silence && renamed(silence, names),
+    variants: variants.map((variant) => ({ ...renamed(variant, names), unconfirmed: unconfirmedOf(variant) })),
+  };
+}
+
+function listBlock<Item extends object>(name: string): BlockDecoder<Item[]> {
+  const decode = ([json]: Buffer[]) => parseSection<Item[]>(json!).map((item) => renamed(item, NAMES_IN_CODE));
+  return { kind: 'Block', name, sections: [0], decode };
 }
 
 /** A section of their own, since a comparison needs only these, and the rest grows with the number of flaky cases. */
-const HISTORIES = jsonBlock<VariantHistory[]>('variant-histories');
+const HISTORIES = listBlock<VariantHistory>('variant-histories');
 const STATE: BlockDecoder<ModuleState> = {
   kind: 'Block',
   name: 'module-state',
   sections: [0, 1],
-  decode([first, second]) {
-    const histories = parseSection<VariantHistory[]>(first!);
-    const { variants, ...rest } = parseSection<ModuleState>(second!);
-    return { ...rest, variants: variants.map((review, at) => ({ ...histories[at], ...review })) };
+  decode(sections) {
+    const histories = HISTORIES.decode(sections);
+    const { variants, silence } = renamedReviews(parseSection<Reviews>(sections[1]!), NAMES_IN_CODE);
+    return { silence, variants: variants.map((review, at) => ({ ...histories[at]!, ...review })) };
   },
 };
-const PAGE = jsonBlock<BreakageEntry[]>('breakages');
-const RECORDS = jsonBlock<Records>('case-records');
+const PAGE = listBlock<BreakageEntry>('breakages');
+const RECORDS: BlockDecoder<Records> = {
+  kind: 'Block',
+  name: 'case-records',
+  sections: [0],
+  decode: ([json]) => parseSection(json!),
+};
 const RECORD_INDEXES: BlockDecoder<Uint32Array> = {
   kind: 'Block',
   name: 'record-indexes',
@@ -37,10 +78,15 @@ async function readBlock<Value extends object>(entities: EntityStore, decoder: B
   return (await readBlocks(entities, decoder, [id]))[0]!;
 }
 
-export function addState(blocks: BlockWriter, { variants, ...rest }: ModuleState): string {
-  const histories = variants.map(({ variant, numbered, builds, seal }) => ({ variant, numbered, builds, seal }));
-  const reviews = variants.map(({ variant, numbered, builds, seal, ...review }) => review);
-  return blocks.add('Block', [jsonSection(histories), jsonSection({ ...rest, variants: reviews })]);
+export function addState(blocks: BlockWriter, { variants, silence }: ModuleState): string {
+  const histories = variants.map(({ variant, numbered, builds, checkpoint }) =>
+    renamed({ variant, numbered, builds, checkpoint }, STORED_NAMES),
+  );
+  const reviews = variants.map(({ variant, numbered, builds, checkpoint, ...review }) => review);
+  return blocks.add('Block', [
+    jsonSection(histories),
+    jsonSection(renamedReviews({ silence, variants: reviews }, STORED_NAMES)),
+  ]);
 }
 
 export async function readHistories(entities: EntityStore, test: StoredTest | undefined): Promise<VariantHistory[]> {
@@ -66,7 +112,7 @@ export async function readTable(entities: EntityStore, id: string): Promise<Case
 }
 
 export function addPage(blocks: BlockWriter, entries: readonly BreakageEntry[]): string {
-  return blocks.add('Block', [jsonSection(entries)]);
+  return blocks.add('Block', [jsonSection(entries.map((entry) => renamed(entry, STORED_NAMES)))]);
 }
 
 export function readPage(entities: EntityStore, id: string): Promise<BreakageEntry[]> {

@@ -1,15 +1,18 @@
 // Two small children of each Test, from which the lists over all modules are made without reading any module's blocks.
-import type { FlakyCase } from '../../../model/api/breakages';
 import type { Entity, Transaction } from '../../../platform/entities';
 import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
-import { allDocuments } from '../../../storage/paging';
+import { Kind } from '../../../storage/kind';
 import { testKey } from '../../runs';
-import { liveVariants, type ModuleCluster, type ModuleState } from '../rules/module-state';
+import { liveVariants, type FlakyCase, type ModuleCluster, type ModuleState } from '../rules/module-state';
 import { clustersOfModule, flakiestOf, flakiestOfModule, FLAKIEST_KEPT } from '../rules/module-summary';
 
-const CLUSTERS = 'ModuleClusters';
-const FLAKIEST = 'ModuleFlakiest';
+const pathOf = (module: string) => [...testKey(module), 'all'];
+const CLUSTERS = new Kind<string, ModuleCluster[], { clusterIds: string[]; issueIds: string[] }>(
+  'ModuleClusters',
+  pathOf,
+);
+const FLAKIEST = new Kind<string, FlakyCase[], { order: string }>('ModuleFlakiest', pathOf);
 const CLUSTERS_LISTED = 100;
 /** A hundred of the longest case names would not fit in an entity. */
 const MAX_LIST_BYTES = 400_000;
@@ -24,13 +27,11 @@ function triageEntities(module: string, state: ModuleState): Entity[] {
   const clusters = thatFit(clustersOfModule(state).slice(0, CLUSTERS_LISTED));
   const flakiest = thatFit(flakiestOfModule(state));
   const issueIds = [...new Set(liveVariants(state).flatMap(({ coveringIssues }) => coveringIssues))];
-  const entityOf = (kind: string, document: unknown[], indexed: Entity['indexed']) =>
-    document.length > 0 ? [{ key: [...testKey(module), kind, 'all'], indexed, document }] : [];
   const steadiness = (1 - (flakiest[0]?.flakeRate ?? 0)).toFixed(6);
   return [
-    ...entityOf(CLUSTERS, clusters, { clusterIds: clusters.map(({ id }) => id), issueIds }),
-    ...entityOf(FLAKIEST, flakiest, { order: `${steadiness}-${digestOf(module)}` }),
-  ];
+    CLUSTERS.entity(module, clusters, { clusterIds: clusters.map(({ id }) => id), issueIds }),
+    FLAKIEST.entity(module, flakiest, { order: `${steadiness}-${digestOf(module)}` }),
+  ].filter(({ document }) => document.length > 0);
 }
 
 /** Writes only what differs. */
@@ -44,17 +45,16 @@ export function updateTriage(transaction: Transaction, module: string, before: M
 
 /** Each module's largest clusters, or its part of one cluster. */
 export async function listModuleClusters(entities: EntityStore, clusterId?: string): Promise<ModuleCluster[]> {
-  const equal = clusterId === undefined ? undefined : { clusterIds: clusterId };
-  const clusters = (await allDocuments<ModuleCluster[]>(entities, { kind: CLUSTERS, equal })).flat();
+  const clusters = (await CLUSTERS.all(entities, { equal: { clusterIds: clusterId } })).flat();
   return clusters.filter(({ id }) => clusterId === undefined || id === clusterId);
 }
 
 /** The flakiest hundred cases lie in the hundred modules whose worst case is flakiest. */
 export async function listFlakiest(entities: EntityStore): Promise<FlakyCase[]> {
-  const rows = await entities.querySorted<FlakyCase[]>({ kind: FLAKIEST, orderBy: 'order', limit: FLAKIEST_KEPT });
-  return flakiestOf(rows.flatMap(({ document }) => document!));
+  const rows = await FLAKIEST.sorted(entities, { orderBy: 'order' }, FLAKIEST_KEPT);
+  return flakiestOf(rows.flatMap(({ document }) => document));
 }
 
-export async function coversAnyBreakage(entities: EntityStore, issueId: string): Promise<boolean> {
-  return (await entities.queryKeys({ kind: CLUSTERS, equal: { issueIds: issueId }, limit: 1 })).length > 0;
+export function coversAnyBreakage(entities: EntityStore, issueId: string): Promise<boolean> {
+  return CLUSTERS.has(entities, { equal: { issueIds: issueId } });
 }

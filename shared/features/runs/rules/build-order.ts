@@ -11,6 +11,11 @@ export interface BuildPlace {
   startedAt: number;
 }
 
+/** Only the place of something larger, to be stored. */
+export function placeOf({ key, build, startedAt }: BuildPlace): BuildPlace {
+  return { key, build, startedAt };
+}
+
 export type BuildOrder = (left: BuildPlace, right: BuildPlace) => number;
 
 export function isNumbered({ build }: { build: string }): boolean {

@@ -1,6 +1,8 @@
 export {
   type BuildPlace,
   isLater,
+  placeOf,
+  groupByBuild,
   type BuildOrder,
   buildOrder,
   sortBuilds,

@@ -1,60 +1,116 @@
+// The work that waits for the alert job. Nearly all of it is about runs, hence the name of its kind.
 import { randomUUID } from 'node:crypto';
-import type { Entity, Key } from '../../../platform/entities';
-import type { EntityStore } from '../../../storage/entity-store';
-import { scan } from '../../../storage/paging';
-import { moduleOfKey, testKey } from './keys';
+import { isDeepStrictEqual } from 'node:util';
+import { nameOf, type Entities, type Entity, type Key, type Transaction } from '../../../platform/entities';
+import { Kind } from '../../../storage/kind';
+import { moduleOfKey, testKey } from './test';
 import type { StoredRun } from './test-run';
 
-const KIND = 'PendingRun';
+export type ModuleTask = { module: string; sinceMs: number } & (
+  | /** `replaces` is the same run in another build, whose deletion the job has yet to see. */
+    { type: 'add-run'; runId: string; replaces?: StoredRun }
+    /** The job undoes all that a `deleted` run showed, and keeps what an `expired` one did. */
+  | { type: 'remove-run'; runId: string; run: StoredRun; why: 'deleted' | 'expired' }
+  /** The known issues have changed. `requestId` tells one such task from the next. */
+  | { type: 'review'; requestId: string }
+  /** A case under this known issue was fixed, and may have been its last. */
+  | { type: 'check-issue'; issueId: string }
+);
 
-/** Work that waits for the alert job in one module: as a rule, a run that it has yet to look at. */
+/** A task as it is stored. A removed run's blocks stay for as long as this names them. */
 export interface PendingRun {
-  /** Milliseconds since the epoch. */
   since: number;
-  /** The run is gone. Its blocks must stay until this mark has. */
   removed?: StoredRun;
-  /** It went for its age, and not for being wrong, so what it showed still stands. */
   expired?: boolean;
-  /** In place of a run: the known issues have changed. The value tells one such request from the next. */
   review?: string;
-  /** In place of a run: a case under this known issue was fixed, and may have been its last. */
   fixedIssue?: string;
 }
 
-/** A run's mark is written in the commit that adds or removes the run. */
+const TASKS = new Kind<[module: string, name: string], PendingRun>('PendingRun', ([module, name]) => [
+  ...testKey(module),
+  name,
+]);
+
+function taskOf(key: Key, { since, removed, expired, review, fixedIssue }: PendingRun): ModuleTask {
+  const base = { module: moduleOfKey(key), sinceMs: since };
+  const runId = nameOf(key);
+  if (review) return { ...base, type: 'review', requestId: review };
+  if (fixedIssue) return { ...base, type: 'check-issue', issueId: fixedIssue };
+  if (!removed || expired === undefined) return { ...base, type: 'add-run', runId, replaces: removed };
+  return { ...base, type: 'remove-run', runId, run: removed, why: expired ? 'expired' : 'deleted' };
+}
+
+/** A later task about the same run or issue takes the place of an earlier one. */
+function keyOf(task: ModuleTask): Key {
+  if (task.type === 'review') return TASKS.key([task.module, 'review']);
+  return TASKS.key([task.module, task.type === 'check-issue' ? `issue-${task.issueId}` : task.runId]);
+}
+
+function documentOf(task: ModuleTask): PendingRun {
+  const since = task.sinceMs;
+  switch (task.type) {
+    case 'add-run':
+      return { since, removed: task.replaces };
+    case 'remove-run':
+      return { since, removed: task.run, expired: task.why === 'expired' };
+    case 'review':
+      return { since, review: task.requestId };
+    case 'check-issue':
+      return { since, fixedIssue: task.issueId };
+  }
+}
+
+function taskEntity(task: ModuleTask): Entity<PendingRun> {
+  return { key: keyOf(task), document: documentOf(task) };
+}
+
+/** A run's task is written in the commit that adds or removes the run. */
 export function pendingRunKey(module: string, runId: string): Key {
-  return [...testKey(module), KIND, runId];
+  return TASKS.key([module, runId]);
 }
 
-export function pendingRunEntity(module: string, runId: string, now: number): Entity<PendingRun> {
-  return { key: pendingRunKey(module, runId), document: { since: now } };
+export function pendingRunEntity(module: string, runId: string, sinceMs: number): Entity<PendingRun> {
+  return taskEntity({ type: 'add-run', module, runId, sinceMs });
 }
 
-/** The job undoes all that a `deleted` run showed, and keeps what an `expired` one did. */
-export function removedRunEntity(run: StoredRun, why: 'deleted' | 'expired', now: number): Entity<PendingRun> {
-  return { key: pendingRunKey(run.module, run.id), document: { since: now, removed: run, expired: why === 'expired' } };
+export function removedRunEntity(run: StoredRun, why: 'deleted' | 'expired', sinceMs: number): Entity {
+  return taskEntity({ type: 'remove-run', module: run.module, runId: run.id, run, why, sinceMs });
 }
 
-export function reviewEntity(module: string, now: number): Entity<PendingRun> {
-  return { key: pendingRunKey(module, 'review'), document: { since: now, review: randomUUID() } };
+export function reviewEntity(module: string, sinceMs: number): Entity {
+  return taskEntity({ type: 'review', module, requestId: randomUUID(), sinceMs });
 }
 
-export function fixedIssueEntity(module: string, issueId: string, now: number): Entity<PendingRun> {
-  return { key: pendingRunKey(module, `issue-${issueId}`), document: { since: now, fixedIssue: issueId } };
+export function fixedIssueEntity(module: string, issueId: string, sinceMs: number): Entity {
+  return taskEntity({ type: 'check-issue', module, issueId, sinceMs });
+}
+
+/** Of one module, or of all. */
+export async function* scanTasks(entities: Entities, module?: string): AsyncGenerator<ModuleTask> {
+  const ancestor = module === undefined ? undefined : testKey(module);
+  for await (const { key, document } of TASKS.scan(entities, { ancestor })) yield taskOf(key, document);
+}
+
+export async function listTasks(entities: Entities, module: string): Promise<ModuleTask[]> {
+  const tasks: ModuleTask[] = [];
+  for await (const task of scanTasks(entities, module)) tasks.push(task);
+  return tasks;
 }
 
 /** Those that have waited longest come first, so that a job that runs out of time starves none. */
-export async function listPendingModules(entities: EntityStore): Promise<string[]> {
+export async function listPendingModules(entities: Entities): Promise<string[]> {
   const oldest = new Map<string, number>();
-  for await (const { key, document } of scan<PendingRun>(entities, { kind: KIND })) {
-    const module = moduleOfKey(key);
-    oldest.set(module, Math.min(oldest.get(module) ?? Infinity, document!.since));
+  for await (const { module, sinceMs } of scanTasks(entities)) {
+    oldest.set(module, Math.min(oldest.get(module) ?? Infinity, sinceMs));
   }
   return [...oldest].sort(([, left], [, right]) => left - right).map(([module]) => module);
 }
 
-export async function listPendingRuns(entities: EntityStore, module: string): Promise<Entity<PendingRun>[]> {
-  const marks: Entity<PendingRun>[] = [];
-  for await (const mark of scan<PendingRun>(entities, { kind: KIND, ancestor: testKey(module) })) marks.push(mark);
-  return marks;
+/** A task that was written again since it was read stands for work that has not been done, and stays. */
+export async function clearTasks(transaction: Transaction, tasks: readonly ModuleTask[]): Promise<void> {
+  if (tasks.length === 0) return;
+  const stored = await transaction.get<PendingRun>(tasks.map(keyOf));
+  const isDone = (task: ModuleTask, at: number) =>
+    stored[at] && isDeepStrictEqual(task, taskOf(stored[at].key, stored[at].document!));
+  transaction.delete(tasks.filter(isDone).map(keyOf));
 }

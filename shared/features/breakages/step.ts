@@ -1,10 +1,10 @@
 import pMap from 'p-map';
-import { messageOf } from '../../../model/errors';
-import type { Services } from '../../../storage/services';
-import type { Step } from '../../../storage/step';
-import { type Issue, listActiveIssues, statusOf } from '../../issues';
-import { listDueModules, listPendingModules } from '../../runs';
-import { updateModule, type IssueSource } from './update-module';
+import { messageOf } from '../../model/errors';
+import type { Services } from '../../storage/services';
+import type { Step } from '../../storage/step';
+import { type Issue, listActiveIssues, statusOf } from '../issues';
+import { listDueModules, listPendingModules } from '../runs';
+import { updateModule, type IssueSource } from './job/update-module';
 
 /** Enough to hide Datastore's latency, and few enough that several large modules fit in memory together. */
 const CONCURRENT_MODULES = 8;

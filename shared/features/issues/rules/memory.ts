@@ -1,0 +1,59 @@
+// The life of known issues on one variant: what the alert job remembers of them from one review to the next.
+import { isLater, placeOf, type BuildOrder, type BuildPlace } from '../../runs/rules';
+import type { IssueMemory } from './coverage';
+import type { Issue } from './issue';
+
+/** What has happened to a variant since its last review. */
+export interface BuildChanges {
+  order: BuildOrder;
+  /** The oldest build whose state is kept, the newest build, and the newest at the last review. */
+  oldest: BuildPlace;
+  newest: BuildPlace;
+  previous?: BuildPlace;
+  /** The keys of the builds that gained or lost a run. */
+  changedBuilds: ReadonlySet<string>;
+  hasLostRuns: boolean;
+  /** The build of each run that was added, and when the run arrived. */
+  arrivals: { build: BuildPlace; atMs: number }[];
+}
+
+/** The IDs of the issues whose fix a deletion, or a further run of the fixing build, may have undone. */
+export function fixesToCheck(memory: IssueMemory | undefined, { hasLostRuns, changedBuilds }: BuildChanges): string[] {
+  return Object.entries(memory?.issueFixes ?? {}).flatMap(([id, { key }]) =>
+    hasLostRuns || changedBuilds.has(key) ? id : [],
+  );
+}
+
+/** The memory with which a review begins: it knows since when each of `issues` is known, and the fixes so far. */
+export function memoryBeforeReview(
+  memory: IssueMemory | undefined,
+  issues: readonly Issue[],
+  { order, newest, previous, arrivals }: BuildChanges,
+): IssueMemory {
+  function knownSince({ id, createdAt }: Issue): BuildPlace | null {
+    const since = memory?.knownSince[id];
+    // Only a fix after this build ends the issue for a case. If the build is deleted, the next may have a lower number.
+    if (since && isLater(order, since, newest)) return placeOf(newest);
+    if (since !== undefined) return since;
+    const arrived = arrivals.filter(({ atMs }) => atMs <= Date.parse(createdAt)).map(({ build }) => build);
+    const last = [...arrived, ...(previous ? [previous] : [])].sort(order).at(-1);
+    return last ? placeOf(last) : null;
+  }
+  return {
+    knownSince: Object.fromEntries(issues.map((issue) => [issue.id, knownSince(issue)])),
+    issueFixes: memory?.issueFixes,
+  };
+}
+
+/** Adds a review's fixes, and forgets those older than the kept builds. An ended issue stays as long as its fix. */
+export function memoryAfterReview(
+  last: IssueMemory | undefined,
+  reviewed: IssueMemory,
+  newFixes: Record<string, BuildPlace>,
+  { order, oldest }: BuildChanges,
+): IssueMemory {
+  const fixes = Object.entries({ ...last?.issueFixes, ...newFixes }).filter(([, fix]) => !isLater(order, oldest, fix));
+  const knownSince = { ...reviewed.knownSince };
+  for (const [id] of fixes) if (!(id in knownSince)) knownSince[id] = last?.knownSince[id] ?? null;
+  return { knownSince, issueFixes: fixes.length > 0 ? Object.fromEntries(fixes) : undefined };
+}

@@ -1,0 +1,47 @@
+import type { Page, PageQuery } from '../../model/api/endpoint';
+import type { Entities, EntityReader, Transaction } from '../../platform/entities';
+import { Kind } from '../../storage/kind';
+import { advanceIssue, type Issue, type IssueEvent, statusOf } from './rules/issue';
+
+/** All issues share one group, so that a query sees an issue as soon as it is written. People write few of them. */
+const ancestor = ['KnownIssues', 'all'];
+const ISSUES = new Kind<string, Issue, { fixed: boolean }>('KnownIssue', (id) => [...ancestor, id]);
+
+function issueEntity(issue: Issue) {
+  return ISSUES.entity(issue.id, issue, { fixed: issue.fixedAt !== undefined });
+}
+
+export async function addIssue(entities: Entities, issue: Issue): Promise<void> {
+  await entities.put([issueEntity(issue)]);
+}
+
+export async function deleteIssue(entities: Entities, id: string): Promise<void> {
+  await entities.delete([ISSUES.key(id)]);
+}
+
+export function getIssue(reader: EntityReader, id: string): Promise<Issue | undefined> {
+  return ISSUES.get(reader, id);
+}
+
+/** Newest first. */
+export async function listActiveIssues(entities: Entities, nowMs: number): Promise<Issue[]> {
+  const issues = await ISSUES.all(entities, { ancestor, equal: { fixed: false } });
+  return issues.filter((issue) => statusOf(issue, nowMs) === 'active');
+}
+
+export function pageOfIssues(entities: Entities, fixed: boolean | undefined, query: PageQuery): Promise<Page<Issue>> {
+  return ISSUES.page(entities, { ancestor, equal: { fixed } }, query, (issue) => issue);
+}
+
+/** Answers with the issue before and after, or undefined if there is none. */
+export async function applyIssueEvent(
+  transaction: Transaction,
+  id: string,
+  event: IssueEvent,
+): Promise<[before: Issue, after: Issue] | undefined> {
+  const before = await getIssue(transaction, id);
+  if (!before) return undefined;
+  const after = advanceIssue(before, event);
+  if (after !== before) transaction.put([issueEntity(after)]);
+  return [before, after];
+}

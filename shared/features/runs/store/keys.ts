@@ -1,1 +1,0 @@
-export { moduleOfKey, testKey } from './test';
