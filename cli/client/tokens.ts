@@ -28,8 +28,9 @@ export function serverTokens(connection: Connection): TokenKeeper {
 /** Works whether or not a server has the folder open. */
 export async function folderTokens(folder: string, mayCreate: boolean): Promise<TokenKeeper> {
   const { DATABASE_FILE, openDataFolder } = await import('../../shared/platform/embedded/data-folder');
-  const { issueToken, revokeToken } = await import('../../shared/auth/api-tokens');
-  const { listTokens } = await import('../../shared/auth/store/api-token');
+  const { issueToken } = await import('../../shared/auth/api-tokens');
+  const { revokeToken } = await import('../../shared/features/access');
+  const { listTokens } = await import('../../shared/auth/store');
   const { createServices } = await import('../../shared/storage/services');
   const isNew = !existsSync(join(folder, DATABASE_FILE));
   if (isNew && !mayCreate) {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { configuresSignIn } from '../../shared/auth';
-import { listTokens } from '../../shared/auth/store/api-token';
+import { listTokens } from '../../shared/auth/store';
 import { isLoopback } from '../../shared/http/origin';
 import { LIMITS } from '../../shared/model/limits';
 import type { Settings } from '../../shared/model/settings';

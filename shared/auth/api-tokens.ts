@@ -1,11 +1,10 @@
-import { listFavorites, putFavorite } from '../features/notifications';
 import type { CreatedToken, NewToken, Token } from '../model/api/access';
 import type { Caller } from '../model/caller';
-import { NotFound, Problem } from '../model/errors';
-import { nameOf, type EntityReader } from '../platform/entities';
+import { Problem } from '../model/errors';
+import type { EntityReader } from '../platform/entities';
 import type { Services } from '../storage/services';
 import { hashOf, newSecret, remembering } from './secrets';
-import { getToken, tokenEntity, tokenKey, tokenKeysOf, type ApiToken } from './store/api-token';
+import { getToken, tokenEntity, type ApiToken } from './store';
 
 /** Tells our tokens from Google's, and lets a secret scanner find them. */
 const PREFIX = 'vts_';
@@ -25,29 +24,8 @@ export async function issueToken(services: Services, request: NewToken, createdB
   const inDays = (days: number) => new Date(services.now() + days * DAY_MS).toISOString();
   const expiresAt = expiresInDays === undefined ? undefined : inDays(expiresInDays);
   const token: Token = { id, ...holder, createdAt: inDays(0), createdBy, expiresAt };
-  const entity = tokenEntity({ ...token, hash: hashOf(secret), sessions: [] });
-  await services.entities.put([entity]);
+  await services.entities.put([tokenEntity({ ...token, hash: hashOf(secret), sessions: [] })]);
   return { ...token, token: secret };
-}
-
-export async function revokeToken(services: Services, id: string): Promise<void> {
-  const token = await getToken(services.entities, id);
-  if (!token) throw new NotFound('token', id);
-  await muteUnlessHoldsAnother(services, token);
-  await services.entities.delete([tokenKey(id)]);
-}
-
-/** Someone who may no longer see the results must not go on getting them by mail. */
-async function muteUnlessHoldsAnother({ entities }: Services, token: Token): Promise<void> {
-  if (!token.email) return;
-  const held = await tokenKeysOf(entities, token.email, 2);
-  if (held.some((key) => nameOf(key) !== token.id)) return;
-  let cursor: string | undefined;
-  do {
-    const page = await listFavorites(entities, 'userId', holderOf(token).id, { limit: 100, cursor }, (each) => each);
-    await Promise.all(page.items.map((favorite) => putFavorite(entities, { ...favorite, muted: true })));
-    cursor = page.nextCursor;
-  } while (cursor);
 }
 
 export async function findToken(reader: EntityReader, secret: string): Promise<ApiToken | undefined> {
@@ -56,7 +34,7 @@ export async function findToken(reader: EntityReader, secret: string): Promise<A
   return token?.hash === hashOf(secret) ? token : undefined;
 }
 
-export function requireValid<Found extends Token>(token: Found | undefined, nowMs: number): Found {
+export function requireValid(token: ApiToken | undefined, nowMs: number): ApiToken {
   if (!token) throw new Problem(401, 'The token is not known here. It may be incomplete, or have been revoked.');
   if (token.expiresAt && Date.parse(token.expiresAt) <= nowMs) {
     throw new Problem(401, `The token ${token.id} expired at ${token.expiresAt}.`);
@@ -64,7 +42,7 @@ export function requireValid<Found extends Token>(token: Found | undefined, nowM
   return token;
 }
 
-export function holderOf({ id, name, email, role }: Token): Caller {
+export function holderOf({ id, name, email, role }: ApiToken): Caller {
   return { id: email ? `email:${email}` : `token:${id}`, name, email, role };
 }
 

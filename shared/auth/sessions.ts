@@ -6,7 +6,7 @@ import { Problem } from '../model/errors';
 import type { Services } from '../storage/services';
 import { findToken, holderOf, requireValid } from './api-tokens';
 import { hashOf, newSecret } from './secrets';
-import { getToken, tokenEntity } from './store/api-token';
+import { getToken, tokenEntity } from './store';
 
 const COOKIE = 'vts_session';
 /** Browsers let only this very host set a cookie with the prefix, and only over HTTPS. */

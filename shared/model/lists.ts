@@ -8,8 +8,17 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-export function* inBatches<Item>(items: readonly Item[], size: number): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+/** Cuts a list into batches whose sizes add up to at most `limit`. An item that is larger stands alone. */
+export function* inBatches<Item>(
+  items: readonly Item[],
+  limit: number,
+  sizeOf = (_item: Item) => 1,
+): Generator<Item[]> {
+  for (let start = 0, end = 0; start < items.length; start = end) {
+    let filled = sizeOf(items[end++]!);
+    while (end < items.length && (filled += sizeOf(items[end]!)) <= limit) end++;
+    yield items.slice(start, end);
+  }
 }
 
 /** The first index below `length` at which `isPast` holds, or `length`. Once it holds, it must go on holding. */

@@ -1,26 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import type { EntityReader, Key } from '../platform/entities';
+import type { EntityReader } from '../platform/entities';
+import { Kind } from './kind';
 import type { Services } from './services';
 
 /** The sole right to do something, which passes to another once `until` has gone by. */
 export interface Lease {
   name: string;
   holder: string;
+  /** Milliseconds since the epoch. */
   until: number;
 }
 
-function leaseKey(name: string): Key {
-  return ['Lease', name];
-}
-
-async function getLease(reader: EntityReader, name: string): Promise<Lease | undefined> {
-  const [entity] = await reader.get<Lease>([leaseKey(name)]);
-  return entity?.document;
-}
+const LEASES = new Kind<string, Lease>('Lease', (name) => [name]);
 
 /** Ask in the transaction that relies on the answer. */
 export async function holdsLease(reader: EntityReader, { name, holder }: Lease): Promise<boolean> {
-  return (await getLease(reader, name))?.holder === holder;
+  return (await LEASES.get(reader, name))?.holder === holder;
 }
 
 /** Answers undefined, without running `work`, while another holds the lease. */
@@ -32,9 +27,9 @@ export async function underLease<Answer>(
 ): Promise<Answer | undefined> {
   const lease = { name, holder: randomUUID(), until: services.now() + durationMs };
   const acquired = await services.entities.transact(async (transaction) => {
-    const held = await getLease(transaction, name);
+    const held = await LEASES.get(transaction, name);
     if (held && held.until > services.now()) return held.holder === lease.holder;
-    transaction.put([{ key: leaseKey(name), document: lease }]);
+    transaction.put([LEASES.entity(name, lease)]);
     return true;
   });
   if (!acquired) return undefined;
@@ -42,7 +37,7 @@ export async function underLease<Answer>(
     return await work(lease);
   } finally {
     await services.entities.transact(async (transaction) => {
-      if (await holdsLease(transaction, lease)) transaction.delete([leaseKey(name)]);
+      if (await holdsLease(transaction, lease)) transaction.delete([LEASES.key(name)]);
     });
   }
 }

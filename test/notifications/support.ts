@@ -4,8 +4,8 @@ import { buffer } from 'node:stream/consumers';
 import { simpleParser } from 'mailparser';
 import { SMTPServer } from 'smtp-server';
 import { deliverNotifications } from '../../shared/features/notifications/step';
+import { putFavorites } from '../../shared/features/notifications/store/favorite';
 import { putNotifications } from '../../shared/features/notifications/store/notification';
-import { putFavorite } from '../../shared/features/notifications/store/user-favorite';
 import { notifiedBuild } from '../../shared/model/notification';
 import { createServices } from '../../shared/storage/services';
 import { startLab } from '../support/lab';
@@ -79,7 +79,7 @@ export function outboxOf(services, clock) {
         );
     },
     subscribe: (email, module, muted = false) =>
-      putFavorite(services.entities, { userId: email, userName: email, email, module, muted }),
+      putFavorites(services.entities, [{ userId: email, userName: email, email, module, muted }]),
     deliverAfter(minutes = 0) {
       clock.offset += minutes * MINUTE;
       return deliverNotifications(services, Infinity);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { Webhook } from 'standardwebhooks';
-import { matchesPattern } from '../../shared/features/notifications/rules/pattern';
+import { matcherOf } from '../../shared/model/wildcard';
 import { range } from '../platform/platforms';
 import { breakage, PUBLIC_URL, startMailLab, startReceiver, startSmtp } from './support';
 
@@ -153,7 +153,7 @@ describe('chat', () => {
 it('matches module patterns as a regular expression would', () => {
   const of = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 6 });
   const property = fc.property(of('a', 'b', '*'), of('a', 'b'), (pattern, text) => {
-    expect(matchesPattern(pattern, text)).toBe(new RegExp(`^${pattern.replaceAll('*', '.*')}$`).test(text));
+    expect(matcherOf(pattern)(text)).toBe(new RegExp(`^${pattern.replaceAll('*', '.*')}$`).test(text));
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });

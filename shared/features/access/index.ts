@@ -1,1 +1,2 @@
+export { revokeToken } from './revoke';
 export { accessRoutes } from './routes';

@@ -1,10 +1,11 @@
 import { signInMethodOf } from '../../auth';
-import { issueToken, revokeToken } from '../../auth/api-tokens';
+import { issueToken } from '../../auth/api-tokens';
 import { beginSession, endSession } from '../../auth/sessions';
-import { listTokens } from '../../auth/store/api-token';
+import { listTokens } from '../../auth/store';
 import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/access';
 import { Problem } from '../../model/errors';
+import { revokeToken } from './revoke';
 
 export const accessRoutes: Route[] = [
   route(api.getSession, async ({ caller }, { settings }) => ({

@@ -1,21 +1,7 @@
-export { tryMail } from './delivery/mail-check';
-export { favoriteRoutes } from './routes/favorites';
-export { notificationRoutes } from './routes/notifications';
+export { muteFavorites } from './mute';
+export { notificationRoutes } from './routes';
+export { notificationId } from './rules';
 export { deliverNotifications } from './step';
-export {
-  notificationId,
-  getNotifications,
-  putNotifications,
-  notificationEntity,
-  type StoredNotification,
-} from './store/notification';
-export { listWaiting, type NotificationRef, listDue, waitingKey } from './store/outbox';
-export { listFavorites, putFavorite } from './store/user-favorite';
-export {
-  findUnsent,
-  listUnsent,
-  withdrawUnsent,
-  withdrawCases,
-  withdrawNotification,
-  type WithdrawnCases as Withdrawal,
-} from './withdraw';
+export { putNotifications } from './store/notification';
+export { expireNotifications, readBacklog } from './upkeep';
+export { findUnsent, listUnsent, withdrawUnsent } from './withdraw';

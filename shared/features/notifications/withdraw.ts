@@ -3,7 +3,7 @@ import type { Notification } from '../../model/notification';
 import type { Entities, EntityReader, Transaction } from '../../platform/entities';
 import { whatRemains, type Withdrawal } from './rules/withdrawal';
 import { getNotifications, notificationEntity, notificationKey, type StoredNotification } from './store/notification';
-import { listWaiting, waitingKey } from './store/outbox';
+import { listWaiting, outboxKey } from './store/outbox';
 
 /**
  * The one way to take back a notification, or a part of it. Answers with the IDs of those that were still unsent; the
@@ -20,11 +20,12 @@ export async function withdrawUnsent(
     withdrawals.map(({ id }) => id),
   );
   for (const stored of unsent) {
-    const ref = stored.notification;
+    const { id } = stored.notification;
     let notification: Notification | undefined = stored.notification;
     for (const withdrawal of withdrawals)
-      if (notification && withdrawal.id === ref.id) notification = whatRemains(notification, withdrawal);
-    if (!notification) transaction.delete([notificationKey(ref), waitingKey(ref)]);
+      if (notification && withdrawal.id === id) notification = whatRemains(notification, withdrawal);
+    if (!notification)
+      transaction.delete([notificationKey({ module, id }), outboxKey({ type: 'waiting', module, id })]);
     else if (notification !== stored.notification) transaction.put([notificationEntity({ ...stored, notification })]);
   }
   return unsent.map(({ notification }) => notification.id);
@@ -42,12 +43,5 @@ export async function listUnsent(entities: Entities, module: string, build: stri
 
 async function getUnsent(reader: EntityReader, module: string, ids: readonly string[]): Promise<StoredNotification[]> {
   const refs = [...new Set(ids)].map((id) => ({ module, id }));
-  return (await getNotifications(reader, refs)).flatMap((stored) => (stored && !stored.batch ? stored : []));
+  return (await getNotifications(reader, refs)).filter(({ batch }) => !batch);
 }
-
-export const withdrawCases = (transaction: Transaction, { module, id }: Ref, cases: WithdrawnCases) =>
-  withdrawUnsent(transaction, module, [{ id, part: 'broken', ...cases }]);
-export const withdrawNotification = (transaction: Transaction, { module, id }: Ref) =>
-  withdrawUnsent(transaction, module, [{ id, part: 'all' }]);
-type Ref = { module: string; id: string };
-export type WithdrawnCases = { names: string[]; count: number };

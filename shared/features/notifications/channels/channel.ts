@@ -2,7 +2,7 @@ import type { Notification } from '../../../model/notification';
 import type { Settings } from '../../../model/settings';
 import type { Services } from '../../../storage/services';
 import type { StoredNotification } from '../store/notification';
-import type { Message } from '../store/outbox';
+import type { OutgoingMessage } from '../store/outbox';
 
 export interface Recipient {
   /** Unique in its channel, and all that `send` needs to reach it. Never a secret. */
@@ -26,7 +26,7 @@ export interface Channel<Payload = unknown> {
   /** Throws an error that is fit to show when it fails. Answers `dropped` if the recipient has gone. */
   send(
     services: Services,
-    message: Pick<Message<Payload>, 'id' | 'address' | 'createdAt' | 'payload'>,
+    message: Pick<OutgoingMessage<Payload>, 'id' | 'address' | 'createdAt' | 'payload'>,
   ): Promise<'sent' | 'dropped'>;
 }
 

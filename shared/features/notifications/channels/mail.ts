@@ -3,7 +3,7 @@ import pMap from 'p-map';
 import { messageOf } from '../../../model/errors';
 import type { Services } from '../../../storage/services';
 import { renderWithin } from '../rules/summary';
-import { allSubscribers } from '../store/user-favorite';
+import { allFavorites } from '../store/favorite';
 import { Outage, SEND_TIMEOUT_MS, type Channel } from './channel';
 import { mailOf, type Mail } from './mail-body';
 
@@ -92,7 +92,7 @@ async function subscriptions(
   { entities, settings }: Services,
   modules: Set<string>,
 ): Promise<Map<string, Set<string>>> {
-  const found = await pMap(modules, (module) => allSubscribers(entities, module), { concurrency: QUERIES_AT_ONCE });
+  const found = await pMap(modules, (module) => allFavorites(entities, { module }), { concurrency: QUERIES_AT_ONCE });
   const byAddress = new Map<string, Set<string>>();
   for (const { userId, email, module, muted } of found.flat()) {
     const address = (email ?? (userId === 'local' ? settings.VTS_LOCAL_EMAIL : undefined))?.toLowerCase();

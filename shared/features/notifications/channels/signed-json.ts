@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
+import { inBatches } from '../../../model/lists';
 import { pagePaths } from '../../../model/pages';
-import { chunked, jsonBytes } from '../rules/lists';
-import { linkTo } from '../rules/summary';
+import { jsonBytes, linkTo } from '../rules/summary';
 import { titleOf } from '../rules/title';
 import { webhookChannel } from './webhook';
 
@@ -12,7 +12,7 @@ const BASE64_SECRET_PREFIX = 'whsec_';
 /** Signed as Standard Webhooks specifies, so that its libraries can verify it. */
 export const signedJson = webhookChannel('json', {
   compose: (notifications, settings) =>
-    chunked(notifications, MAX_BODY_BYTES, jsonBytes).map((some) => ({
+    Array.from(inBatches(notifications, MAX_BODY_BYTES, jsonBytes), (some) => ({
       type: 'notifications',
       title: titleOf(some),
       url: linkTo(settings, pagePaths.notifications()),

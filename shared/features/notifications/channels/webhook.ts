@@ -3,7 +3,7 @@ import type { WebhookType } from '../../../model/api/webhooks';
 import { messageOf } from '../../../model/errors';
 import type { Notification } from '../../../model/notification';
 import type { Settings } from '../../../model/settings';
-import { matchesPattern } from '../rules/pattern';
+import { matcherOf } from '../../../model/wildcard';
 import { allWebhooks, getWebhook, type StoredWebhook } from '../store/webhook';
 import { Outage, SEND_TIMEOUT_MS, type Channel } from './channel';
 
@@ -24,7 +24,7 @@ export function webhookChannel(type: WebhookType, format: WebhookFormat): Channe
       return webhooks.map((webhook) => ({
         address: webhook.id,
         name: webhook.name,
-        notifications: batch.map(({ notification }) => notification).filter((each) => wants(webhook, each)),
+        notifications: batch.map(({ notification }) => notification).filter(wantedBy(webhook)),
       }));
     },
 
@@ -43,9 +43,10 @@ export function webhookChannel(type: WebhookType, format: WebhookFormat): Channe
 /** Starts the ID of a test message, which goes to a webhook that is turned off too. */
 export const TEST_PREFIX = 'test-';
 
-function wants({ modules, createdAt }: StoredWebhook, notification: Notification): boolean {
-  if (notification.createdAt < createdAt) return false;
-  return modules.length === 0 || modules.some((pattern) => matchesPattern(pattern, notification.module));
+function wantedBy({ modules, createdAt }: StoredWebhook): (notification: Notification) => boolean {
+  const matchers = (modules.length > 0 ? modules : ['*']).map((pattern) => matcherOf(pattern));
+  return (notification) =>
+    notification.createdAt >= createdAt && matchers.some((matches) => matches(notification.module));
 }
 
 /** No error holds the URL or the answer's body: one is a secret, and the other is not ours to show. */

@@ -1,23 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import pMap from 'p-map';
-import { groupBy } from '../../../model/lists';
+import { groupBy, inBatches } from '../../../model/lists';
 import { digestOf } from '../../../storage/keys';
 import { holdsLease, underLease, type Lease } from '../../../storage/lease';
 import type { Services } from '../../../storage/services';
 import { CHANNELS } from '../channels';
 import type { Channel } from '../channels/channel';
-import { chunked } from '../rules/lists';
 import { titleOf } from '../rules/title';
 import { getNotifications, notificationEntity, type StoredNotification } from '../store/notification';
-import {
-  listDue,
-  messageEntity,
-  refreshWaiting,
-  waitingEntity,
-  waitingKey,
-  watchKey,
-  type Waiting,
-} from '../store/outbox';
+import { getWaiting, listDue, outboxEntity, outboxKey, type Waiting } from '../store/outbox';
 import { findQuietBuilds } from './quiet';
 
 const LEASE_MS = 5 * 60_000;
@@ -35,7 +26,7 @@ export async function batchNotifications(services: Services, deadline: number): 
   const { entities, now } = services;
   await underLease(services, 'batch-notifications', LEASE_MS, async (lease) => {
     const due = await listDue(entities, now());
-    const waiting = await refreshWaiting(
+    const waiting = await getWaiting(
       entities,
       due.filter((entry) => entry.type === 'waiting'),
     );
@@ -46,11 +37,11 @@ export async function batchNotifications(services: Services, deadline: number): 
       waiting.filter(({ taken }) => !taken),
       deadline,
     );
-    for (const batch of chunked([...quiet.values()].flat(), NOTIFICATIONS_PER_BATCH)) {
+    for (const batch of inBatches([...quiet.values()].flat(), NOTIFICATIONS_PER_BATCH)) {
       if (now() > deadline) return;
       await queueBatch(services, lease, batch);
     }
-    await entities.delete([...quiet.keys()].map(watchKey));
+    await entities.delete([...quiet.keys()].map((build) => outboxKey({ type: 'watch', build })));
     const cutShort = waiting.filter(({ taken }) => taken);
     if (cutShort.length > 0) await queueBatch(services, lease, cutShort);
   });
@@ -60,7 +51,7 @@ export async function batchNotifications(services: Services, deadline: number): 
 async function queueBatch(services: Services, lease: Lease, waiting: Waiting[]): Promise<void> {
   const batch = { id: randomUUID(), dueAt: services.now() + LEASE_MS };
   // In order of module, so that transactions that run together seldom share a group.
-  const stretches = chunked(
+  const stretches = inBatches(
     waiting.toSorted((a, b) => a.module.localeCompare(b.module)),
     TAKEN_PER_TRANSACTION,
   );
@@ -69,7 +60,7 @@ async function queueBatch(services: Services, lease: Lease, waiting: Waiting[]):
     CHANNELS.map((channel) => () => queueMessages(services, channel, id, notifications)),
   );
   await pMap(work, (queue) => queue(), { concurrency: CONCURRENCY, stopOnError: false });
-  await services.entities.delete(waiting.map(waitingKey));
+  await services.entities.delete(waiting.map(outboxKey));
 }
 
 /** From here on they cannot be withdrawn. All of a batch share one `dueAt`, so it is resumed whole. */
@@ -82,11 +73,9 @@ function take(
   return services.entities.transact(async (transaction) => {
     if (!(await holdsLease(transaction, lease))) throw new Error('Another job has taken over the notifications.');
     const found = await getNotifications(transaction, waiting);
-    const taken = found
-      .filter((stored) => stored !== undefined)
-      .map((stored) => ({ ...stored, batch: stored.batch ?? id }));
+    const taken = found.map((stored) => ({ ...stored, batch: stored.batch ?? id }));
     transaction.put(taken.map(notificationEntity));
-    transaction.put(waiting.map((each) => waitingEntity(each.taken ? each : { ...each, taken: true, dueAt })));
+    transaction.put(waiting.map((each) => outboxEntity(each.taken ? each : { ...each, taken: true, dueAt })));
     return taken;
   });
 }
@@ -99,7 +88,7 @@ async function queueMessages(services: Services, channel: Channel, batchId: stri
     if (recipient.notifications.length === 0) continue;
     for (const [index, payload] of channel.compose(recipient, services.settings).entries()) {
       const now = services.now();
-      const message = messageEntity({
+      const message = outboxEntity({
         type: 'message',
         id: digestOf(batchId, channel.name, recipient.address, index),
         channel: channel.name,

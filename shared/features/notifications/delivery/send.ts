@@ -6,20 +6,18 @@ import { shortened } from '../../../model/notification';
 import type { Services } from '../../../storage/services';
 import { CHANNELS } from '../channels';
 import { Outage, type Channel } from '../channels/channel';
-import { getEntry, messageEntity, messageKey, type Message } from '../store/outbox';
+import { retryDelayMs } from '../rules/timing';
+import { getEntry, outboxEntity, outboxKey, type OutgoingMessage } from '../store/outbox';
 
 const MINUTE_MS = 60_000;
 const LEASE_MS = 2 * MINUTE_MS;
-const MAX_BACKOFF_MS = 30 * MINUTE_MS;
-/** Outlasts a weekend. */
-const GIVE_UP_MS = 3 * 24 * 60 * MINUTE_MS;
 const KEEP_MS = 7 * 24 * 60 * MINUTE_MS;
 /** Mail servers limit the connections of one client. */
 const CONNECTIONS_TO_ONE_SERVER = 4;
 const MAX_ERROR_LENGTH = 500;
 
 /** Sends the messages that are due, to every server at once, and deletes the old ones. Answers with how many went. */
-export async function sendMessages(services: Services, due: Message[], deadline: number): Promise<number> {
+export async function sendMessages(services: Services, due: OutgoingMessage[], deadline: number): Promise<number> {
   const pending = due
     .filter(({ status }) => status === 'pending')
     .sort((a, b) => a.createdAt.localeCompare(b.createdAt));
@@ -32,15 +30,15 @@ export async function sendMessages(services: Services, due: Message[], deadline:
     stopOnError: false,
   });
   const old = due.filter(({ status }) => status !== 'pending');
-  if (old.length > 0) await services.entities.delete(old.map(({ id }) => messageKey(id)));
+  if (old.length > 0) await services.entities.delete(old.map(outboxKey));
   return counts.reduce((sum, count) => sum + count, 0);
 }
 
 /** An outage leaves the rest for the next job, so a server that hangs costs this one a single timeout. */
-async function sendToServer(services: Services, channel: Channel, messages: Message[], deadline: number) {
+async function sendToServer(services: Services, channel: Channel, messages: OutgoingMessage[], deadline: number) {
   let sent = 0;
   let isDown = false;
-  const attempt = async ({ id }: Message) => {
+  const attempt = async ({ id }: OutgoingMessage) => {
     const message = !isDown && services.now() <= deadline && (await claim(services, id));
     if (!message) return;
     const outcome = await channel.send(services, message).catch((error: unknown) => ({ error }));
@@ -49,7 +47,7 @@ async function sendToServer(services: Services, channel: Channel, messages: Mess
       return noteFailure(services, message, outcome.error);
     }
     if (outcome === 'sent') sent++;
-    const done = messageEntity(finished({ ...message, error: undefined }, outcome, services.now()));
+    const done = outboxEntity(finished({ ...message, error: undefined }, outcome, services.now()));
     await services.entities.put([done]);
   };
   await pMap(messages, attempt, {
@@ -60,33 +58,38 @@ async function sendToServer(services: Services, channel: Channel, messages: Mess
 }
 
 /** Puts the message off by the length of the lease, so it comes due again if this sender dies. */
-function claim(services: Services, id: string): Promise<Message | undefined> {
+function claim(services: Services, id: string): Promise<OutgoingMessage | undefined> {
   const lease = randomUUID();
   return services.entities.transact(async (transaction) => {
-    const message = await getEntry<Message>(transaction, messageKey(id));
+    const message = await getEntry(transaction, { type: 'message', id });
     if (message?.lease === lease) return message;
     if (message?.status !== 'pending' || message.dueAt > services.now()) return undefined;
     const claimed = { ...message, lease, attempts: message.attempts + 1, dueAt: services.now() + LEASE_MS };
-    transaction.put([messageEntity(claimed)]);
+    transaction.put([outboxEntity(claimed)]);
     return claimed;
   });
 }
 
-async function noteFailure(services: Services, message: Message, cause: unknown): Promise<void> {
+async function noteFailure(services: Services, message: OutgoingMessage, cause: unknown): Promise<void> {
   const { id, channel, recipient, attempts } = message;
   const now = services.now();
   const error = shortened(messageOf(cause), MAX_ERROR_LENGTH);
-  const givesUp = now - Date.parse(message.createdAt) > GIVE_UP_MS;
+  const delayMs = retryDelayMs(attempts, now - Date.parse(message.createdAt));
+  const givesUp = delayMs === undefined;
   const next = givesUp
     ? finished({ ...message, error }, 'failed', now)
-    : { ...message, error, lease: undefined, dueAt: now + Math.min(MINUTE_MS * 2 ** (attempts - 1), MAX_BACKOFF_MS) };
+    : { ...message, error, lease: undefined, dueAt: now + delayMs };
   services.log[givesUp ? 'error' : 'warn']({ id, channel, recipient, attempts, error }, 'message not delivered');
   await services.entities.transact(async (transaction) => {
-    const stored = await getEntry<Message>(transaction, messageKey(id));
-    if (stored?.lease === message.lease) transaction.put([messageEntity(next)]);
+    const stored = await getEntry(transaction, { type: 'message', id });
+    if (stored?.lease === message.lease) transaction.put([outboxEntity(next)]);
   });
 }
 
-function finished({ payload, lease, ...message }: Message, status: Message['status'], now: number): Message {
+function finished(
+  { payload, lease, ...message }: OutgoingMessage,
+  status: OutgoingMessage['status'],
+  now: number,
+): OutgoingMessage {
   return { ...message, status, dueAt: now + KEEP_MS };
 }

@@ -1,1 +1,2 @@
+export { notificationId } from './id';
 export type { Withdrawal } from './withdrawal';

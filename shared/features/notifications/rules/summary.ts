@@ -5,7 +5,6 @@ import { pagePaths } from '../../../model/pages';
 import type { Settings } from '../../../model/settings';
 import { counted } from '../../../model/wording';
 import { incidentKey } from './incident';
-import { jsonBytes } from './lists';
 import { titleOf } from './title';
 
 /** What a person reads, before a channel gives it a form. Nothing in it is escaped. */
@@ -44,6 +43,10 @@ export function renderWithin<Payload>(
     const payload = render(summarize(notifications, lines));
     if (lines === 1 || jsonBytes(payload) <= maxBytes) return payload;
   }
+}
+
+export function jsonBytes(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value));
 }
 
 /** Undefined when the dashboard's address is not known, or the link would be too long to work. */

@@ -1,16 +1,15 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import { fromDraft, type Notification, type NotificationDraft } from '../../../model/notification';
-import type { Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
-import type { EntityStore } from '../../../storage/entity-store';
+import type { Entities, Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
 import { digestOf, invertedTime } from '../../../storage/keys';
-import { pageByOrder } from '../../../storage/page-by-order';
+import { Kind } from '../../../storage/kind';
 import type { Services } from '../../../storage/services';
 import { testKey } from '../../runs';
-import { waitingEntity, type NotificationRef } from './outbox';
-
-const KIND = 'Notification';
+import { notificationId } from '../rules';
+import { newestFirst, outboxEntity, type NotificationRef } from './outbox';
 
 export interface StoredNotification {
+  /** Exactly as the API and JSON webhooks publish it, so what is internal goes beside it. */
   notification: Notification;
   /** Mail was set up when it was made. Setting it up later sends nobody the past. */
   mailable: boolean;
@@ -18,45 +17,36 @@ export interface StoredNotification {
   batch?: string;
 }
 
-export function notificationId({
-  kind,
-  module,
-  identity,
-}: Pick<NotificationDraft, 'kind' | 'module' | 'identity'>): string {
-  return digestOf(kind, module, identity);
-}
-
-export function notificationKey({ module, id }: NotificationRef): Key {
-  return [...testKey(module), KIND, id];
-}
-
+type Indexes = Record<'order' | 'kindOrder' | 'moduleOrder' | 'moduleKindOrder', string>;
 type NotificationFilter = Partial<Pick<Notification, 'module' | 'kind'>>;
 
-/** The indexed property that lists a filter's notifications, and what their values of it start with. */
-function indexOf({ module, kind }: NotificationFilter): { orderBy: string; prefix: string } {
+const NOTIFICATIONS = new Kind<NotificationRef, StoredNotification, Indexes>('Notification', ({ module, id }) => [
+  ...testKey(module),
+  id,
+]);
+
+/** The index that lists a filter's notifications, and what their values in it start with. */
+function indexOf({ module, kind }: NotificationFilter): { orderBy: keyof Indexes; prefix: string } {
   if (!module) return kind ? { orderBy: 'kindOrder', prefix: `${digestOf(kind)}-` } : { orderBy: 'order', prefix: '' };
   if (!kind) return { orderBy: 'moduleOrder', prefix: `${digestOf(module)}-` };
   return { orderBy: 'moduleKindOrder', prefix: `${digestOf(module, kind)}-` };
 }
 
-export function notificationEntity(stored: StoredNotification): Entity<StoredNotification> {
-  const { module, kind, id, createdAt } = stored.notification;
-  const order = `${invertedTime(Date.parse(createdAt) * 1000)}-${id}`;
-  return {
-    key: notificationKey({ module, id }),
-    indexed: Object.fromEntries(
-      [{}, { module }, { kind }, { module, kind }].map(indexOf).map(({ orderBy, prefix }) => [orderBy, prefix + order]),
-    ),
-    document: stored,
-  };
+export function notificationKey(ref: NotificationRef): Key {
+  return NOTIFICATIONS.key(ref);
 }
 
-export async function getNotifications(
-  reader: EntityReader,
-  refs: readonly NotificationRef[],
-): Promise<(StoredNotification | undefined)[]> {
-  if (refs.length === 0) return [];
-  return (await reader.get<StoredNotification>(refs.map(notificationKey))).map((entity) => entity?.document);
+export function notificationEntity(stored: StoredNotification): Entity {
+  const { module, kind } = stored.notification;
+  const order = newestFirst(stored.notification);
+  const indexes = [{}, { module }, { kind }, { module, kind }].map(indexOf);
+  const values = Object.fromEntries(indexes.map(({ orderBy, prefix }) => [orderBy, prefix + order]));
+  return NOTIFICATIONS.entity(stored.notification, stored, values as Indexes);
+}
+
+/** Those that exist. */
+export async function getNotifications(reader: EntityReader, refs: readonly NotificationRef[]) {
+  return (await NOTIFICATIONS.getEach(reader, refs)).filter((stored) => stored !== undefined);
 }
 
 /**
@@ -70,22 +60,28 @@ export async function putNotifications(
 ): Promise<void> {
   const createdAt = now();
   const notifications = drafts.map((draft) => fromDraft(draft, notificationId(draft), createdAt));
-  const stored = await getNotifications(transaction, notifications);
+  const stored = await NOTIFICATIONS.getEach(transaction, notifications);
   for (const notification of notifications.filter((_, index) => !stored[index])) {
     const { module, id } = notification;
     const build = notification.build ? digestOf(notification.build.key) : '';
     transaction.put([
       notificationEntity({ notification, mailable: settings.VTS_SMTP_URL !== undefined }),
-      waitingEntity({ type: 'waiting', module, id, build, createdAt, dueAt: createdAt }),
+      outboxEntity({ type: 'waiting', module, id, build, createdAt, dueAt: createdAt }),
     ]);
   }
 }
 
 /** Newest first. */
 export function listNotifications(
-  entities: EntityStore,
+  entities: Entities,
   { module, kind, ...page }: PageQuery & NotificationFilter,
 ): Promise<Page<Notification>> {
-  const index = { kind: KIND, ...indexOf({ module, kind }) };
-  return pageByOrder(entities, index, page, ({ notification }: StoredNotification) => notification);
+  return NOTIFICATIONS.pageSorted(entities, indexOf({ module, kind }), page, ({ notification }) => notification);
+}
+
+/** Newest first, from `timeMs` back, or else from the last of the previous answer. */
+export async function listOlder(entities: Entities, timeMs: number, last: Notification | undefined, limit: number) {
+  const after = last ? newestFirst(last) : invertedTime(timeMs * 1000);
+  const rows = await NOTIFICATIONS.sorted(entities, { orderBy: 'order', after }, limit);
+  return rows.map(({ document }) => document.notification);
 }

@@ -1,15 +1,11 @@
+// All that delivery has yet to do is of one kind, so that a single query finds whatever is due.
+// Every time here that is a number is in milliseconds since the epoch.
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { Delivery } from '../../../model/api/notifications';
 import type { Entities, Entity, EntityReader, Key } from '../../../platform/entities';
-import type { EntityStore } from '../../../storage/entity-store';
-import { digestOf, invertedTime } from '../../../storage/keys';
-import { pageByOrder } from '../../../storage/page-by-order';
-import { allDocuments } from '../../../storage/paging';
+import { invertedTime } from '../../../storage/keys';
+import { Kind } from '../../../storage/kind';
 import { testKey } from '../../runs';
-
-/** All that delivery has yet to do is of this one kind, so that a single query finds whatever is due. */
-const KIND = 'Outbox';
-const DUE_PER_QUERY = 500;
 
 export interface NotificationRef {
   module: string;
@@ -21,7 +17,6 @@ export interface Waiting extends NotificationRef {
   type: 'waiting';
   /** The value of `buildKey` on the runs of its build; empty when it is about none. */
   build: string;
-  /** Milliseconds since the epoch, as is every time here that is a number. */
   createdAt: number;
   dueAt: number;
   /** A batch has taken it, so it comes due only if that batch was cut short. */
@@ -40,84 +35,74 @@ export interface Watch {
 }
 
 /** What one recipient is sent. It is kept a while after that, so that a batch that is repeated finds it. */
-export interface Message<Payload = unknown> extends Delivery {
+export interface OutgoingMessage<Payload = unknown> {
   type: 'message';
+  id: string;
+  channel: string;
   /** Where its channel sends it. */
   address: string;
+  recipient: string;
+  subject: string;
   /** Only while it is pending. */
   payload?: Payload;
-  /** Marks the attempt in progress. */
+  status: 'pending' | 'sent' | 'failed' | 'dropped';
+  attempts: number;
+  error?: string;
+  /** Identifies the attempt in progress. */
   lease?: string;
+  createdAt: string;
   /** The next attempt or, once it is no longer pending, its deletion. */
   dueAt: number;
 }
 
-export type OutboxEntry = Waiting | Watch | Message;
+type Entry = Waiting | Watch | OutgoingMessage;
+type EntryId =
+  Pick<Waiting, 'type' | 'module' | 'id'> | Pick<Watch, 'type' | 'build'> | Pick<OutgoingMessage, 'type' | 'id'>;
+type EntryOf<Id extends EntryId> = Extract<Entry, { type: Id['type'] }>;
 
-export function waitingKey({ module, id }: NotificationRef): Key {
-  return [...testKey(module), KIND, id];
+const OUTBOX = new Kind<EntryId, Entry, { build?: string; order?: string }>('Outbox', (entry) => {
+  if (entry.type === 'waiting') return [...testKey(entry.module), entry.id];
+  return [entry.type === 'watch' ? `watch-${entry.build}` : entry.id];
+});
+
+export function outboxKey(id: EntryId): Key {
+  return OUTBOX.key(id);
 }
 
-export function watchKey(build: string): Key {
-  return [KIND, `watch-${build}`];
+export function outboxEntity(entry: Entry): Entity {
+  const build = entry.type === 'waiting' && !entry.taken ? entry.build : undefined;
+  const order = entry.type === 'message' ? newestFirst(entry) : undefined;
+  return OUTBOX.entity(entry, entry, { build, order }, entry.dueAt);
 }
 
-export function messageKey(id: string): Key {
-  return [KIND, id];
+export function newestFirst({ createdAt, id }: { createdAt: string; id: string }): string {
+  return `${invertedTime(Date.parse(createdAt) * 1000)}-${id}`;
 }
 
-function entityOf<Entry extends OutboxEntry>(key: Key, entry: Entry, indexed: Entity['indexed'] = {}): Entity<Entry> {
-  return {
-    key,
-    indexed: { ...indexed, due: `${new Date(entry.dueAt).toISOString()}-${digestOf(key)}` },
-    document: entry,
-  };
+export function getEntry<Id extends EntryId>(reader: EntityReader, id: Id): Promise<EntryOf<Id> | undefined> {
+  return OUTBOX.get(reader, id) as Promise<EntryOf<Id> | undefined>;
 }
 
-export function waitingEntity(waiting: Waiting): Entity<Waiting> {
-  return entityOf(waitingKey(waiting), waiting, waiting.taken ? {} : { build: waiting.build });
-}
-
-export function watchEntity(watch: Watch): Entity<Watch> {
-  return entityOf(watchKey(watch.build), watch);
-}
-
-export function messageEntity(message: Message): Entity<Message> {
-  const order = `${invertedTime(Date.parse(message.createdAt) * 1000)}-${message.id}`;
-  return entityOf(messageKey(message.id), message, { order });
-}
-
-/** Everything that is due at `now` or before. */
-export async function listDue(entities: EntityStore, now: number): Promise<OutboxEntry[]> {
-  const query = { kind: KIND, orderBy: 'due', before: new Date(now + 1).toISOString(), limit: DUE_PER_QUERY };
-  const due: OutboxEntry[] = [];
-  for (let after: string | undefined; ;) {
-    const rows = await entities.querySorted<OutboxEntry>({ ...query, after });
-    due.push(...rows.map(({ document }) => document!));
-    if (rows.length < DUE_PER_QUERY) return due;
-    after = String(rows.at(-1)!.indexed!.due);
-  }
+export async function listDue(entities: Entities, nowMs: number): Promise<Entry[]> {
+  return (await OUTBOX.listDue(entities, nowMs)).map(({ document }) => document);
 }
 
 /** Those that no batch has taken. */
 export async function listWaiting(entities: Entities, build: string): Promise<Waiting[]> {
-  const found = await allDocuments<Waiting>(entities, { kind: KIND, equal: { build } });
-  return (await refreshWaiting(entities, found)).filter(({ taken }) => !taken);
+  const found = (await OUTBOX.all(entities, { equal: { build } })) as Waiting[];
+  return (await getWaiting(entities, found)).filter(({ taken }) => !taken);
 }
 
-/** As they are now: on a legacy database a query may show one that has since been taken or deleted. */
-export async function refreshWaiting(reader: EntityReader, waiting: readonly Waiting[]): Promise<Waiting[]> {
-  if (waiting.length === 0) return [];
-  return (await reader.get<Waiting>(waiting.map(waitingKey))).flatMap((entity) => entity?.document ?? []);
-}
-
-export async function getEntry<Entry extends OutboxEntry>(reader: EntityReader, key: Key): Promise<Entry | undefined> {
-  const [entity] = await reader.get<Entry>([key]);
-  return entity?.document;
+/** Those that still wait, as they are now. On a legacy database a query may show one that has since gone. */
+export async function getWaiting(reader: EntityReader, refs: readonly NotificationRef[]): Promise<Waiting[]> {
+  const ids = refs.map(({ module, id }) => ({ type: 'waiting', module, id }) as const);
+  return (await OUTBOX.getEach(reader, ids)).filter((entry) => entry?.type === 'waiting');
 }
 
 /** Newest first. */
-export function listDeliveries(entities: EntityStore, page: PageQuery): Promise<Page<Delivery>> {
-  const describe = ({ type, address, payload, lease, dueAt, ...delivery }: Message): Delivery => delivery;
-  return pageByOrder(entities, { kind: KIND }, page, describe);
+export function listDeliveries(entities: Entities, page: PageQuery): Promise<Page<Delivery>> {
+  return OUTBOX.pageSorted(entities, { orderBy: 'order' }, page, (message) => {
+    const { id, channel, recipient, subject, createdAt, status, attempts, error } = message as OutgoingMessage;
+    return { id, channel, recipient, subject, createdAt, status, attempts, error };
+  });
 }

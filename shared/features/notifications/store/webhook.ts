@@ -1,48 +1,43 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { Webhook } from '../../../model/api/webhooks';
-import { NotFound } from '../../../model/errors';
-import type { Entity, EntityReader, Key } from '../../../platform/entities';
-import type { EntityStore } from '../../../storage/entity-store';
-import { keyName } from '../../../storage/keys';
-import { allDocuments, pageByKey } from '../../../storage/paging';
+import type { Entities, Entity, EntityReader } from '../../../platform/entities';
+import { Kind } from '../../../storage/kind';
 
-const KIND = 'Webhook';
-
-export interface StoredWebhook extends Omit<Webhook, 'host'> {
+export interface StoredWebhook {
+  id: string;
+  type: 'slack' | 'google-chat' | 'json';
+  name: string;
   url: string;
   secret?: string;
+  /** Patterns of names. Empty for every module. */
+  modules: string[];
+  enabled: boolean;
+  createdAt: string;
 }
 
-export function webhookKey(id: string): Key {
-  return [KIND, keyName(id)];
-}
+const WEBHOOKS = new Kind<string, StoredWebhook>('Webhook', (id) => [id]);
 
-export function webhookEntity(webhook: StoredWebhook): Entity<StoredWebhook> {
-  return { key: webhookKey(webhook.id), document: webhook };
+export function webhookEntity(webhook: StoredWebhook): Entity {
+  return WEBHOOKS.entity(webhook.id, webhook);
 }
 
 /** Whoever has the URL of a chat webhook can post to it, so it is as secret as the secret. */
-export function describeWebhook({ url, secret, ...webhook }: StoredWebhook): Webhook {
-  return { ...webhook, host: new URL(url).host };
+export function describeWebhook({ id, type, name, url, modules, enabled, createdAt }: StoredWebhook): Webhook {
+  return { id, type, name, host: new URL(url).host, modules, enabled, createdAt };
 }
 
-export async function getWebhook(reader: EntityReader, id: string): Promise<StoredWebhook | undefined> {
-  const [entity] = await reader.get<StoredWebhook>([webhookKey(id)]);
-  return entity?.document;
+export function getWebhook(reader: EntityReader, id: string): Promise<StoredWebhook | undefined> {
+  return WEBHOOKS.get(reader, id);
 }
 
-export async function requireWebhook(reader: EntityReader, id: string): Promise<StoredWebhook> {
-  const webhook = await getWebhook(reader, id);
-  if (!webhook) throw new NotFound('webhook', id);
-  return webhook;
+export function deleteWebhook(entities: Entities, id: string): Promise<void> {
+  return entities.delete([WEBHOOKS.key(id)]);
 }
 
-export function listWebhooks(entities: EntityStore, page: PageQuery): Promise<Page<Webhook>> {
-  return pageByKey<StoredWebhook, Webhook>(entities, { kind: KIND }, page, ({ document }) =>
-    describeWebhook(document!),
-  );
+export function listWebhooks(entities: Entities, page: PageQuery): Promise<Page<Webhook>> {
+  return WEBHOOKS.page(entities, {}, page, describeWebhook);
 }
 
-export function allWebhooks(entities: EntityStore): Promise<StoredWebhook[]> {
-  return allDocuments(entities, { kind: KIND });
+export function allWebhooks(entities: Entities): Promise<StoredWebhook[]> {
+  return WEBHOOKS.all(entities);
 }

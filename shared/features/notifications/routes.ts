@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import { route, type Route } from '../../http/route';
+import * as favoriteApi from '../../model/api/favorites';
+import * as api from '../../model/api/notifications';
+import * as webhookApi from '../../model/api/webhooks';
+import { messageOf, NotFound } from '../../model/errors';
+import type { EntityReader } from '../../platform/entities';
+import { requireTest } from '../runs';
+import { sendTestMessage } from './delivery/test-message';
+import { muteFavorites } from './mute';
+import { deleteFavorite, getFavorite, listFavorites, putFavorites } from './store/favorite';
+import { listNotifications } from './store/notification';
+import { listDeliveries } from './store/outbox';
+import { deleteWebhook, describeWebhook, getWebhook, listWebhooks, webhookEntity } from './store/webhook';
+
+async function requireWebhook(reader: EntityReader, id: string) {
+  const webhook = await getWebhook(reader, id);
+  if (!webhook) throw new NotFound('webhook', id);
+  return webhook;
+}
+
+export const notificationRoutes: Route[] = [
+  route(api.listNotifications, ({ query }, { entities }) => listNotifications(entities, query)),
+
+  route(api.listDeliveries, ({ query }, { entities }) => listDeliveries(entities, query)),
+
+  route(favoriteApi.listFavorites, ({ query, caller }, { entities }) =>
+    listFavorites(entities, { userId: caller.id }, query, ({ module, muted }) => ({ module, muted })),
+  ),
+
+  route(favoriteApi.putFavorite, async ({ params: { module }, body: { muted }, caller }, { entities }) => {
+    // A favourite outlives its module, which may come back.
+    if (!(await getFavorite(entities, { userId: caller.id, module }))) await requireTest(entities, module);
+    await putFavorites(entities, [{ userId: caller.id, userName: caller.name, email: caller.email, module, muted }]);
+    return { module, muted };
+  }),
+
+  route(favoriteApi.deleteFavorite, async ({ params: { module }, caller }, { entities }) => {
+    await deleteFavorite(entities, { userId: caller.id, module });
+    return undefined;
+  }),
+
+  route(favoriteApi.listSubscribers, ({ params: { module }, query }, { entities }) =>
+    listFavorites(entities, { module }, query, ({ userName, email, muted }) => ({ name: userName, email, muted })),
+  ),
+
+  route(api.muteSubscriber, async ({ params }, { entities }) => ({ muted: await muteFavorites(entities, params) })),
+
+  route(webhookApi.listWebhooks, ({ query }, { entities }) => listWebhooks(entities, query)),
+
+  route(webhookApi.createWebhook, async ({ body }, services) => {
+    const webhook = { ...body, id: randomUUID(), createdAt: new Date(services.now()).toISOString() };
+    await services.entities.put([webhookEntity(webhook)]);
+    return describeWebhook(webhook);
+  }),
+
+  route(webhookApi.updateWebhook, ({ params, body }, services) =>
+    services.entities.transact(async (transaction) => {
+      const webhook = { ...(await requireWebhook(transaction, params.id)), ...body };
+      transaction.put([webhookEntity(webhook)]);
+      return describeWebhook(webhook);
+    }),
+  ),
+
+  route(webhookApi.deleteWebhook, async ({ params }, { entities }) => void (await deleteWebhook(entities, params.id))),
+
+  route(webhookApi.testWebhook, async ({ params }, services) =>
+    sendTestMessage(services, await requireWebhook(services.entities, params.id)).then(
+      () => ({ delivered: true }),
+      (error: unknown) => ({ delivered: false, error: messageOf(error) }),
+    ),
+  ),
+];

@@ -1,0 +1,45 @@
+import type { Page, PageQuery } from '../../../model/api/endpoint';
+import type { Entities } from '../../../platform/entities';
+import { digestOf } from '../../../storage/keys';
+import { Kind } from '../../../storage/kind';
+
+type FavoriteId = { userId: string; module: string };
+
+interface Favorite extends FavoriteId {
+  userName: string;
+  email?: string;
+  /** It stays a favourite, and sends no mail. */
+  muted: boolean;
+}
+
+const FAVORITES = new Kind<FavoriteId, Favorite, FavoriteId>('UserFavorite', ({ userId, module }) => [
+  digestOf(userId, module),
+]);
+
+export function getFavorite(entities: Entities, id: FavoriteId): Promise<Favorite | undefined> {
+  return FAVORITES.get(entities, id);
+}
+
+export function putFavorites(entities: Entities, favorites: readonly Favorite[]): Promise<void> {
+  return entities.put(
+    favorites.map((each) => FAVORITES.entity(each, each, { userId: each.userId, module: each.module })),
+  );
+}
+
+export function deleteFavorite(entities: Entities, id: FavoriteId): Promise<void> {
+  return entities.delete([FAVORITES.key(id)]);
+}
+
+/** A user's favourites, or a module's subscribers. */
+export function listFavorites<Item>(
+  entities: Entities,
+  equal: Partial<FavoriteId>,
+  page: PageQuery,
+  itemOf: (favorite: Favorite) => Item,
+): Promise<Page<Item>> {
+  return FAVORITES.page(entities, { equal }, page, itemOf);
+}
+
+export function allFavorites(entities: Entities, equal: Partial<FavoriteId> = {}): Promise<Favorite[]> {
+  return FAVORITES.all(entities, { equal });
+}
