@@ -104,13 +104,13 @@ export const Shift = z.object({
 });
 export type Shift = z.infer<typeof Shift>;
 
-export const Change = Shift.extend({
+export const ChangePoint = Shift.extend({
   build: z.string().describe('The first build at the new level'),
   previousBuild: z.string().describe('The last build at the old level'),
   runId: z.string().describe('A run of `build`'),
   confirmed: z.boolean().describe('It is large enough, or has held long enough, to notify'),
 });
-export type Change = z.infer<typeof Change>;
+export type ChangePoint = z.infer<typeof ChangePoint>;
 
 /** A series that differs between two sets of runs by more than its noise. */
 export const PerformanceDifference = z.object({

@@ -1,16 +1,12 @@
 import type { Step } from './step';
 
 const DAY_MS = 24 * 3600_000;
-/** 07:00 UTC. */
-const DIGEST_TIME_MS = 7 * 3600_000;
+/** 07:00 UTC, when daily digests go out. */
+const DAY_START_MS = 7 * 3600_000;
 
-export function nextDigestTime(now: number): number {
-  return (Math.floor((now - DIGEST_TIME_MS) / DAY_MS) + 1) * DAY_MS + DIGEST_TIME_MS;
-}
-
-/** The days of the job begin just after digests come due. */
-export function dayOf(time: number): number {
-  return nextDigestTime(time - 1);
+/** A day of the alert job is known by the time at which it ends. */
+export function dayOf(timeMs: number): number {
+  return (Math.floor((timeMs - DAY_START_MS) / DAY_MS) + 1) * DAY_MS + DAY_START_MS;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { writeDigests } from '../../shared/features/measurements/job/digest';
+import { writeDigests } from '../../shared/features/measurements/step';
 import { kindOf } from '../../shared/platform/entities';
 import { startCloud } from '../../testing/stand-ins';
 import { startLab } from '../support/lab';

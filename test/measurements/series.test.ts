@@ -1,6 +1,6 @@
 import { comparePerformance } from '../../shared/features/measurements/compare';
 import { updateMeasurements } from '../../shared/features/measurements/job';
-import { writeDigests } from '../../shared/features/measurements/job/digest';
+import { writeDigests } from '../../shared/features/measurements/step';
 import { getRuns } from '../../shared/features/runs/store/test-run';
 import { startLab } from '../support/lab';
 import { file, jittered, MODULE, point, post, range, told } from './reports';

@@ -1,6 +1,6 @@
 import { ArrowLeft } from 'lucide-react';
 import type { SeriesBuild } from '../../../shared/model/api/performance';
-import type { Change, RegressionMode } from '../../../shared/model/measurements';
+import type { ChangePoint, RegressionMode } from '../../../shared/model/measurements';
 import { formatAmount } from '../../charts/amounts';
 import { Legend } from '../../charts/marks';
 import { RangeChoice } from '../../charts/range';
@@ -101,13 +101,13 @@ function SeriesLegend({ boxes }: { boxes: boolean }) {
 
 function ChangeTable({ module, series }: { module: string; series: SeriesWithBuilds }) {
   const { branch, target, abi } = series;
-  function rangeOf({ previousBuild, build }: Change) {
+  function rangeOf({ previousBuild, build }: ChangePoint) {
     const text = `${formatBuild(previousBuild)} → ${formatBuild(build)}`;
     if (!previousBuild || !build) return text;
     const builds = { base: `build:${previousBuild}`, head: `build:${build}` };
     return <a href={pagePaths.compare({ ...builds, module, branch, target, abi })}>{text}</a>;
   }
-  const columns: Column<Change>[] = [
+  const columns: Column<ChangePoint>[] = [
     { header: 'Between builds', wide: true, cell: rangeOf },
     { header: 'Previous build', hide: 'always', value: (change) => change.previousBuild },
     { header: 'Build', hide: 'always', value: (change) => change.build },

@@ -1,15 +1,14 @@
 import pMap from 'p-map';
 import { groupBy } from '../../model/lists';
 import type { Measure, PerformanceDifference, Spread } from '../../model/measurements';
-import { buildKey, variantKey } from '../../model/run';
+import { buildKey, variantKey, variantOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import type { StoredRun } from '../runs';
-import { differs, hasDirection, shiftOf } from './rules/series';
+import { differenceOf } from './rules/series';
 import { foldSpreads } from './rules/spread';
-import { readList } from './store/lists';
-import { findTrack, getMeasuredState } from './store/measured-test';
-import { buildsOf, type Segment } from './store/segments';
-import { readRunSamples, type StoredSeries } from './store/series';
+import { findTrack, getTracks } from './store/measured-test';
+import { readBuilds } from './store/segments';
+import { readRunSamples, readSeries } from './store/series';
 
 const CONCURRENT_MODULES = 8;
 
@@ -42,7 +41,7 @@ async function compareVariant(
   base: StoredRun[],
   head: StoredRun[],
 ): Promise<PerformanceDifference[]> {
-  const { module, branch, target, abi } = head[0]!;
+  const where = { module: head[0]!.module, ...variantOf(head[0]!) };
   const [before, after, history] = await Promise.all([
     readSpreads(entities, base),
     readSpreads(entities, head),
@@ -50,18 +49,10 @@ async function compareVariant(
   ]);
   return [...after].flatMap(([id, { measure, spread: now }]) => {
     const old = before.get(id)?.spread;
-    if (!old || !hasDirection(measure.regressionMode)) return [];
     const { tolerance, changes = [] } = history.series.get(id) ?? {};
-    const between = changes.filter(({ place, confirmed }) => confirmed && history.between.has(place.key));
-    const [first, last] = [between[0], between.at(-1)];
-    const common = { module, branch, target, abi, ...measure };
-    // A change point rests on many builds, so it shows a step that two builds alone could not.
-    if (first && last && between.every(({ direction }) => direction === first.direction)) {
-      return [{ ...common, ...shiftOf(first.before, last.after, measure.regressionMode), build: first.build }];
-    }
-    return differs(old, now, tolerance)
-      ? [{ ...common, ...shiftOf(old.median, now.median, measure.regressionMode) }]
-      : [];
+    const between = changes.filter(({ place }) => history.between.has(place.key));
+    const shift = old && differenceOf(old, now, measure.regressionMode, between, tolerance);
+    return shift ? [{ ...where, ...measure, ...shift }] : [];
   });
 }
 
@@ -76,12 +67,12 @@ async function readSpreads(entities: EntityStore, runs: readonly StoredRun[]) {
 
 /** `between` has the keys of the builds after the base's, up to the head's, if both are in the series. */
 async function readHistory(entities: EntityStore, base: StoredRun, head: StoredRun) {
-  const track = findTrack((await getMeasuredState(entities, head.module)).tracks, head);
-  const [series, segments] = await Promise.all([
-    readList<StoredSeries>(entities, track?.series),
-    readList<Segment>(entities, track?.segments),
+  const track = findTrack(await getTracks(entities, head.module), head);
+  const [[series = []], [builds = []]] = await Promise.all([
+    readSeries(entities, [track?.series]),
+    readBuilds(entities, [track?.segments]),
   ]);
-  const keys = buildsOf(segments).map(({ key }) => key);
+  const keys = builds.map(({ key }) => key);
   const [from, to] = [keys.indexOf(buildKey(base)), keys.indexOf(buildKey(head))];
   return {
     series: new Map(series.map((entry) => [entry.id, entry])),

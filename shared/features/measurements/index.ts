@@ -1,8 +1,8 @@
 export { comparePerformance } from './compare';
 export { RunMeasurements } from './ingest/collect';
 export { updateMeasurements } from './job';
-export { writeDigests } from './job/digest';
-export { coverageRoutes } from './routes/coverage';
-export { performanceRoutes } from './routes/performance';
+export { measurementRoutes } from './routes';
 export { halTotals, mergeHalCoverage } from './rules/hal-coverage';
+export { writeDigests } from './step';
+export { measurementKeys } from './store/children';
 export { readLists } from './store/lists';

@@ -7,7 +7,7 @@ import type { SourceText } from '../../model/api/coverage';
 import type { Source } from '../../model/settings/source';
 import type { Services } from '../../storage/services';
 import { cleanPath } from './rules/coverage';
-import type { FileHeader } from './store/coverage';
+import type { FileHeader } from './store/children';
 
 const MAX_SOURCE_BYTES = 16_000_000;
 const TIMEOUT_MS = 15_000;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Change, Measure, PointHeader, Spread } from '../measurements';
+import { ChangePoint, Measure, PointHeader, Spread } from '../measurements';
 import { CoverageTotals, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
@@ -25,7 +25,7 @@ export const Series = z.object({
   ...Measure.shape,
   ...Variant.shape,
   latest: z.object({ build: z.string(), median: z.number() }),
-  changes: z.array(Change).describe('Oldest first'),
+  changes: z.array(ChangePoint).describe('Oldest first'),
 });
 export type Series = z.infer<typeof Series>;
 

@@ -10,10 +10,10 @@ import type { StoredRun } from '../../runs';
 import { mergeLines, totalsOf } from '../rules/coverage';
 import { halTotals, mergeHalCoverage } from '../rules/hal-coverage';
 import { summarizePoint } from '../rules/points';
-import { coverageName, lineSections, summarizeFile, type FileHeader } from '../store/coverage';
+import { coverageName, lineSections, summarizeFile } from '../store/coverage';
 import { addList } from '../store/lists';
-import { packChild, type Child } from '../store/payload';
-import { pointSections } from '../store/profiling-point-run';
+import { FILES, packChild, POINTS, type Child, type FileHeader } from '../store/children';
+import { pointSections } from '../store/point';
 
 /** Keeps the thread pool that compresses busy. */
 const CONCURRENT_CHILDREN = 8;
@@ -38,7 +38,7 @@ export interface PackedMeasurements {
 
 interface Packed<Summary> {
   summary: Summary;
-  child: Child<unknown>;
+  child: Child;
   digest: string;
 }
 
@@ -69,10 +69,7 @@ export async function packMeasurements(
       apiCoverage: measurements.hal === undefined ? undefined : halTotals(hal),
       measurements,
     },
-    children: (runKey) => [
-      ...points.children.map(({ name, ...child }) => ({ key: [...runKey, 'ProfilingPointRun', name], ...child })),
-      ...files.children.map(({ name, ...child }) => ({ key: [...runKey, 'Coverage', name], ...child })),
-    ],
+    children: (runKey) => [...points.children, ...files.children].map((child) => child(runKey)),
   };
 }
 
@@ -111,7 +108,7 @@ async function packPoint(
   return {
     summary: summarizePoint(header, values, labels),
     digest: contentDigest([name, header.case, options, type, regressionMode, xLabel, yLabel, labels], values),
-    child: await packChild(blocks, header.id, header, pointSections(values, labels)),
+    child: await packChild(blocks, POINTS, header.id, header, pointSections(values, labels)),
   };
 }
 
@@ -121,6 +118,6 @@ async function packFile(file: CollectedFile, blocks: BlockWriter): Promise<Packe
   return {
     summary: summarizeFile(header.path, merged),
     digest: contentDigest([header.path, header.project, header.revision], merged.lines, merged.hits),
-    child: await packChild(blocks, coverageName(header.path), header, lineSections(merged)),
+    child: await packChild(blocks, FILES, coverageName(header.path), header, lineSections(merged)),
   };
 }

@@ -1,10 +1,11 @@
 import { notifiedBuild, type NotificationDraft } from '../../../model/notification';
 import type { Variant } from '../../../model/run';
-import { notificationId } from '../../notifications';
+import { findUnsent, notificationId } from '../../notifications';
 import { type BuildOfRuns, groupByBuild, type StoredRun } from '../../runs';
+import { recount, withCoveredBuilds } from '../exclusions';
 import { totalsOf } from '../rules/coverage';
 import {
-  heirsOfFalls,
+  movedFalls,
   isSplit,
   outdatedFalls,
   trendOf,
@@ -14,11 +15,10 @@ import {
   type Fall,
 } from '../rules/covered-builds';
 import { excluder } from '../rules/exclusions';
-import { recount, withCoveredBuilds } from '../store/coverage-trend';
 import { addList, readList } from '../store/lists';
 import { refOf, type Track } from '../store/measured-test';
-import { mergeCoverage } from '../store/merge-coverage';
-import { findUnsent, type TrackUpdate, type UpdatedTrack } from './update';
+import { mergeCoverage } from './merge-coverage';
+import type { TrackUpdate, UpdatedTrack } from './update';
 
 export async function updateCoverage(update: TrackUpdate, old: Track): Promise<UpdatedTrack> {
   const stored = await readList<CoveredBuild>(update.services.entities, old.coverage);
@@ -27,15 +27,16 @@ export async function updateCoverage(update: TrackUpdate, old: Track): Promise<U
   if (JSON.stringify(builds) === JSON.stringify(stored)) return { track: old };
 
   const [before, after] = [trendOf(stored), trendOf(builds)];
-  const withdrawn = await findUnsent(update, outdatedFalls(before, after));
-  const heirs = heirsOfFalls(before, after);
+  const withdrawn = await findUnsent(update.services.entities, update.module, outdatedFalls(before, after));
+  const moved = movedFalls(before, after);
   for (const build of builds) {
-    build.toldFall ??= heirs.get(build.key);
+    build.toldFall ??= moved.get(build.key);
     if (withdrawn.includes(build.toldFall ?? '')) delete build.toldFall;
   }
-  // Taking old runs away is no news. What is left of a withdrawn fall is, and so is one that a deleted build had hidden.
-  const mayBeNews = update.added.length + withdrawn.length > 0 || before.at(-1)?.key !== after.at(-1)?.key;
-  const fall = mayBeNews ? untoldFall(trendOf(builds)) : undefined;
+  // Removing old runs can shift the peak, but nothing has fallen today, so that alone does not notify. A fall is sought
+  // when runs came, when one was withdrawn (a smaller one may remain), or when the newest build, which may hide one, went.
+  const mayNotify = update.added.length + withdrawn.length > 0 || before.at(-1)?.key !== after.at(-1)?.key;
+  const fall = mayNotify ? untoldFall(trendOf(builds)) : undefined;
   const notification = fall && describeFall(update, old.variant, fall);
   if (notification) builds.find(({ key }) => key === fall.low.key)!.toldFall = notificationId(notification);
   return { track: withCoveredBuilds(old, builds, update.blocks), notification, withdrawn };

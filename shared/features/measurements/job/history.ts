@@ -22,7 +22,7 @@ export async function updateHistory(update: TrackUpdate, stored: readonly Segmen
 
   const { entities } = update.services;
   const history: History = { segments: [], touched: new Map(), added: new Set(fresh.map(({ id }) => id)) };
-  const seal = async (columns: Column[]) => {
+  const store = async (columns: Column[]) => {
     if (columns.length > 0) history.segments.push(addSegment(update.blocks, columns));
     await update.blocks.drain();
   };
@@ -31,7 +31,7 @@ export async function updateHistory(update: TrackUpdate, stored: readonly Segmen
     const takesMore = segment === stored.at(-1) && segment.runs.length < RUNS_IN_SEGMENT && fresh.length > 0;
     if (takesMore) open = await keptColumns(update, segment, history);
     else if (segment.runs.some(({ id }) => update.removed.has(id)))
-      await seal(await keptColumns(update, segment, history));
+      await store(await keptColumns(update, segment, history));
     else history.segments.push(segment);
   }
   // Runs that are near in time share a segment, so that the newest builds are read from few.
@@ -43,7 +43,7 @@ export async function updateHistory(update: TrackUpdate, stored: readonly Segmen
       const cells = new Map(samples.map(({ id, measure, spread }) => [id, { spread, mode: measure.regressionMode }]));
       open.push({ run: refOf(runs[at]!), cells });
     }
-    await seal(open);
+    await store(open);
     open = [];
   }
   return history;

@@ -1,9 +1,10 @@
 import { compareText, groupBy } from '../../../model/lists';
-import { variantKey, type Variant } from '../../../model/run';
-import { nextDigestTime } from '../../../storage/daily';
+import { variantKey, variantOf, type Variant } from '../../../model/run';
+import { dayOf } from '../../../storage/daily';
 import type { Services } from '../../../storage/services';
 import { getRuns, type StoredRun } from '../../runs';
-import { changeMeasuredState, findTrack, type Track } from '../store/measured-test';
+import { changeMeasuredState } from '../state';
+import { findTrack, type Track } from '../store/measured-test';
 import { updateCoverage } from './coverage';
 import { updateSeries } from './series';
 
@@ -18,8 +19,7 @@ export async function updateMeasurements(services: Services, { module, added, re
   const own = (runs: readonly StoredRun[]) => groupBy(runs.filter(bearsOnMeasurements), variantKey);
   const [addedTo, removedFrom] = [own(added), own(removed)];
   for (const [key, [run]] of new Map([...addedTo, ...removedFrom])) {
-    const variant = { branch: run!.branch, target: run!.target, abi: run!.abi };
-    await updateTrack(services, variant, {
+    await updateTrack(services, variantOf(run!), {
       module,
       added: addedTo.get(key) ?? [],
       removed: removedFrom.get(key) ?? [],
@@ -27,12 +27,12 @@ export async function updateMeasurements(services: Services, { module, added, re
   }
 }
 
-/** An incomplete run casts doubt on its build's coverage, which may come in another upload. */
+/** An incomplete run makes its build's coverage partial, even coverage that comes in another upload. */
 function bearsOnMeasurements({ type, measurements, incomplete }: StoredRun): boolean {
   return type === 'postsubmit' && Boolean(measurements?.points ?? measurements?.files ?? incomplete);
 }
 
-/** One transaction a variant, which keeps it small however many variants have news. */
+/** One transaction a variant, which keeps it small however many variants have changed. */
 function updateTrack(services: Services, variant: Variant, { module, added, removed }: ChangedRuns): Promise<void> {
   const { entities } = services;
   return changeMeasuredState(services, module, async (state, blocks) => {
@@ -49,7 +49,7 @@ function updateTrack(services: Services, variant: Variant, { module, added, remo
       tracks: [...state.tracks.filter((other) => other !== old), track]
         .filter(({ segments, coverage }) => segments ?? coverage)
         .sort((a, b) => compareText(variantKey(a.variant), variantKey(b.variant))),
-      digestDueAt: state.digestDueAt ?? (performance.hasNews ? nextDigestTime(services.now()) : undefined),
+      digestDueAt: state.digestDueAt ?? (performance.hasNewChanges ? dayOf(services.now()) : undefined),
       notifications: [performance, coverage].flatMap(({ notification }) => notification ?? []),
       withdrawn: [performance, coverage].flatMap(({ withdrawn = [] }) => withdrawn),
     };

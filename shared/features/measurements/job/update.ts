@@ -1,7 +1,6 @@
 import type { NotificationDraft } from '../../../model/notification';
 import type { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
-import { getNotifications } from '../../notifications';
 import type { StoredRun } from '../../runs';
 import type { MeasuredState, Track } from '../store/measured-test';
 
@@ -22,11 +21,4 @@ export interface UpdatedTrack {
   notification?: NotificationDraft;
   /** The IDs of unsent notifications that no longer hold. */
   withdrawn?: string[];
-}
-
-/** Those of the module's notifications that no message has taken yet. */
-export async function findUnsent({ services, module }: TrackUpdate, ids: readonly string[]): Promise<string[]> {
-  const refs = ids.map((id) => ({ module, id }));
-  const stored = await getNotifications(services.entities, refs);
-  return ids.filter((_, at) => stored[at] && !stored[at].batch);
 }

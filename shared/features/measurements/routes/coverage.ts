@@ -8,7 +8,8 @@ import { isoTimeOf } from '../../../model/upload';
 import type { EntityStore } from '../../../storage/entity-store';
 import { pageOfList } from '../../../storage/page-of-list';
 import { offsetOf, toPage } from '../../../storage/paging';
-import { requireRun, requireTest } from '../../runs';
+import { requireRun, requireTest, type RunRef } from '../../runs';
+import { setExclusions } from '../exclusions';
 import {
   cleanPath,
   compareLines,
@@ -18,31 +19,28 @@ import {
   totalsOf,
   type FilePair,
 } from '../rules/coverage';
-import type { CoveredBuild } from '../rules/covered-builds';
+import type { TrendPoint } from '../rules/covered-builds';
 import { excluder } from '../rules/exclusions';
 import { readSourceText } from '../source-text';
-import { batchesOfFiles, firstBatch, getCoverageFiles, type StoredFile } from '../store/coverage';
-import { setExclusions, trendOfList } from '../store/coverage-trend';
-import { readList, readLists } from '../store/lists';
-import { getExclusions } from '../store/measured-test';
+import { batchesOfFiles, firstBatch, getCoverageFiles, readTrends, type StoredFile } from '../store/coverage';
+import { readList } from '../store/lists';
+import { getMeasuredTest } from '../store/measured-test';
 import { findTracks } from './performance';
 
-interface RunName {
-  module: string;
-  id: string;
+async function readFiles(entities: EntityStore, { module, id }: RunRef) {
+  const [run, { exclusions }] = await Promise.all([
+    requireRun(entities, module, id),
+    getMeasuredTest(entities, module),
+  ]);
+  return { files: await readList<FileSummary>(entities, run.measurements?.files), isExcluded: excluder(exclusions) };
 }
 
-async function readFiles(entities: EntityStore, { module, id }: RunName) {
-  const [run, patterns] = await Promise.all([requireRun(entities, module, id), getExclusions(entities, module)]);
-  return { files: await readList<FileSummary>(entities, run.measurements?.files), isExcluded: excluder(patterns) };
-}
-
-async function readCountedFiles(entities: EntityStore, run: RunName): Promise<FileSummary[]> {
+async function readCountedFiles(entities: EntityStore, run: RunRef): Promise<FileSummary[]> {
   const { files, isExcluded } = await readFiles(entities, run);
   return files.filter(({ path }) => !isExcluded(path));
 }
 
-async function requireFile(entities: EntityStore, run: RunName, path: string): Promise<StoredFile> {
+async function requireFile(entities: EntityStore, run: RunRef, path: string): Promise<StoredFile> {
   const [, [file]] = await Promise.all([
     requireRun(entities, run.module, run.id),
     getCoverageFiles(entities, run, [cleanPath(path)]),
@@ -51,23 +49,21 @@ async function requireFile(entities: EntityStore, run: RunName, path: string): P
   return file;
 }
 
-function describeTrend(builds: readonly CoveredBuild[], count: number): api.CoverageBuild[] {
-  return trendOfList(builds)
-    .slice(-count)
-    .map(({ run, runs, startedAt, partial, totals }) => ({
-      build: notifiedBuild(run).name,
-      runId: run.id,
-      runCount: runs.filter(({ files }) => files).length,
-      startedAt: isoTimeOf(startedAt),
-      partial,
-      ...totals,
-    }));
+function describeTrend(trend: readonly TrendPoint[], count: number): api.CoverageBuild[] {
+  return trend.slice(-count).map(({ run, runs, startedAt, partial, totals }) => ({
+    build: notifiedBuild(run).name,
+    runId: run.id,
+    runCount: runs.filter(({ files }) => files).length,
+    startedAt: isoTimeOf(startedAt),
+    partial,
+    ...totals,
+  }));
 }
 
 async function compareFiles(
   entities: EntityStore,
-  base: RunName,
-  head: RunName,
+  base: RunRef,
+  head: RunRef,
   pairs: FilePair[],
 ): Promise<api.FileDifference[]> {
   const paths = pairs.map(({ path }) => path);
@@ -84,7 +80,7 @@ async function compareFiles(
   }));
 }
 
-async function* lcovOf(entities: EntityStore, run: RunName, files: FileSummary[]): AsyncGenerator<string> {
+async function* lcovOf(entities: EntityStore, run: RunRef, files: FileSummary[]): AsyncGenerator<string> {
   for (const batch of batchesOfFiles(files, ({ lines }) => lines)) {
     const found = await getCoverageFiles(
       entities,
@@ -105,7 +101,7 @@ async function* lcovOf(entities: EntityStore, run: RunName, files: FileSummary[]
 export const coverageRoutes: Route[] = [
   route(api.listCoverageTrends, async ({ params, query }, { entities }) => {
     const tracks = (await findTracks(entities, params.module, query)).filter(({ coverage }) => coverage);
-    const lists = await readLists<CoveredBuild>(
+    const lists = await readTrends(
       entities,
       tracks.map(({ coverage }) => coverage),
     );
@@ -116,8 +112,8 @@ export const coverageRoutes: Route[] = [
   }),
 
   route(api.getExclusions, async ({ params: { module } }, { entities }) => {
-    const [, patterns] = await Promise.all([requireTest(entities, module), getExclusions(entities, module)]);
-    return { patterns };
+    const [, { exclusions }] = await Promise.all([requireTest(entities, module), getMeasuredTest(entities, module)]);
+    return { patterns: exclusions };
   }),
 
   route(api.setExclusions, async ({ params: { module }, body }, services) => {
@@ -139,8 +135,8 @@ export const coverageRoutes: Route[] = [
   }),
 
   route(api.getCoverageFile, async ({ params, query }, { entities }) => {
-    const { isAbsolute, ...file } = await requireFile(entities, params, query.path);
-    return file;
+    const { path, project, revision, lines, hits } = await requireFile(entities, params, query.path);
+    return { path, project, revision, lines, hits };
   }),
 
   route(api.getCoverageSource, async ({ params, query }, services) =>

@@ -1,21 +1,22 @@
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/performance';
 import { NotFound } from '../../../model/errors';
-import type { PointSummary } from '../../../model/measurements';
-import type { Variant } from '../../../model/run';
+import type { ChangePoint, PointSummary } from '../../../model/measurements';
+import { matchesVariant, type Variant } from '../../../model/run';
 import { hasWords, searchWords } from '../../../model/search';
 import { isoTimeOf } from '../../../model/upload';
 import type { EntityStore } from '../../../storage/entity-store';
 import { pageOfList } from '../../../storage/page-of-list';
 import { cursorOf, offsetOf } from '../../../storage/paging';
-import { requireRun, requireTest } from '../../runs';
+import { requireRun, requireTest, type RunRef } from '../../runs';
 import { summarizePoint } from '../rules/points';
+import type { TrackedSeries } from '../rules/series';
 import { distributionOf } from '../rules/spread';
-import { readList, readLists } from '../store/lists';
-import { getMeasuredState, listMeasuredTests, type Track } from '../store/measured-test';
-import { requirePoint } from '../store/profiling-point-run';
-import { buildsOf, readSamples, type Segment } from '../store/segments';
-import { variantSuffix, type StoredSeries } from '../store/series';
+import { readList } from '../store/lists';
+import { getTracks, listMeasuredTests, type Track } from '../store/measured-test';
+import { getPoint } from '../store/point';
+import { readBuilds, readSamples } from '../store/segments';
+import { readSeries, variantSuffix } from '../store/series';
 
 const VALUES_PER_PAGE = 100_000;
 
@@ -25,19 +26,40 @@ export async function findTracks(
   module: string,
   filter: Partial<Variant> = {},
 ): Promise<Track[]> {
-  const { tracks } = await getMeasuredState(entities, module);
+  const tracks = await getTracks(entities, module);
   if (tracks.length === 0) await requireTest(entities, module);
-  const fields = ['branch', 'target', 'abi'] as const;
-  return tracks.filter(({ variant }) => fields.every((field) => (filter[field] ?? variant[field]) === variant[field]));
+  return tracks.filter(({ variant }) => matchesVariant(filter, variant));
 }
 
-function describeSeries({ id, measure, latest, changes }: StoredSeries, variant: Variant): api.Series {
-  return { id, ...measure, ...variant, latest, changes: changes.map(({ place, foundIn, ...change }) => change) };
+function describeChange({
+  direction,
+  percent,
+  before,
+  after,
+  build,
+  previousBuild,
+  runId,
+  confirmed,
+}: ChangePoint): ChangePoint {
+  return { direction, percent, before, after, build, previousBuild, runId, confirmed };
 }
 
-function matcher({ search, changed }: { search?: string; changed?: boolean }): (series: StoredSeries) => boolean {
+function describeSeries({ id, measure, latest, changes }: TrackedSeries, variant: Variant): api.Series {
+  return { id, ...measure, ...variant, latest, changes: changes.map(describeChange) };
+}
+
+async function requirePoint(entities: EntityStore, params: RunRef & { point: string }) {
+  const [, point] = await Promise.all([
+    requireRun(entities, params.module, params.id),
+    getPoint(entities, params, params.point),
+  ]);
+  if (!point) throw new NotFound('profiling point in this run with the ID', params.point);
+  return point;
+}
+
+function matcher({ search, changed }: { search?: string; changed?: boolean }): (series: TrackedSeries) => boolean {
   const isWanted = hasWords(searchWords(search));
-  const textOf = ({ measure }: StoredSeries) =>
+  const textOf = ({ measure }: TrackedSeries) =>
     [measure.point, measure.case, measure.label, ...measure.options].join(' ');
   return (series) => (!changed || series.changes.length > 0) && isWanted(textOf(series));
 }
@@ -47,7 +69,7 @@ export const performanceRoutes: Route[] = [
 
   route(api.listSeries, async ({ params, query }, { entities }) => {
     const tracks = await findTracks(entities, params.module, query);
-    const lists = await readLists<StoredSeries>(
+    const lists = await readSeries(
       entities,
       tracks.map(({ series }) => series),
     );
@@ -59,13 +81,12 @@ export const performanceRoutes: Route[] = [
 
   route(api.getSeries, async ({ params: { module, id }, query }, { entities }) => {
     const track = (await findTracks(entities, module)).find(({ variant }) => id.endsWith(variantSuffix(variant)));
-    const [list, segments] = await Promise.all([
-      readList<StoredSeries>(entities, track?.series),
-      readList<Segment>(entities, track?.segments),
+    const [[list = []], [builds = []]] = await Promise.all([
+      readSeries(entities, [track?.series]),
+      readBuilds(entities, [track?.segments]),
     ]);
     const series = list.find((entry) => entry.id === id);
     if (!track || !series) throw new NotFound(`series of ${module} with the ID`, id);
-    const builds = buildsOf(segments);
     const end = query.cursor ? offsetOf(query.cursor) : builds.length;
     const start = Math.max(end - query.limit, 0);
     const [samples] = await readSamples(entities, builds.slice(start, end), [id]);

@@ -106,17 +106,20 @@ export function outdatedFalls(before: readonly TrendPoint[], after: readonly Tre
   return before.flatMap(({ toldFall }) => toldFall ?? []).filter((id) => describe(before, id) !== describe(after, id));
 }
 
-/** For each told fall whose build has gone, the key of a neighbour at the same level, which must not tell it again. */
-export function heirsOfFalls(before: readonly TrendPoint[], after: readonly TrendPoint[]): Map<string, string> {
+/**
+ * A build remembers that its fall was told. Were that lost when the build is deleted, a neighbour at the same low level
+ * would tell the fall again. So this answers, by the key of such a neighbour, the ID of the notification to remember.
+ */
+export function movedFalls(before: readonly TrendPoint[], after: readonly TrendPoint[]): Map<string, string> {
   const remaining = new Set(after.map(({ key }) => key));
   const remains = ({ key, partial }: TrendPoint) => !partial && remaining.has(key);
-  const heirs = new Map<string, string>();
+  const moved = new Map<string, string>();
   for (const [at, { key, toldFall, totals }] of before.entries()) {
     if (!toldFall || remaining.has(key)) continue;
-    const heir = [before.slice(at).find(remains), before.slice(0, at).findLast(remains)].find(
+    const neighbor = [before.slice(at).find(remains), before.slice(0, at).findLast(remains)].find(
       (point) => point && Math.abs(percentCovered(point.totals) - percentCovered(totals)) < MIN_FALL,
     );
-    if (heir) heirs.set(heir.key, toldFall);
+    if (neighbor) moved.set(neighbor.key, toldFall);
   }
-  return heirs;
+  return moved;
 }

@@ -1,5 +1,5 @@
 import { standardDeviation } from 'simple-statistics';
-import type { Change, Direction, RegressionMode, Shift, Spread } from '../../../model/measurements';
+import type { ChangePoint, Direction, Measure, RegressionMode, Shift, Spread } from '../../../model/measurements';
 import type { BuildPlace } from '../../runs/rules';
 import { findSteps, type Step } from './change-points';
 import { gapsOf, noiseOf } from './change-points/noise';
@@ -30,16 +30,26 @@ export interface Sample {
   mode: RegressionMode;
 }
 
-export interface PlacedChange extends Change {
+export interface PlacedChange extends ChangePoint {
   place: BuildPlace;
   /** The version of the module's state in which it was first confirmed, or 0. */
   foundIn: number;
 }
 
-/** That a change was confirmed. It outlives the change, so that one which comes and goes is news only once. */
-export interface Sighting extends Pick<PlacedChange, 'place' | 'direction' | 'foundIn'> {
+/** That a change was confirmed. It outlives the change, so that one which comes and goes notifies only once. */
+export interface Confirmation extends Pick<PlacedChange, 'place' | 'direction' | 'foundIn'> {
   /** The newest build at the time. A change after it is another change. */
   newest: BuildPlace;
+}
+
+export interface TrackedSeries {
+  id: string;
+  measure: Measure;
+  latest: { build: string; median: number };
+  changes: PlacedChange[];
+  confirmations: Confirmation[];
+  /** How far two builds can lie apart by chance. Absent while there are too few to say. */
+  tolerance?: number;
 }
 
 /** Where the mode is unknown, larger is shown as worse. */
@@ -82,9 +92,9 @@ function isConfirmed({ before, after }: Step, earlier: number[], buildsSince: nu
   return Math.abs(after - before) * Math.sqrt(buildsSince) >= CONFIRMING_ERRORS * deviation;
 }
 
-/** Whether any build that showed the change is left. If none is, a change near that place is another one, and news. */
+/** Whether any build that showed the change is left. If none is, a change near that place is another one, and notifies. */
 export function hasEvidence(
-  { place, newest }: Sighting,
+  { place, newest }: Confirmation,
   samples: readonly Sample[],
   positionOf: (place: BuildPlace) => number,
 ): boolean {
@@ -92,37 +102,44 @@ export function hasEvidence(
   return last !== undefined && (last.key === place.key || positionOf(last) > positionOf(place));
 }
 
-/** Gives each change the `foundIn` of its sighting, and adds a sighting for each that is newly confirmed. */
+/** Gives each change the `foundIn` of its confirmation, and adds a confirmation for each that is newly confirmed. */
 export function recognize(
   found: readonly PlacedChange[],
-  sightings: readonly Sighting[],
+  confirmations: readonly Confirmation[],
   newest: BuildPlace,
   positionOf: (place: BuildPlace) => number,
-): { changes: PlacedChange[]; sightings: Sighting[] } {
+): { changes: PlacedChange[]; confirmations: Confirmation[] } {
   const pairs = found.flatMap((change) =>
-    sightings
+    confirmations
       .filter(
         ({ direction, newest }) => direction === change.direction && positionOf(change.place) <= positionOf(newest),
       )
-      .map((sighting) => ({ change, sighting, move: Math.abs(positionOf(sighting.place) - positionOf(change.place)) }))
+      .map((confirmation) => ({
+        change,
+        confirmation,
+        move: Math.abs(positionOf(confirmation.place) - positionOf(change.place)),
+      }))
       .filter(({ move }) => move <= MAX_MOVE),
   );
-  const known = new Map<PlacedChange, Sighting>();
-  const unclaimed = new Set(sightings);
-  for (const { change, sighting } of pairs.sort((a, b) => a.move - b.move)) {
-    if (!known.has(change) && unclaimed.delete(sighting)) known.set(change, sighting);
+  const known = new Map<PlacedChange, Confirmation>();
+  const unclaimed = new Set(confirmations);
+  for (const { change, confirmation } of pairs.sort((a, b) => a.move - b.move)) {
+    if (!known.has(change) && unclaimed.delete(confirmation)) known.set(change, confirmation);
   }
   const fresh = found.filter((change) => change.confirmed && !known.has(change));
   return {
     changes: found.map((change) =>
       known.has(change) ? { ...change, confirmed: true, foundIn: known.get(change)!.foundIn } : change,
     ),
-    sightings: [...sightings, ...fresh.map(({ place, direction, foundIn }) => ({ place, direction, foundIn, newest }))],
+    confirmations: [
+      ...confirmations,
+      ...fresh.map(({ place, direction, foundIn }) => ({ place, direction, foundIn, newest })),
+    ],
   };
 }
 
 /** Whether the series is still nearer to the level after the change than to the one before it. */
-export function stillHolds(change: Change, changes: readonly Change[]): boolean {
+export function stillHolds(change: ChangePoint, changes: readonly ChangePoint[]): boolean {
   const level = changes.at(-1)!.after;
   const isUndone = changes.slice(changes.indexOf(change)).some(({ direction }) => direction !== change.direction);
   return !isUndone || Math.abs(level - change.after) < Math.abs(level - change.before);
@@ -138,7 +155,25 @@ export function toleranceOf(samples: readonly Sample[]): number | undefined {
   return Math.max(4 * Math.SQRT2 * noiseOf(values), 2.5 * gaps[Math.floor(0.9 * (gaps.length - 1))]!);
 }
 
-export function differs(base: Spread, head: Spread, tolerance: number | undefined): boolean {
+/** How two builds differ beyond chance, if they do, given the changes of the series that lie between them. */
+export function differenceOf(
+  base: Spread,
+  head: Spread,
+  mode: RegressionMode,
+  between: readonly ChangePoint[],
+  tolerance?: number,
+): (Shift & { build?: string }) | undefined {
+  if (!hasDirection(mode)) return undefined;
+  const confirmed = between.filter((change) => change.confirmed);
+  const [first] = confirmed;
+  // A change point rests on many builds, so it shows a step that two builds alone could not.
+  if (first && confirmed.every(({ direction }) => direction === first.direction)) {
+    return { ...shiftOf(first.before, confirmed.at(-1)!.after, mode), build: first.build };
+  }
+  return differs(base, head, tolerance) ? shiftOf(base.median, head.median, mode) : undefined;
+}
+
+function differs(base: Spread, head: Spread, tolerance: number | undefined): boolean {
   const distance = Math.abs(head.median - base.median);
   if (tolerance !== undefined) return distance > Math.max(tolerance, MIN_DIFFERENCE * Math.abs(base.median));
   if (Math.min(base.count, head.count) < MIN_SAMPLES) return false;

@@ -1,19 +1,15 @@
-import type { CoverageFile } from '../../../model/api/coverage';
 import type { FileSummary, LineHits } from '../../../model/measurements';
 import type { BlockDecoder } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
 import { jsonSection, parseSection } from '../../../storage/sections';
-import { runKey } from '../../runs';
-import { readPayloads, type WithPayload } from './payload';
+import { runKey, type RunRef } from '../../runs';
+import { trendOf } from '../rules/covered-builds';
+import { FILES, readChildren, type FileHeader } from './children';
+import { listReader } from './lists';
 
 const FILES_PER_BATCH = 1000;
 const LINES_PER_BATCH = 1_000_000;
-
-export interface FileHeader extends Pick<CoverageFile, 'path' | 'project' | 'revision'> {
-  /** It was reported with a `/` in front, which an export puts back. */
-  isAbsolute?: boolean;
-}
 
 export type StoredFile = FileHeader & LineHits;
 
@@ -57,16 +53,12 @@ const LINES: BlockDecoder<LineHits> = {
 /** One answer for each path. The caller checks that the run exists. */
 export async function getCoverageFiles(
   entities: EntityStore,
-  { module, id }: { module: string; id: string },
+  { module, id }: RunRef,
   paths: readonly string[],
 ): Promise<(StoredFile | undefined)[]> {
-  const keys = paths.map((path) => [...runKey(module, id), 'Coverage', coverageName(path)]);
-  const found = await entities.get<FileHeader & WithPayload>(keys);
-  const stored = found.filter((entity) => entity !== undefined);
-  const lines = (await readPayloads(entities, LINES, stored)).values();
-  return found.map((entity) => {
-    if (!entity) return undefined;
-    const { block, ...header } = entity.document!;
-    return { ...header, ...lines.next().value! };
-  });
+  const found = await readChildren(entities, FILES, LINES, runKey(module, id), paths.map(coverageName));
+  return found.map((file) => file && { ...file.header, ...file.bulk });
 }
+
+/** A variant's coverage trend is one list of its builds, oldest first. */
+export const readTrends = listReader('coverage trend', trendOf);

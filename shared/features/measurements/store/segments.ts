@@ -1,6 +1,6 @@
 // The history of a variant's series, in segments of a few runs, each cut into shards of a few series. A new run
 // rewrites one segment, and one series is read from one shard of each segment.
-import { RegressionMode, type Spread } from '../../../model/measurements';
+import type { RegressionMode, Spread } from '../../../model/measurements';
 import { notifiedBuild } from '../../../model/notification';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
@@ -9,13 +9,14 @@ import { groupByBuild, type BuildOfRuns, type RunOfBuild } from '../../runs';
 import { placeOf } from '../rules/build-positions';
 import type { Sample } from '../rules/series';
 import { foldSpreads } from '../rules/spread';
-import { perList } from './lists';
-import { numbersSection, parseNumbers } from './payload';
+import { listReader, numbersSection, parseNumbers } from './lists';
 
 export const RUNS_IN_SEGMENT = 32;
 export const SERIES_IN_SHARD = 128;
 /** A cell is a spread and a mode. A count of 0 means that the run lacks the series. */
 const CELL_LENGTH = 7;
+/** A cell stores the position of its mode here, so add only at the end. */
+const MODES: readonly RegressionMode[] = ['unknown', 'disabled', 'increasing', 'decreasing'];
 
 export interface Segment {
   runs: RunOfBuild[];
@@ -64,7 +65,7 @@ function cellAt(row: Float64Array | undefined, column: number): Cell | undefined
       p75: row[at + 4]!,
       max: row[at + 5]!,
     },
-    mode: RegressionMode.options[row[at + 6]!]!,
+    mode: MODES[row[at + 6]!]!,
   };
 }
 
@@ -86,7 +87,7 @@ function numbersOf(ids: readonly string[], columns: readonly Column[]): Float64A
       const cell = cells.get(id);
       if (!cell) return;
       const { count, min, p25, median, p75, max } = cell.spread;
-      const mode = RegressionMode.options.indexOf(cell.mode);
+      const mode = MODES.indexOf(cell.mode);
       numbers.set([count, min, p25, median, p75, max, mode], (row * columns.length + column) * CELL_LENGTH);
     }),
   );
@@ -108,9 +109,11 @@ export async function readColumns(entities: EntityStore, { runs, shards }: Segme
 export type StoredBuild = BuildOfRuns<RunOfBuild & { segment: Segment; column: number }>;
 
 /** Oldest first. */
-export const buildsOf = perList((segments: readonly Segment[]): readonly StoredBuild[] =>
-  groupByBuild(segments.flatMap((segment) => segment.runs.map((run, column) => ({ ...run, segment, column })))),
-);
+export function buildsOf(segments: readonly Segment[]): readonly StoredBuild[] {
+  return groupByBuild(segments.flatMap((segment) => segment.runs.map((run, column) => ({ ...run, segment, column }))));
+}
+
+export const readBuilds = listReader('builds of segments', buildsOf);
 
 /** For each series, a sample from each of the builds that measured it. One lookup. */
 export async function readSamples(

@@ -1,22 +1,26 @@
-import type { Series } from '../../../model/api/performance';
+import type { BlockWriter } from '../../../storage/blocks';
 import type { Measure, PointSummary, Spread } from '../../../model/measurements';
 import { variantKey, type Variant } from '../../../model/run';
 import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
 import type { StoredRun } from '../../runs';
 import { samplesOf } from '../rules/points';
-import type { PlacedChange, Sighting } from '../rules/series';
-import { readLists } from './lists';
+import type { Confirmation, TrackedSeries } from '../rules/series';
+import { addList, listReader, readLists } from './lists';
 
-export interface StoredSeries {
-  id: string;
-  measure: Measure;
-  latest: Series['latest'];
-  changes: PlacedChange[];
-  sightings: Sighting[];
-  /** How far two builds can lie apart by chance. Absent while there are too few to say. */
-  tolerance?: number;
+/** A variant's series are one list, in order of name. */
+type StoredSeries = Omit<TrackedSeries, 'confirmations'> & { sightings: Confirmation[] };
+
+export function addSeries(blocks: BlockWriter, series: readonly TrackedSeries[]): string | undefined {
+  return addList(
+    blocks,
+    series.map(({ confirmations, ...rest }): StoredSeries => ({ ...rest, sightings: confirmations })),
+  );
 }
+
+export const readSeries = listReader('series list', (list: StoredSeries[]): readonly TrackedSeries[] =>
+  list.map(({ sightings, ...rest }) => ({ ...rest, confirmations: sightings })),
+);
 
 /** How the IDs of a variant's series end. */
 export function variantSuffix(variant: Variant): string {

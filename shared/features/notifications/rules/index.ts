@@ -1,2 +1,1 @@
-export { notificationId } from './id';
 export type { Withdrawal } from './withdrawal';

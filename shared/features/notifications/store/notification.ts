@@ -5,7 +5,6 @@ import { digestOf, invertedTime } from '../../../storage/keys';
 import { Kind } from '../../../storage/kind';
 import type { Services } from '../../../storage/services';
 import { testKey } from '../../runs';
-import { notificationId } from '../rules';
 import { newestFirst, outboxEntity, type NotificationRef } from './outbox';
 
 export interface StoredNotification {
@@ -30,6 +29,11 @@ function indexOf({ module, kind }: NotificationFilter): { orderBy: keyof Indexes
   if (!module) return kind ? { orderBy: 'kindOrder', prefix: `${digestOf(kind)}-` } : { orderBy: 'order', prefix: '' };
   if (!kind) return { orderBy: 'moduleOrder', prefix: `${digestOf(module)}-` };
   return { orderBy: 'moduleKindOrder', prefix: `${digestOf(module, kind)}-` };
+}
+
+/** The same for the same event, so a job that is repeated tells nothing twice. */
+export function notificationId(draft: Pick<NotificationDraft, 'kind' | 'module' | 'identity'>): string {
+  return digestOf(draft.kind, draft.module, draft.identity);
 }
 
 export function notificationKey(ref: NotificationRef): Key {

@@ -2,8 +2,8 @@ import { compareText, groupBy } from '../../../model/lists';
 import type { FileSummary, LineHits } from '../../../model/measurements';
 import type { EntityStore } from '../../../storage/entity-store';
 import { mergeLines } from '../rules/coverage';
-import { batchesOfFiles, getCoverageFiles, summarizeFile } from './coverage';
-import { readList } from './lists';
+import { batchesOfFiles, getCoverageFiles, summarizeFile } from '../store/coverage';
+import { readList } from '../store/lists';
 
 /** A file as some runs have it alike, with the first of those runs. */
 interface Version extends FileSummary {

@@ -1,19 +1,17 @@
-// A variant's coverage trend is one list of its builds, oldest first.
-import { inBatches } from '../../../model/lists';
-import type { FileSummary } from '../../../model/measurements';
-import type { BlockWriter } from '../../../storage/blocks';
-import type { EntityStore } from '../../../storage/entity-store';
-import type { Services } from '../../../storage/services';
-import { totalsOf } from '../rules/coverage';
-import { trendOf, type CoveredBuild } from '../rules/covered-builds';
-import { excluder } from '../rules/exclusions';
-import { addList, perList, readList, readLists } from './lists';
-import { changeMeasuredState, type Track } from './measured-test';
+import { inBatches } from '../../model/lists';
+import type { FileSummary } from '../../model/measurements';
+import type { BlockWriter } from '../../storage/blocks';
+import type { EntityStore } from '../../storage/entity-store';
+import type { Services } from '../../storage/services';
+import { totalsOf } from './rules/coverage';
+import type { CoveredBuild } from './rules/covered-builds';
+import { excluder } from './rules/exclusions';
+import { addList, readList, readLists } from './store/lists';
+import { changeMeasuredState } from './state';
+import type { Track } from './store/measured-test';
 
 /** Bounds the lists of files that are in memory at once. */
 const BUILDS_PER_LOOKUP = 16;
-
-export const trendOfList = perList(trendOf);
 
 export async function recount(
   entities: EntityStore,

@@ -1,9 +1,9 @@
-import type { Services } from '../../../storage/services';
-import type { Step } from '../../../storage/step';
-import { readLists } from '../store/lists';
-import { changeMeasuredState, listDueDigests } from '../store/measured-test';
-import type { StoredSeries } from '../store/series';
-import { largestFirst, levelChanges } from './level-changes';
+import type { Services } from '../../storage/services';
+import type { Step } from '../../storage/step';
+import { largestFirst, levelChanges } from './rules/level-changes';
+import { changeMeasuredState } from './state';
+import { listDueDigests } from './store/measured-test';
+import { readSeries } from './store/series';
 
 const DIGESTS_PER_JOB = 200;
 
@@ -21,7 +21,7 @@ export const writeDigests: Step = async (services, deadline) => {
 function writeDigest(services: Services, module: string): Promise<void> {
   return changeMeasuredState(services, module, async ({ version, tracks, digestedVersion, digestDueAt }) => {
     if (digestDueAt === undefined || digestDueAt > services.now()) return undefined;
-    const lists = await readLists<StoredSeries>(
+    const lists = await readSeries(
       services.entities,
       tracks.map(({ series }) => series),
     );

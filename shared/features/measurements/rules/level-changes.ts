@@ -1,7 +1,6 @@
 import { shortened, type LevelChange } from '../../../model/notification';
 import type { Variant } from '../../../model/run';
-import { hasDirection, type PlacedChange } from '../rules/series';
-import type { StoredSeries } from '../store/series';
+import { hasDirection, type PlacedChange, type TrackedSeries } from './series';
 
 /** Characters of a name in a message. The pages have the whole of it. */
 const MAX_NAME_LENGTH = 300;
@@ -9,7 +8,7 @@ const MAX_NAME_LENGTH = 300;
 /** The changes that `isWanted` picks, as a notification lists them. */
 export function levelChanges(
   variant: Variant,
-  series: readonly StoredSeries[],
+  series: readonly TrackedSeries[],
   isWanted: (change: PlacedChange, all: readonly PlacedChange[]) => boolean,
 ): LevelChange[] {
   return series.flatMap(({ measure, changes }) => {

@@ -1,0 +1,4 @@
+import { coverageRoutes } from './coverage';
+import { performanceRoutes } from './performance';
+
+export const measurementRoutes = [...performanceRoutes, ...coverageRoutes];
