@@ -1,3 +1,4 @@
+export { tryMail } from './delivery/mail-check';
 export { muteFavorites } from './mute';
 export { notificationRoutes } from './routes';
 export { deliverNotifications } from './step';
