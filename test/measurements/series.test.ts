@@ -2,6 +2,7 @@ import { comparePerformance } from '../../shared/features/measurements/compare';
 import { updateMeasurements } from '../../shared/features/measurements/job';
 import { writeDigests } from '../../shared/features/measurements/step';
 import { getRuns } from '../../shared/features/runs/store/test-run';
+import { createServices } from '../../shared/storage/services';
 import { startLab } from '../support/lab';
 import { file, jittered, MODULE, point, post, range, told } from './reports';
 
@@ -18,7 +19,8 @@ async function postBuilds(lab, builds, valueOf, { mode = 'increasing', ...rest }
   );
 }
 
-const update = (lab, added, removed = []) => updateMeasurements(lab.services, { module: 'VtsLight', added, removed });
+const update = (lab, added, removed = []) =>
+  updateMeasurements(createServices(lab.services), { module: 'VtsLight', added, removed });
 
 async function onlySeries(lab, query = {}) {
   const [series, ...others] = await lab.list(`${MODULE}/performance`);
@@ -159,7 +161,10 @@ it('writes a digest on the day after a change, and none on a quiet day', async (
   ]) {
     await update(lab, await postBuilds(lab, builds, stepAt(11), { mode: 'decreasing' }));
     lab.clock.offset = days * DAY_MS;
-    await Promise.all([writeDigests(lab.services, Infinity), writeDigests(lab.services, Infinity)]);
+    await Promise.all([
+      writeDigests(createServices(lab.services), Infinity),
+      writeDigests(createServices(lab.services), Infinity),
+    ]);
     expect(await told(lab, 'performance-digest')).toMatchObject([
       { changes: [{ build: '11', direction: 'improvement' }] },
     ]);
@@ -167,7 +172,7 @@ it('writes a digest on the day after a change, and none on a quiet day', async (
 });
 
 describe('comparing runs', () => {
-  const compare = (lab, base, head) => comparePerformance(lab.services.entities, base, head);
+  const compare = (lab, base, head) => comparePerformance(createServices(lab.services).entities, base, head);
 
   it("judges a presubmit run by its series' noise", async () => {
     const lab = await startLab();

@@ -4,12 +4,9 @@ import { getMetrics } from '../../model/api/metrics';
 import { readCounts } from '../../storage/counters';
 import { scan } from '../../storage/paging';
 import type { Services } from '../../storage/services';
-import { listDue } from '../notifications';
+import { readBacklog } from '../notifications';
 import type { PendingRun } from '../runs';
 import { listQueued } from '../uploads';
-
-/** Longer than anything waits for its build to go quiet or for another attempt, and short of most sent messages. */
-const OUTBOX_HORIZON_MS = 3 * 3600_000;
 
 type Metric = [name: string, value: number, help: string];
 
@@ -22,16 +19,12 @@ async function pendingTimes({ entities }: Services): Promise<number[]> {
 async function readMetrics(services: Services): Promise<Metric[]> {
   const { entities, now } = services;
   await services.counters.save();
-  const [queued, pending, outbox, counts] = await Promise.all([
+  const [queued, pending, { waitingMs, unsentMs }, counts] = await Promise.all([
     listQueued(entities).then((uploads) => uploads.map(({ queuedAt }) => queuedAt)),
     pendingTimes(services),
-    listDue(entities, now() + OUTBOX_HORIZON_MS),
+    readBacklog(services),
     readCounts(entities),
   ]);
-  const waiting = outbox.flatMap((entry) => (entry.type === 'waiting' ? entry.createdAt : []));
-  const unsent = outbox.flatMap((entry) =>
-    entry.type === 'message' && entry.status === 'pending' ? Date.parse(entry.createdAt) : [],
-  );
   const at = now();
   const ageOfOldest = (times: number[]) => (at - times.reduce((first, time) => Math.min(first, time), at)) / 1000;
   return [
@@ -42,9 +35,9 @@ async function readMetrics(services: Services): Promise<Metric[]> {
     ['vts_contention_retries_total', counts.contentionRetries, 'Transactions that lost a race and were run again.'],
     ['vts_pending_runs', pending.length, 'Runs and other changes that the alert job has yet to take in.'],
     ['vts_alert_lag_seconds', ageOfOldest(pending), 'How long the oldest of them has waited.'],
-    ['vts_waiting_notifications', waiting.length, 'Notifications that are in no message yet.'],
-    ['vts_undelivered_messages', unsent.length, 'Mail and chat messages that have yet to be sent.'],
-    ['vts_undelivered_age_seconds', ageOfOldest([...waiting, ...unsent]), 'The age of the oldest of either.'],
+    ['vts_waiting_notifications', waitingMs.length, 'Notifications that are in no message yet.'],
+    ['vts_undelivered_messages', unsentMs.length, 'Mail and chat messages that have yet to be sent.'],
+    ['vts_undelivered_age_seconds', ageOfOldest([...waitingMs, ...unsentMs]), 'The age of the oldest of either.'],
   ];
 }
 
