@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { deliverNotifications } from '../../shared/features/notifications/step';
 import { listDue } from '../../shared/features/notifications/store/outbox';
 import { webhookEntity } from '../../shared/features/notifications/store/webhook';
+import { createServices } from '../../shared/storage/services';
 import { TransientFault } from '../../shared/platform/faults';
 import { startCloud } from '../../testing/stand-ins';
 import { range } from '../platform/platforms';
@@ -136,7 +137,7 @@ describe('delivery', () => {
   ])('sends one message for 60 modules while three jobs run at once on %s', async (_, open) => {
     const [smtp, opened, clock] = [await startSmtp(), await open(), { offset: 0 }];
     const settings = { ...opened.settings, VTS_SMTP_URL: smtp.url, VTS_MAIL_TO: ['lab@example.com'] };
-    const outbox = outboxOf({ ...opened, settings, now: () => Date.now() + clock.offset }, clock);
+    const outbox = outboxOf(createServices({ ...opened, settings, now: () => Date.now() + clock.offset }), clock);
     await outbox.tell(...range(60).map((index) => breakage(`M${index}`)));
     for (const minutes of [0, 11, 11]) await Promise.all([minutes, 0, 0].map(outbox.deliverAfter));
     expect(smtp.mails).toMatchObject([{ subject: '60 modules: 60 cases broken (build 2)' }]);
