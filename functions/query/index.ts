@@ -3,8 +3,8 @@ import { breakageRoutes } from '../../shared/features/breakages';
 import { compareRoutes, gateRoutes } from '../../shared/features/compare';
 import { historyRoutes } from '../../shared/features/history';
 import { knownIssueRoutes } from '../../shared/features/issues';
-import { coverageRoutes, performanceRoutes } from '../../shared/features/measurements';
-import { favoriteRoutes, notificationRoutes } from '../../shared/features/notifications';
+import { measurementRoutes } from '../../shared/features/measurements';
+import { notificationRoutes } from '../../shared/features/notifications';
 import { filterValueRoutes, halCoverageRoutes, planRoutes, runDetailRoutes } from '../../shared/features/plans';
 import { caseRoutes, runRoutes, testRoutes } from '../../shared/features/runs';
 import { metricRoutes } from '../../shared/features/upkeep';
@@ -19,15 +19,13 @@ export const queryRoutes: Route[] = [
   ...runRoutes,
   ...runDetailRoutes,
   ...caseRoutes,
-  ...favoriteRoutes,
   ...uploadRecordRoutes,
   ...notificationRoutes,
   ...accessRoutes,
   ...planRoutes,
   ...historyRoutes,
   ...filterValueRoutes,
-  ...performanceRoutes,
-  ...coverageRoutes,
+  ...measurementRoutes,
   ...halCoverageRoutes,
   ...breakageRoutes,
   ...knownIssueRoutes,

@@ -6,5 +6,3 @@ export { halTotals, mergeHalCoverage } from './rules/hal-coverage';
 export { writeDigests } from './step';
 export { measurementKeys } from './store/children';
 export { readLists } from './store/lists';
-export { coverageRoutes } from './routes/coverage';
-export { performanceRoutes } from './routes/performance';

@@ -5,4 +5,3 @@ export { deliverNotifications } from './step';
 export { notificationId, putNotifications } from './store/notification';
 export { expireNotifications, readBacklog } from './upkeep';
 export { findUnsent, listUnsent, withdrawUnsent } from './withdraw';
-export * from './old-names';

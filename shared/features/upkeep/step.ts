@@ -7,7 +7,8 @@ import { getFormat } from '../../storage/format';
 import { holdsLease, underLease } from '../../storage/lease';
 import type { Services } from '../../storage/services';
 import type { Step } from '../../storage/step';
-import { cleanUpAbandonedRuns, expireNotifications, expireRuns, uploadsOfObject } from '../uploads';
+import { expireNotifications } from '../notifications';
+import { cleanUpAbandonedRuns, expireRuns, uploadsOfObject } from '../uploads';
 import { getUpkeep, KINDS_THAT_HAND_ON_BLOCKS, type Upkeep, upkeepEntity } from './store';
 
 const DAY_MS = 24 * 3600_000;

@@ -4,7 +4,7 @@ export { createIngest } from './ingest';
 export { noteFailure, setAside, withRetryLimit } from './ingest/failures';
 export { requireUpload } from './records';
 export { cleanUpAbandonedRuns } from './removal/clean-up';
-export { expireNotifications, expireRuns } from './removal/expiry';
+export { expireRuns } from './removal/expiry';
 export { uploadRoutes } from './routes';
 export { uploadRecordRoutes } from './routes/records';
 export { reviveUploads } from './step';

@@ -1,10 +1,6 @@
 import { firstIndexWhere } from '../../../model/lists';
 import { buildOrder, isNumbered, type BuildPlace } from '../../runs/rules';
 
-export function placeOf({ key, build, startedAt }: BuildPlace): BuildPlace {
-  return { key, build, startedAt };
-}
-
 /** Finds a build among sorted ones. One that has been deleted gets the position of the last before it, or -1. */
 export function positionsIn(builds: readonly BuildPlace[]): (place: BuildPlace) => number {
   const positions = new Map(builds.map(({ key }, at) => [key, at]));

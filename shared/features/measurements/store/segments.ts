@@ -6,7 +6,7 @@ import { readBlocks, type BlockDecoder, type BlockWriter } from '../../../storag
 import type { EntityStore } from '../../../storage/entity-store';
 import { jsonSection, parseSection } from '../../../storage/sections';
 import { groupByBuild, type BuildOfRuns, type RunOfBuild } from '../../runs';
-import { placeOf } from '../rules/build-positions';
+import { placeOf } from '../../runs/rules';
 import type { Sample } from '../rules/series';
 import { foldSpreads } from '../rules/spread';
 import { listReader, numbersSection, parseNumbers } from './lists';

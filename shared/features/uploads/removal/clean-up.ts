@@ -4,8 +4,8 @@ import type { Run } from '../../../model/run';
 import type { Upload } from '../../../model/upload';
 import type { Key } from '../../../platform/entities';
 import { CommitTooLarge } from '../../../platform/faults';
-import { scanKeys } from '../../../storage/paging';
 import type { Services } from '../../../storage/services';
+import { measurementKeys } from '../../measurements';
 import { correctPlanRuns } from '../../plans';
 import { deviceKeys, runKey } from '../../runs';
 import { discarded, listOrphans, orphansEntity, orphansKey, type Orphans } from '../store/orphans';
@@ -51,10 +51,7 @@ async function childKeys({ entities }: Services, run: Key, removed?: Run): Promi
   const isMeasured = !removed || removed.profilingPointCount > 0 || removed.coverage;
   const keys: Key[] = [];
   for await (const key of deviceKeys(entities, run)) keys.push(key);
-  for (const kind of isMeasured ? ['ProfilingPointRun', 'Coverage'] : []) {
-    for await (const key of scanKeys(entities, { kind, ancestor: run })) keys.push(key);
-  }
-  return keys;
+  return isMeasured ? keys.concat(await measurementKeys(entities, run)) : keys;
 }
 
 /** Stops as soon as an ingest has brought the run back, or has begun to. */

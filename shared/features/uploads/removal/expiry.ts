@@ -2,9 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import type { RunType } from '../../../model/run';
-import { invertedTime } from '../../../storage/keys';
 import type { Services } from '../../../storage/services';
-import { type StoredNotification, waitingKey } from '../../notifications';
 import { lifeAfter } from '../rules/life';
 import { changeUpload, isSameUpload, listOldUploads, typesOf, type StoredUpload } from '../store/upload';
 import { cleanUpAfter } from './clean-up';
@@ -14,7 +12,6 @@ import { endDeletion } from './uploads';
 /** The plan runs that a batch of hosts' reports belong to are corrected once. */
 const UPLOADS_PER_STEP = 50;
 const CONCURRENT_UPLOADS = 8;
-const NOTIFICATIONS_PER_STEP = 200;
 
 /** Removes the runs of a type that were received before `time`. Answers with the number of uploads that lost any. */
 export async function expireRuns(services: Services, type: RunType, time: number, deadline: number) {
@@ -48,21 +45,4 @@ async function forgetType(services: Services, old: StoredUpload, type: RunType):
     return { ...stored, runs: [], life: lifeAfter(stored.life, { type: 'delete' }, services.now())! };
   });
   if (isSameUpload(upload, old) && upload.life.status === 'deleting') await endDeletion(services, upload);
-}
-
-/** Deletes the notifications from before `time`, but for those that have yet to go out. Answers with how many. */
-export async function expireNotifications(services: Services, time: number, deadline: number): Promise<number> {
-  const { entities, now } = services;
-  let deleted = 0;
-  for (let after = invertedTime(time * 1000); now() <= deadline;) {
-    const query = { kind: 'Notification', orderBy: 'order', after, limit: NOTIFICATIONS_PER_STEP };
-    const old = await entities.querySorted<StoredNotification>(query);
-    if (old.length === 0) break;
-    const waiting = await entities.get(old.map(({ document }) => waitingKey(document!.notification)));
-    const keys = old.filter((_, at) => !waiting[at]).map(({ key }) => key);
-    await entities.delete(keys);
-    deleted += keys.length;
-    after = String(old.at(-1)!.indexed!.order);
-  }
-  return deleted;
 }
