@@ -77,6 +77,7 @@ async function upload(lab, format, run) {
   const { module, target, build, testBuild, start, clock } = run;
   const query = { module, target, branch: 'main', type: 'postsubmit', ...(build && { build, testBuild }) };
   if (format === 'junit' && clock !== 'none') query.start = new Date(start).toISOString();
+  if (format === 'junit') query.repeats = 'retries';
   const body = WRITERS[format](run);
   expect(await (format === 'host' ? lab.postReport(body) : lab.upload(body, query))).toMatchObject({
     status: 'ingested',
