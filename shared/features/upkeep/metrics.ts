@@ -2,17 +2,16 @@
 import { route, type Route } from '../../http/route';
 import { getMetrics } from '../../model/api/metrics';
 import { readCounts } from '../../storage/counters';
-import { scan } from '../../storage/paging';
 import type { Services } from '../../storage/services';
 import { readBacklog } from '../notifications';
-import type { PendingRun } from '../runs';
+import { scanTasks } from '../runs';
 import { listQueued } from '../uploads';
 
 type Metric = [name: string, value: number, help: string];
 
 async function pendingTimes({ entities }: Services): Promise<number[]> {
   const times: number[] = [];
-  for await (const { document } of scan<PendingRun>(entities, { kind: 'PendingRun' })) times.push(document!.since);
+  for await (const { sinceMs } of scanTasks(entities)) times.push(sinceMs);
   return times;
 }
 
