@@ -6,7 +6,7 @@ import type { ReportSink, UploadSource } from '../model/report';
 import type { Upload } from '../model/upload';
 import { type Format, type Head, invalidFile, quote, quotePath, type ReadContext } from './format';
 import type { ArchiveMember } from './input/archive';
-import { type Bytes, UnpackedBudget } from './input/bytes';
+import { type Bytes, HEAD_BYTES, UnpackedBudget } from './input/bytes';
 import { decodeHead, decodeText } from './input/text';
 import { ARCHIVE_NAME, type Packed, unpack } from './input/unpack';
 import { isClutter, Layout } from './layout';
@@ -147,6 +147,7 @@ class Walk {
     const cause = unread ? `It holds results in a format that is not read: ${unread}.` : whyUnknown(head);
     if (!file.member) throw invalidFile(file.name, unread ? `${cause} ${known()}` : cause);
     if (unread) return { unread: cause };
+    if (hidesResults(file.name, head)) return { unread: 'Its results come after other text. Remove that.' };
     const expected = formatByName(file);
     if (expected?.isCoverage) return this.leaveOut(invalidFile(file.name, cause));
     if (expected) throw invalidFile(file.name, cause);
@@ -169,6 +170,13 @@ class Walk {
       await this.context.sink.drain();
     }
   }
+}
+
+/** JSON after a log line, or XML after more log than a head holds. */
+function hidesResults(name: string, { text, root }: Head): boolean {
+  if (/\.xml$/i.test(name)) return !root && Buffer.byteLength(text) >= HEAD_BYTES - 3 && !text.includes('\0');
+  const json = { text: /\.json$/i.test(name) ? text.slice(Math.max(text.search(/^\{/m), 0)) : '' };
+  return FORMATS.some((format) => format.recognizes(json));
 }
 
 function formatByName({ name }: Placed): Format | undefined {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { modulePath } from '../../testing/client';
 import { startLab } from '../support/lab';
 import { tradefedXml } from '../support/tradefed';
-import { benchmarkJson, COBERTURA, LCOV, suiteXml, TRADEFED, zipOf } from './files';
+import { benchmarkJson, COBERTURA, GTEST_JSON, LCOV, suiteXml, TRADEFED, zipOf } from './files';
 import { read, readRun, resultsOf } from './read';
 
 const lab = await startLab();
@@ -186,6 +186,8 @@ describe('results that are not read', () => {
     ['other/test_result.pb', '\n\x03CTS'],
     ['more.7z', Buffer.from('377abcaf271c0004', 'hex')],
     ['b.xml', '<testsuite name="b" errors="1"/>'],
+    ['late.json', `Running main()\n${GTEST_JSON}`],
+    ['late.xml', `${'a log line\n'.repeat(7000)}${suiteXml(FAIL)}`],
     ['g.json', '{"failures": 1, "name": "AllTests", "testsuites": []}'],
   ])('shut the gate, and are named: %s', async (path, content) => {
     const { gate, warnings } = await ingest({ 'TEST-C.xml': suiteXml(PASS), [path]: content });
@@ -254,6 +256,8 @@ describe('XML among other text', () => {
 
   it.each([
     ['roots on one line', first + second],
+    ['the line ends of old Macs', `${first}\r${second}\r`],
+    ['a root in the middle of a line', `${first}\nstdout: <testsuites>${second}</testsuites>`],
     ['two kinds of root', `${first}\r\n<testsuites>${second}</testsuites>`],
     ['two documents', `${DECLARATION}\n${first} <!-- <a>\n<b> -->\n${DECLARATION}${second}`],
     ['log lines', `<6>[1.0] at C.<init> & 😀\n${DECLARATION}\nwarning\n${first}\na < b &c\n  ${second}\nDone <1 s\n`],

@@ -26,6 +26,8 @@ const RUN_COLUMNS: Column<{ module: string; id: string }>[] = [
   { header: 'Run', hide: 'narrow', value: ({ id }) => id, cell: ({ id }) => <code className="muted">{id}</code> },
 ];
 
+const FILE_COLUMNS: Column<string>[] = [{ header: 'File', wide: true, value: (name) => name, cell: (name) => name }];
+
 export default function UploadPage(params: { id: string }) {
   const query = useApi(getUpload, { params });
   const isQueued = query.data?.status === 'queued';
@@ -46,7 +48,10 @@ export default function UploadPage(params: { id: string }) {
           <Notices upload={upload} />
           <Totals upload={upload} />
           <div className="with-aside">
-            <Runs upload={upload} />
+            <div className="stack">
+              <Runs upload={upload} />
+              {upload.files && <Files {...upload.files} />}
+            </div>
             <UploadFacts upload={upload} />
           </div>
         </Page>
@@ -139,6 +144,24 @@ function Runs({ upload: { status, runs = [], runCount = 0 } }: { upload: Upload 
       columns={RUN_COLUMNS}
       rowKey={({ module, id }) => `${id} ${module}`}
       empty={<Empty title={status === 'queued' ? 'No runs yet' : 'It added no runs'} />}
+    />
+  );
+}
+
+function Files({ read, readCount, passedOver }: NonNullable<Upload['files']>) {
+  const shown = readCount > read.length ? `The first ${read.length} of ${formatCount(readCount)}` : `${readCount} read`;
+  return (
+    <Table
+      title="Files"
+      tools={
+        <span className="muted">
+          {shown}, {formatCount(passedOver)} passed over
+        </span>
+      }
+      rows={read}
+      columns={FILE_COLUMNS}
+      rowKey={(name) => name}
+      empty={<Empty title="No file was read" />}
     />
   );
 }
