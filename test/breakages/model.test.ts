@@ -13,7 +13,8 @@ const WRITERS = {
   junit(run) {
     const inside = { pass: '', fail: '<failure message="no"/>', skip: '<skipped/>' };
     const cases = resultsOf(run).map(([name, result]) => `<testcase name="${name}">${inside[result]}</testcase>`);
-    return `<testsuite name="S"><!-- ${run.id} -->${cases.join('')}</testsuite>`;
+    // In a report of pytest, repeats are retries.
+    return `<testsuite name="pytest"><!-- ${run.id} -->${cases.join('')}</testsuite>`;
   },
   tradefed({ module, results, start, extent }) {
     const cases = Object.fromEntries(
