@@ -5,14 +5,7 @@ import { inBatches } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
 import { addRun, isWholeBuild, RunCases, saysDeviceLost, unfinishedRun, uniteNames } from '../../cases';
 import type { BuildOfRuns, StoredRun } from '../../runs';
-import {
-  advanceTable,
-  countFaults,
-  countWhere,
-  excuseFlood,
-  positionsWhere,
-  type CaseTable,
-} from '../rules/case-table';
+import { advanceTable, countFaults, countWhere, excuseFlood, positionsWhere } from '../rules/case-table';
 import type { BuildState, LabFault } from '../rules/module-state';
 import { roundsOf } from '../rules/rhythm';
 import { readMessages } from './messages';
