@@ -1,5 +1,5 @@
 // The output of `am instrument -r`: bundles of `key=value` lines, each closed by a code.
-import { type CaseResult, isFailing, type Result } from '../model/cases';
+import { type CaseResult, isFailing, PROCESS_FAILURE, type Result } from '../model/cases';
 import { LIMITS } from '../model/limits';
 import { CaseList } from './case-list';
 import { addReason, caseName } from './case-text';
@@ -85,7 +85,7 @@ class Session {
     // Tests send bundles of their own, with any code.
     if (code > STARTED || (!className && !test && code !== FAILED)) return;
     // A failure without a test is that of a class's set-up or tear-down, or of the process.
-    const name = caseName(className, test || 'null');
+    const name = className || test ? caseName(className, test || 'null') : PROCESS_FAILURE;
     const id = `${bundle.current} ${name}`;
     if (code === STARTED) {
       if (bundle.current?.trim() === '1' && (this.running || this.last)) this.end(NO_END);

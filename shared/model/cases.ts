@@ -9,6 +9,9 @@ export type Result = z.infer<typeof Result>;
 export const Verdict = z.enum(['passed', 'failed', 'flaky', 'skipped']);
 export type Verdict = z.infer<typeof Verdict>;
 
+/** The name of a failure of the whole test process, outside any class. */
+export const PROCESS_FAILURE = 'Test process failure';
+
 export function isFailing(result: Result): boolean {
   return result !== 'pass' && result !== 'skip';
 }

@@ -1,5 +1,6 @@
 // Some names exist only in builds that went wrong, so no later build can pass them. Such a name stands for other cases,
 // and passes with them.
+import { PROCESS_FAILURE } from '../../../model/cases';
 
 /** What JUnit 4, Gradle, `am instrument`, Mobly, Mocha and Go call a failure outside the tests of a class. */
 const MADE_UP_METHOD =
@@ -13,6 +14,7 @@ export function prefixesStoodFor(name: string, isWhole: boolean): string[] {
   const madeUp = MADE_UP_METHOD.exec(name);
   if (madeUp) return [name.slice(0, madeUp.index + 1)];
   if (!isWhole) return [];
+  if (name === PROCESS_FAILURE) return [''];
   // A case has its plain name in a build that lacks its twin, as when one Gradle variant did not run.
   const twins = `${name} [`;
   // Surefire, pytest and KTAP report a class, file or suite that fails by itself under its own name.
