@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
@@ -10,8 +12,9 @@ export default {
   },
   testEnvironment: '<rootDir>/test/support/jest-environment.js',
   setupFiles: ['<rootDir>/test/support/environment.ts'],
-  // Much of a test's time is spent waiting for a server.
-  maxWorkers: '100%',
+  testSequencer: '<rootDir>/test/support/jest-sequencer.js',
+  // Much of a test's time is spent waiting, for a server or for a legacy database's next write.
+  maxWorkers: availableParallelism() + 3,
   // Only there to end a test that hangs, even on a busy machine.
   testTimeout: 300_000,
 };
