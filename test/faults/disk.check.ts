@@ -2,6 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { clientOf } from '../../testing/client';
 import { PROGRAM } from '../support/cli';
@@ -12,7 +13,7 @@ const resultOf = (build) => tradefedXml({ build, modules: [{ name: 'M', cases: {
 
 /** Starts the server in a process group of its own, with its log in a file. */
 async function serveUnder(wrapper: string[]) {
-  const folder = realpathSync(scratchFolder());
+  const folder = realpathSync(scratchFolder(tmpdir()));
   const [data, logFile] = [join(folder, 'data'), join(folder, 'log')];
   const log = openSync(logFile, 'a');
   const [program, ...args] = [...wrapper, process.execPath, PROGRAM, 'serve', '--port', '0', '--data', data];
@@ -46,7 +47,7 @@ function returnedCalls(trace: string): string[] {
 }
 
 it('syncs the file, its name and its record before it acknowledges an upload', async () => {
-  const trace = join(scratchFolder(), 'trace');
+  const trace = join(scratchFolder(tmpdir()), 'trace');
   const calls = 'trace=fsync,fdatasync,/^rename,write,writev,pwrite64';
   const server = await serveUnder(['strace', '-f', '--seccomp-bpf', '-y', '-s', '8192', '-e', calls, '-o', trace]);
   const id = await server.send(resultOf('1'));

@@ -2,6 +2,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { pathToFileURL } from 'node:url';
@@ -25,7 +26,7 @@ async function run(cwd, program, ...args) {
 }
 
 async function tarball() {
-  const folder = scratchFolder();
+  const folder = scratchFolder(tmpdir());
   await run('.', 'npm', 'pack', '--pack-destination', folder);
   return join(folder, readdirSync(folder)[0]);
 }
@@ -62,7 +63,7 @@ it.each([
 ])(
   'takes an upload and serves the dashboard when installed from %s',
   async (_source, locate) => {
-    const folder = scratchFolder();
+    const folder = scratchFolder(tmpdir());
     await run(folder, 'npm', 'install', '--engine-strict', '--no-audit', '--prefix', '.', await locate());
     const server = await serveWithNpx(folder);
 

@@ -15,8 +15,8 @@ import { pubSubSetup, type Redelivery } from './subscriptions';
 
 const BUCKET = 'raw-uploads';
 
-/** Signing a URL takes a service account's key. This one is made up here, and known only to the stand-in. */
-const signingKeys = generateKeyPairSync('rsa', { modulusLength: 2048 });
+/** Signing a URL takes a service account's key. This one is made up here, and known only to the stand-in, so it is short. */
+const signingKeys = generateKeyPairSync('rsa', { modulusLength: 1024 });
 const ACCOUNT = JSON.stringify({
   type: 'service_account',
   client_email: 'upload@example.com',
