@@ -1,6 +1,7 @@
+import { listBuildsOfPlans } from '../shared/features/plans';
 import type { Migrations } from '../shared/storage/migration';
 
 /** The steps that lead to each format version, in order. Each lies in its feature's store. */
 export const MIGRATIONS: Migrations = {
-  2: [],
+  2: [listBuildsOfPlans],
 };

@@ -1,12 +1,12 @@
 import { accessRoutes } from '../../shared/features/access';
 import { breakageRoutes } from '../../shared/features/breakages';
-import { compareRoutes, gateRoutes } from '../../shared/features/compare';
+import { compareRoutes } from '../../shared/features/compare';
 import { historyRoutes } from '../../shared/features/history';
 import { knownIssueRoutes } from '../../shared/features/issues';
 import { measurementRoutes } from '../../shared/features/measurements';
 import { notificationRoutes } from '../../shared/features/notifications';
-import { filterValueRoutes, halCoverageRoutes, planRoutes, runDetailRoutes } from '../../shared/features/plans';
-import { caseRoutes, runRoutes, testRoutes } from '../../shared/features/runs';
+import { planRoutes } from '../../shared/features/plans';
+import { runRoutes } from '../../shared/features/runs';
 import { metricRoutes } from '../../shared/features/upkeep';
 import { uploadRecordRoutes } from '../../shared/features/uploads';
 import { route, type Route } from '../../shared/http/route';
@@ -15,21 +15,15 @@ import { getHealth } from '../../shared/model/api/health';
 /** Every route that needs only the entities. */
 export const queryRoutes: Route[] = [
   route(getHealth, async () => ({ status: 'ok' as const })),
-  ...testRoutes,
   ...runRoutes,
-  ...runDetailRoutes,
-  ...caseRoutes,
   ...uploadRecordRoutes,
   ...notificationRoutes,
   ...accessRoutes,
   ...planRoutes,
   ...historyRoutes,
-  ...filterValueRoutes,
   ...measurementRoutes,
-  ...halCoverageRoutes,
   ...breakageRoutes,
   ...knownIssueRoutes,
   ...compareRoutes,
-  ...gateRoutes,
   ...metricRoutes,
 ];

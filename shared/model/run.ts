@@ -80,6 +80,11 @@ export function buildKey(run: Pick<Run, 'build' | 'systemBuild' | 'testBuild' | 
   return JSON.stringify(names.some(Boolean) ? names : [run.uploadIds[0]]);
 }
 
+/** The name by which a build is asked for; empty when the upload names none. */
+export function buildNameOf({ build, testBuild }: Pick<Run, 'build' | 'testBuild'>): string {
+  return build || testBuild;
+}
+
 /** The variant alone, without the other fields of whatever has it. */
 export function variantOf({ branch, target, abi }: Variant): Variant {
   return { branch, target, abi };

@@ -97,9 +97,9 @@ export class Kind<Id, Document, Indexes extends Indexed = Record<string, never>>
     return entities.querySorted({ kind: this.name, ...range, limit }) as Promise<Stored<Document>[]>;
   }
 
-  scanSorted(entities: Entities, range: Range<Indexes>): AsyncGenerator<Stored<Document>> {
-    return rowsOf(SCAN_BATCH, (last) =>
-      this.sorted(entities, { ...range, after: last ? String(last.indexed![range.orderBy]) : range.after }, SCAN_BATCH),
+  scanSorted(entities: Entities, range: Range<Indexes>, batchSize = SCAN_BATCH): AsyncGenerator<Stored<Document>> {
+    return rowsOf(batchSize, (last) =>
+      this.sorted(entities, { ...range, after: last ? String(last.indexed![range.orderBy]) : range.after }, batchSize),
     );
   }
 

@@ -10,7 +10,7 @@ export type Commit = (transaction: Transaction) => void | Promise<void>;
  * which nothing points to yet. Its commit then runs in one small transaction if the version still stands; if another
  * writer came first, all starts again from that one's state. `prepare` answers undefined to leave the state be.
  */
-export async function swapVersion<State extends { version: number }>(
+export async function swapVersion<State extends { version: number | string }>(
   services: Services,
   read: (reader: EntityReader) => Promise<State>,
   prepare: (state: State, blocks: BlockWriter) => Promise<Commit | undefined>,

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { correctPlanRuns } from '../../shared/features/plans/store/forget';
+import { correctPlanRuns } from '../../shared/features/plans';
 import { runKey } from '../../shared/features/runs';
 import { getRuns } from '../../shared/features/runs/store/test-run';
 import { TransientFault } from '../../shared/platform/faults';

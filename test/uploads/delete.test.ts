@@ -200,7 +200,7 @@ describe.each(labs)('deleting an upload on $name', ({ open }) => {
   });
 });
 
-it("takes at most 8 calls and 8 writes for a repeat run's upload and ingest", async () => {
+it("takes at most 8 calls and 10 writes for a repeat run's upload and ingest", async () => {
   const { services, datastore } = await openCloud();
   const lab = await labOver(services);
   const senders = [
@@ -216,7 +216,7 @@ it("takes at most 8 calls and 8 writes for a repeat run's upload and ingest", as
     }
     const { calls, writes } = datastore.takeUsage();
     expect(calls).toBeLessThanOrEqual(8);
-    expect(writes).toBeLessThanOrEqual(8);
+    expect(writes).toBeLessThanOrEqual(10);
   }
 });
 

@@ -1,8 +1,7 @@
 import { pMapIterable } from 'p-map';
-import { route, type Route } from '../../http/route';
-import { runGate, type GateQuery, type GateResult } from '../../model/api/gate';
-import { Problem } from '../../model/errors';
-import { buildNameOf } from '../../model/plan';
+import type { GateQuery, GateResult } from '../../model/api/gate';
+import { NotFound } from '../../model/errors';
+import { buildNameOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import type { Services } from '../../storage/services';
 import { judgeFailures } from '../breakages';
@@ -13,7 +12,7 @@ import { countPairs, Difference } from './difference';
 import { baseVariantOf, CONCURRENT_PAIRS, readHead, readPairs, runsOfPairs, type RunPair } from './pairs';
 import { sumChanges } from './rules/changes';
 import { gapsInPlanRuns, gapsInRuns } from './rules/gaps';
-import type { Side } from './sides';
+import { NoResults, type Side } from './sides';
 
 const MAX_LISTED = 100;
 /** Of each pair in flight, with their whole messages. */
@@ -93,13 +92,11 @@ async function decide({ entities, now }: Services, query: GateQuery, head: Side)
   };
 }
 
-export const gateRoutes: Route[] = [
-  route(runGate, async ({ query }, services) => {
-    // A head that is not there is an answer of the gate, and no fault of the request.
-    const head = await readHead(services.entities, query).catch((error: unknown) => {
-      if (error instanceof Problem && [404, 409].includes(error.status)) return error;
-      throw error;
-    });
-    return head instanceof Problem ? shutGate([{ reason: head.message }]) : decide(services, query, head);
-  }),
-];
+export async function decideGate(services: Services, query: GateQuery): Promise<GateResult> {
+  // A head that is not there is an answer of the gate, and no fault of the request.
+  const head = await readHead(services.entities, query).catch((error: unknown) => {
+    if (error instanceof NotFound || error instanceof NoResults) return error;
+    throw error;
+  });
+  return head instanceof Error ? shutGate([{ reason: head.message }]) : decide(services, query, head);
+}

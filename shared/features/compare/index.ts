@@ -1,2 +1,1 @@
-export { gateRoutes } from './gate';
 export { compareRoutes } from './routes';

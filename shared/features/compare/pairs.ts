@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import type { CompareQuery } from '../../model/api/compare';
-import type { Variant } from '../../model/run';
+import { variantOf, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import type { StoredRun } from '../runs';
 import { latestBase } from './latest';
@@ -17,8 +17,8 @@ export function readHead(entities: EntityStore, { head, module, branch, target, 
 }
 
 /** The variant whose results and history a variant of the head is held against. */
-export function baseVariantOf({ branch, target, abi }: Variant, { baseBranch, baseTarget }: CompareQuery): Variant {
-  return { branch: baseBranch ?? branch, target: baseTarget ?? target, abi };
+export function baseVariantOf(variant: Variant, { baseBranch, baseTarget }: CompareQuery): Variant {
+  return { ...variantOf(variant), branch: baseBranch ?? variant.branch, target: baseTarget ?? variant.target };
 }
 
 /** Gives each module and variant of the head its runs in the base. */
@@ -43,6 +43,7 @@ export async function readPairs(entities: EntityStore, query: CompareQuery, head
   const target = substitute('target', arePicked || baseTarget !== undefined);
   const runAbi = substitute('abi', base.kind === 'run' && head.kind === 'run');
   return pairRuns(base.runs, head.runs, (run) => ({
+    ...variantOf(run),
     branch: branch ?? run.branch,
     target: target ?? run.target,
     abi: runAbi ?? run.abi,

@@ -1,14 +1,15 @@
 import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/compare';
-import { buildNameOf } from '../../model/plan';
+import { runGate } from '../../model/api/gate';
+import { buildNameOf, variantOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { pageOfList } from '../../storage/page-of-list';
 import { cursorOf, offsetOf, positionOf, toPage } from '../../storage/paging';
 import { startOfMessage, unfinishedRun } from '../cases';
 import { comparePerformance } from '../measurements';
-import { listBuilds } from '../plans';
 import type { StoredRun } from '../runs';
 import { countPairs, Difference } from './difference';
+import { decideGate } from './gate';
 import { readHead, readPairs, runsOfPairs, type RunPair } from './pairs';
 import { pairKey, sumChanges } from './rules/changes';
 
@@ -19,9 +20,8 @@ async function pairsOf(entities: EntityStore, query: api.CompareQuery): Promise<
 function describeSide(runs: StoredRun[]): api.ComparedModule['head'] {
   const newest = runs.at(-1);
   if (!newest) return undefined;
-  const { branch, target, abi, id: runId } = newest;
   const [incomplete, filtered] = [unfinishedRun(runs)?.incomplete, runs.every((run) => run.filtered)];
-  return { branch, target, abi, build: buildNameOf(newest), runId, incomplete, filtered };
+  return { ...variantOf(newest), build: buildNameOf(newest), runId: newest.id, incomplete, filtered };
 }
 
 const WORST_FIRST: api.Change[] = ['newlyFailing', 'missing', 'stillFailing', 'fixed', 'added'];
@@ -74,5 +74,5 @@ export const compareRoutes: Route[] = [
     return { ...pageOfList(differences, query), total: differences.length };
   }),
 
-  route(api.listBuilds, ({ query }, { entities }) => listBuilds(entities, query)),
+  route(runGate, ({ query }, services) => decideGate(services, query)),
 ];

@@ -1,12 +1,10 @@
 // Finds the runs that a reference such as `build:5341207` names.
 import { Problem } from '../../model/errors';
 import { groupBy } from '../../model/lists';
-import { buildNameOf, type PlanRun } from '../../model/plan';
-import { variantKey, type Variant } from '../../model/run';
+import { buildNameOf, matchesVariant, variantKey, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
-import { allDocuments } from '../../storage/paging';
-import { cellsOf, equalityOf, getPlanRun, planRunIdsOfBuild, requirePlanRun } from '../plans';
-import { getRuns, requireRun, type StoredRun, testKey } from '../runs';
+import { cellsOf, getPlanRun, planRunIdsOfBuild, requirePlanRun, type PlanRun } from '../plans';
+import { findRuns, getRuns, requireRun, type StoredRun } from '../runs';
 import { requireUpload } from '../uploads';
 
 type Scope = Partial<Variant> & { module?: string };
@@ -18,16 +16,17 @@ export interface Side {
   planRuns(): Promise<PlanRun[]>;
 }
 
-/** Throws a `Problem` of 404 if there is no such thing, or if it has no run within `scope`. */
+/** What a reference names has no results to compare, or not all of them. */
+export class NoResults extends Problem {}
+
+/** Throws `NotFound` if there is no such thing, and `NoResults` if it has no run within `scope`. */
 export async function readSide(entities: EntityStore, reference: string, scope: Scope): Promise<Side> {
   const [, kind = '', id = ''] = /^([^:]+):(.*)$/s.exec(reference)!;
   const { runs, planRuns } = await READERS.get(kind)!(entities, id, scope);
-  const inScope = runs.filter((run) =>
-    (['module', 'branch', 'target', 'abi'] as const).every((field) => (scope[field] ?? run[field]) === run[field]),
-  );
+  const inScope = runs.filter((run) => (scope.module ?? run.module) === run.module && matchesVariant(scope, run));
   if (inScope.length > 0) return { kind, runs: inScope, planRuns };
   const isNarrowed = Object.values(scope).some(Boolean);
-  throw new Problem(
+  throw new NoResults(
     404,
     `There are no runs of ${JSON.stringify(reference)}${isNarrowed ? ' that match the filters' : ''}.`,
   );
@@ -50,12 +49,11 @@ const ofPlanRun: Reader = async (entities, id, { module }) => {
   return { runs: runs.filter((run) => run !== undefined), planRuns: async () => [planRun] };
 };
 
-const ofBuild: Reader = async (entities, id, { module, ...variant }) => {
-  const ancestor = module === undefined ? undefined : testKey(module);
-  const matching = (build: Record<string, string>) =>
-    allDocuments<StoredRun>(entities, { kind: 'TestRun', ancestor, equal: equalityOf({ ...variant, ...build }) });
-  const ofDevice = await matching({ build: id });
-  const runs = (ofDevice.length > 0 ? ofDevice : await matching({ testBuild: id })).filter(
+const ofBuild: Reader = async (entities, id, { module, branch, target, abi }) => {
+  // No index holds an empty value. `readSide` checks the whole scope afterwards.
+  const query = { module, branch: branch || undefined, target: target || undefined, abi: abi || undefined };
+  const ofDevice = await findRuns(entities, { ...query, build: id });
+  const runs = (ofDevice.length > 0 ? ofDevice : await findRuns(entities, { ...query, testBuild: id })).filter(
     (run) => buildNameOf(run) === id,
   );
   // A presubmit or local run may name the build that it changed, and is no result of that build.
@@ -75,15 +73,15 @@ const ofUploads: Reader = async (entities, ids) => {
 
 async function runsOfUpload(entities: EntityStore, id: string) {
   const { status, error, runs: listed = [], runCount = 0, plans = [] } = await requireUpload(entities, id);
-  if (status === 'rejected') throw new Problem(409, `The upload ${id} was rejected. ${error}`);
-  if (status === 'queued') throw new Problem(409, `The upload ${id} has not been ingested yet.`);
+  if (status === 'rejected') throw new NoResults(409, `The upload ${id} was rejected. ${error}`);
+  if (status === 'queued') throw new NoResults(409, `The upload ${id} has not been ingested yet.`);
   const runs =
     listed.length === runCount
       ? (await getRuns(entities, listed)).filter((run) => run !== undefined)
-      : await allDocuments<StoredRun>(entities, { kind: 'TestRun', equal: { uploadIds: id } });
+      : await findRuns(entities, { uploadId: id });
   // Some have expired or, on a legacy database, the index lags.
   if (runs.length < runCount)
-    throw new Problem(404, `Only ${runs.length} of the ${runCount} runs of the upload ${id} were found.`);
+    throw new NoResults(404, `Only ${runs.length} of the ${runCount} runs of the upload ${id} were found.`);
   return { runs, planRunIds: plans.map((plan) => plan.id) };
 }
 

@@ -3,7 +3,7 @@ import { hasWords } from '../../model/search';
 import { cached, type EntityStore } from '../../storage/entity-store';
 import { digestOf } from '../../storage/keys';
 import { Alignment, allCodes, type CaseColumns, codesAt } from '../cases';
-import { letterOfCode, RowOrder } from './rules/row-order';
+import { letterOfCode, RowOrder } from './rules';
 
 interface Layout {
   alignment: Alignment;

@@ -1,6 +1,7 @@
 import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/history';
 import { isCopied, resultOfCode, verdictOfCode } from '../../model/case-code';
+import { variantOf } from '../../model/run';
 import { searchWords } from '../../model/search';
 import { cursorOf, toPage } from '../../storage/paging';
 import { messagesAt, startOfMessage } from '../cases';
@@ -60,13 +61,12 @@ export const historyRoutes: Route[] = [
 
     const columns = page.items.map(({ cases }) => cases);
     const runs = page.items.slice(0, columnsThatFit(columns));
-    const { id, branch, target, abi } = runs[0]!;
     const grid = await readGrid(entities, columns.slice(0, runs.length), { words: searchWords(search), offset, limit });
     return {
-      variant: { branch, target, abi },
+      variant: variantOf(runs[0]!),
       runs: runs.map(summarizeRun),
       // A cursor names the run before the page, and an ID less its last digit sorts just before that ID.
-      cursor: cursorOf(id.slice(0, -1)),
+      cursor: cursorOf(runs[0]!.id.slice(0, -1)),
       nextCursor: runs.length < columns.length ? cursorOf(runs.at(-1)!.id) : page.nextCursor,
       ...grid,
       rows: toPage(grid.rows, limit, (row) => row, String).items,

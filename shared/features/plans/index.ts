@@ -1,10 +1,8 @@
+export { correctPlanRuns, forgetStaleInvocations, type InvocationRef } from './forget';
 export { UploadPlans } from './ingest';
-export { filterValueRoutes } from './routes/filter-values';
-export { halCoverageRoutes } from './routes/hal-coverage';
+export { getPlanRun, planRunIdsOfBuild, requirePlanRun } from './read';
 export { planRoutes } from './routes/plans';
-export { runDetailRoutes } from './routes/run';
 export { cellsOf } from './rules/matrix';
-export { buildEntities, listBuilds, equalityOf } from './store/builds';
-export { correctPlanRuns, type InvocationRef, forgetStaleInvocations } from './store/forget';
-export { planOfRun, getPlanRun, planRunIdsOfBuild, requirePlanRun } from './store/read';
-export { completePlanReports } from './store/write';
+export type { PlanRun } from './rules/plan-run';
+export { completePlanReports } from './step';
+export { listBuildsOfPlans } from './store';

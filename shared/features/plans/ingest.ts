@@ -1,20 +1,22 @@
 import { quote } from '../../formats/format';
 import { InvalidUpload } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { buildNameOf, memberOf, testedOf, type Invocation } from '../../model/plan';
 import type { PlanHeader } from '../../model/report';
-import { buildKey, type Device } from '../../model/run';
+import { buildKey, buildNameOf, type Device } from '../../model/run';
 import type { Upload } from '../../model/upload';
 import type { Entity } from '../../platform/entities';
 import type { BlockWriter } from '../../storage/blocks';
-import { digestOf } from '../../storage/keys';
+import { digestOf, invertedTime } from '../../storage/keys';
 import type { Services } from '../../storage/services';
 import { describeRun, type StoredRun } from '../runs';
+import { findAwaited, mergeContents } from './contents';
+import type { InvocationRef } from './forget';
+import { memberOf, testedOf, type Invocation } from './rules/plan-run';
 import { cellCountOf, distinctDevices } from './rules/summary';
-import { findAwaited, mergeContents } from './store/contents';
-import type { InvocationRef } from './store/forget';
-import { planPartEntity, planPartKey, runNameOf } from './store/part';
-import { addToSharedPlanRun, claimSharedPlanRun, planRunId, waitingOf } from './store/write';
+import { claimSharedId, planPartEntity, runNameOf } from './store';
+import { changePart, waitingOf } from './write';
+
+const DIGEST_IN_ID = 16;
 
 /** An invocation while its upload is being read. */
 interface Draft {
@@ -76,17 +78,15 @@ export class UploadPlans {
     for (const { name, planRunId: id = '', isShared, ...draft } of this.drafts.values()) {
       const drafted = invocationOf(draft);
       committed.push({ planRunId: id, id: drafted.id });
+      const ref = { planRunId: id, part: isShared ? 'shared' : drafted.id, plan: name };
       if (isShared) {
-        await addToSharedPlanRun(services, id, name, drafted);
+        await changePart(services, ref, async (invocations) => [...invocations, drafted]);
         continue;
       }
       const invocations = [await findAwaited(services.entities, drafted)];
       const contents = await mergeContents(services.entities, [{ invocations, folded: [] }]);
       const waiting = waitingOf(contents, services.now());
-      parts.set(
-        id + drafted.id,
-        planPartEntity(planPartKey(id, drafted.id), { id, name, ...contents }, blocks, waiting),
-      );
+      parts.set(id + drafted.id, planPartEntity(ref, contents, blocks, waiting));
     }
     await blocks.flush();
     return { parts: [...parts.values()], invocations: committed };
@@ -130,11 +130,12 @@ export class UploadPlans {
     const { retryOf, startedAt, reportedStart } = draft.invocation;
     const firstStart = retryOf[0] ?? startedAt;
     const digest = this.identityOf(draft);
-    if (draft.isShared) return claimSharedPlanRun(this.services, firstStart, digest);
+    const own = `${invertedTime(firstStart)}-${digest.slice(0, DIGEST_IN_ID)}`;
+    if (draft.isShared) return claimSharedId(this.services.entities, digest, own);
     // A retry knows its first attempt by the start in that one's file, and not whether the parameter `start` moved it.
     const firstReported = retryOf[0] ?? reportedStart;
-    if (firstReported === undefined) return planRunId(firstStart, digest);
-    return claimSharedPlanRun(this.services, firstStart, digest, digestOf(digest, firstReported));
+    if (firstReported === undefined) return own;
+    return claimSharedId(this.services.entities, digestOf(digest, firstReported), own);
   }
 
   /** Equal for the attempts of an invocation, which may run on different hosts, and for uploads that add up. */

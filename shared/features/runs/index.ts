@@ -1,6 +1,5 @@
-export { caseRoutes } from './routes/cases';
+export { buildEntities, forgetBuilds, restoreBuild } from './builds';
 export { summarizeRun, runRoutes } from './routes/runs';
-export { testRoutes } from './routes/tests';
 export {
   groupByBuild,
   type BuildOfRuns,

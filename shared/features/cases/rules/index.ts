@@ -6,5 +6,7 @@ export {
   isOwnFailure,
   runIndexOf,
   unfinishedRun,
+  isWholeBuild,
+  type Attempt,
 } from './build-evidence';
 export { byStart, verdictOfEvidence, sumCounts, withoutSuperseded } from './fold-runs';

@@ -1,7 +1,7 @@
 import { Change, type ChangeCounts } from '../../../model/api/compare';
 import type { Verdict } from '../../../model/cases';
 import { compareText, groupBy } from '../../../model/lists';
-import { variantKey, type Run, type Variant } from '../../../model/run';
+import { variantKey, variantOf, type Run, type Variant } from '../../../model/run';
 import { byStart, isFailure, verdictOfEvidence } from '../../cases/rules';
 
 /** A verdict is undefined where that side lacks the case. Only a pass is a fix: never a skip or an absence. */
@@ -71,9 +71,13 @@ export function pairRuns<R extends Run>(
   return [...groupBy(sided, ({ run, variant }) => pairKey({ module: run.module, variant }))]
     .sort(([left], [right]) => compareText(left, right))
     .map(([, group]) => {
-      const { branch, target, abi } = group[0]!.variant;
       const side = (isHead: boolean) => group.flatMap((each) => (each.isHead === isHead ? each.run : [])).sort(byStart);
-      return { module: group[0]!.run.module, variant: { branch, target, abi }, base: side(false), head: side(true) };
+      return {
+        module: group[0]!.run.module,
+        variant: variantOf(group[0]!.variant),
+        base: side(false),
+        head: side(true),
+      };
     });
 }
 

@@ -2,10 +2,9 @@
 import type { ChangeCounts } from '../../../model/api/compare';
 import type { Gap } from '../../../model/api/gate';
 import { groupBy } from '../../../model/lists';
-import type { PlanRun } from '../../../model/plan';
 import type { Run } from '../../../model/run';
 import { byStart, unfinishedRun } from '../../cases/rules';
-import { whatIsLacking } from '../../plans/rules';
+import { whatIsLacking, type PlanRun } from '../../plans/rules';
 import type { Pair } from './changes';
 
 /** Cases get renamed and removed, but a JUnit report that lost a file has no other way of showing it. */

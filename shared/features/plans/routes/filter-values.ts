@@ -1,11 +1,11 @@
 import { route, type Route } from '../../../http/route';
 import { getFilterValues } from '../../../model/api/history';
-import type { Tested } from '../../../model/plan';
-import { variantKey } from '../../../model/run';
+import { variantKey, variantOf } from '../../../model/run';
 import { foldCase } from '../../../model/search';
 import type { EntityStore } from '../../../storage/entity-store';
 import { listRuns, requireTest } from '../../runs';
-import { listPlanRuns } from '../store/list';
+import { listPlanRuns } from '../list';
+import type { Tested } from '../rules/plan-run';
 
 /** The values come from this many of the newest runs or plan runs. */
 const RECENT = 200;
@@ -30,7 +30,7 @@ export const filterValueRoutes: Route[] = [
       [...new Set(sources.map((source) => source[field]))].filter(
         (value) => value !== '' && foldCase(value).startsWith(foldCase(prefix)),
       );
-    const variants = sources.map(({ branch, target, abi }) => ({ branch, target, abi }));
+    const variants = sources.map(variantOf);
     return {
       branch: valuesOf('branch'),
       target: valuesOf('target'),

@@ -6,7 +6,7 @@ import type { EntityStore } from '../../../storage/entity-store';
 import { pageOfList } from '../../../storage/page-of-list';
 import { halTotals, mergeHalCoverage, readLists } from '../../measurements';
 import { requireRun, type StoredRun } from '../../runs';
-import { halApisOf, requirePlanRun, runsOfPlanRun } from '../store/read';
+import { halApisOf, requirePlanRun, runsOfPlanRun } from '../read';
 
 async function halCoverageOf(
   entities: EntityStore,

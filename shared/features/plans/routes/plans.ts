@@ -2,11 +2,14 @@ import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/plans';
 import { hasWords, searchWords } from '../../../model/search';
 import { pageOfList } from '../../../storage/page-of-list';
+import { listPlanRuns, listPlans } from '../list';
+import { requirePlanRun } from '../read';
 import { greenBuildsOf } from '../rules/green-builds';
 import { matrixOf } from '../rules/matrix';
 import { describePlanRun } from '../rules/summary';
-import { listPlanRuns, listPlans } from '../store/list';
-import { requirePlanRun } from '../store/read';
+import { filterValueRoutes } from './filter-values';
+import { halCoverageRoutes } from './hal-coverage';
+import { runDetailRoutes } from './run';
 
 /** The green build is looked for among this many of the newest plan runs that match. */
 const RECENT_PLAN_RUNS = 500;
@@ -30,4 +33,8 @@ export const planRoutes: Route[] = [
     const { items } = await listPlanRuns(entities, { ...query, type: 'postsubmit', limit: RECENT_PLAN_RUNS });
     return { items: greenBuildsOf(items) };
   }),
+
+  ...runDetailRoutes,
+  ...filterValueRoutes,
+  ...halCoverageRoutes,
 ];

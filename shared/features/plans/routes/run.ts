@@ -1,7 +1,7 @@
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/runs';
 import { listDevices, requireRun, runKey, summarizeRun } from '../../runs';
-import { planOfRun } from '../store/read';
+import { planOfRun } from '../read';
 
 /** One run names its plan run, which for a host's report only the plans know. */
 export const runDetailRoutes: Route[] = [

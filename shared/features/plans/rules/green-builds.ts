@@ -1,6 +1,6 @@
 import type { GreenBuild, PlanRunSummary } from '../../../model/api/plans';
 import { compareText, groupBy } from '../../../model/lists';
-import { buildNameOf } from '../../../model/plan';
+import { buildNameOf } from '../../../model/run';
 import { sortBuilds } from '../../runs/rules';
 
 /** A target that the plan has not run on for this long before its newest run on the branch is no longer asked for. */

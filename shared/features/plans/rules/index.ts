@@ -1,1 +1,2 @@
+export type { PlanRun } from './plan-run';
 export { whatIsLacking } from './summary';

@@ -1,8 +1,8 @@
-import type { PlanModule, PlanState, VerdictCounts } from '../../../model/api/plans';
+import type { PlanModule, PlanState } from '../../../model/api/plans';
 import { compareText, groupBy } from '../../../model/lists';
-import type { Invocation, PlanContents, PlanMember } from '../../../model/plan';
-import { variantKey, type Variant } from '../../../model/run';
+import { variantKey, variantOf, type Variant } from '../../../model/run';
 import { byStart, sumCounts, unfinishedRun, withoutSuperseded } from '../../cases/rules';
+import type { Invocation, PlanContents, PlanMember, VerdictCounts } from './plan-run';
 
 /** One module on one variant. */
 interface PlanMatrixCell {
@@ -24,11 +24,11 @@ export function cellsOf(invocations: readonly Invocation[]): PlanMatrixCell[] {
   const all = invocations.flatMap(({ members, retryOf }) => members.map((member) => ({ ...member, retryOf })));
   return [...groupBy(all, (member) => variantKey(member) + member.module).values()].map((listed) => {
     const attempts = [...new Map(listed.map((member) => [member.id, member])).values()].sort(byStart);
-    const { module, branch, target, abi } = attempts[0]!;
+    const { module } = attempts[0]!;
     return {
       key: `${attempts.map(({ id }) => id).join()}/${module}`,
       module,
-      variant: { branch, target, abi },
+      variant: variantOf(attempts[0]!),
       attempts,
       members: withoutSuperseded(attempts),
       incomplete: unfinishedRun(attempts)?.incomplete,
@@ -50,7 +50,7 @@ export function variantsOf({ invocations }: PlanContents): Variant[] {
   const members = invocations.flatMap((invocation) => invocation.members);
   return [...new Map(members.map((member) => [variantKey(member), member]))]
     .sort(([left], [right]) => compareText(left, right))
-    .map(([, { branch, target, abi }]) => ({ branch, target, abi }));
+    .map(([, member]) => variantOf(member));
 }
 
 const WORST_FIRST: PlanState[] = ['failed', 'incomplete', 'passed'];

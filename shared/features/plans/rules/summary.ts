@@ -1,14 +1,14 @@
-import type { PlanRunDetail, PlanRunSummary } from '../../../model/api/plans';
-import { testedOf, type Invocation, type PlanRun } from '../../../model/plan';
+import type { PlanRunDetail } from '../../../model/api/plans';
 import { variantKey, type Device } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
 import { sumCounts, withoutSuperseded } from '../../cases/rules';
 import { countedCellsOf, stateOf, variantsOf } from './matrix';
+import { testedOf, type Invocation, type PlanRun, type Summary } from './plan-run';
 
 const MAX_HOSTS = 100;
 const MAX_INVOCATIONS = 1000;
 
-export function summarizePlanRun(planRun: PlanRun): PlanRunSummary {
+export function summarizePlanRun(planRun: PlanRun): Summary {
   const { id, name, invocations } = planRun;
   const current = currentInvocations(invocations);
   const cells = countedCellsOf(planRun);

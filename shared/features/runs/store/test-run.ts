@@ -27,7 +27,7 @@ type RunIndexes = Record<DeviceField | 'uploadIds', string[]> & {
   buildKey: string;
 };
 
-const KEYS_PER_COUNT = 1000;
+const KEYS_PER_COUNT = 5000;
 
 const RUNS = new Kind<RunRef, StoredRun, RunIndexes>('TestRun', ({ module, id }) => [...testKey(module), id]);
 
@@ -103,11 +103,13 @@ export interface RunQuery extends Omit<NonNullable<Filter<RunIndexes>['equal']>,
   /** The bounds need `module`. The times are inclusive. */
   startedFrom?: number;
   startedUntil?: number;
+  /** Bounds in a list of runs: exclusive, and inclusive. */
   afterId?: string;
+  untilId?: string;
 }
 
 function filterOf(query: RunQuery): Filter<RunIndexes> {
-  const { module, variant, buildKey, uploadId, startedFrom, startedUntil, afterId, ...others } = query;
+  const { module, variant, buildKey, uploadId, startedFrom, startedUntil, afterId, untilId, ...others } = query;
   const equal = {
     ...others,
     variant: variant && variantFilter(variant),
@@ -116,11 +118,12 @@ function filterOf(query: RunQuery): Filter<RunIndexes> {
   };
   if (module === undefined) return { equal };
   const after = afterId || (startedUntil === undefined ? undefined : invertedTime(startedUntil));
+  const before = untilId ?? (startedFrom === undefined ? undefined : invertedTime(startedFrom));
   return {
     ancestor: testKey(module),
     equal,
     after: after === undefined ? undefined : runKey(module, after),
-    before: startedFrom === undefined ? undefined : runKey(module, `${invertedTime(startedFrom)}.`),
+    before: before === undefined ? undefined : runKey(module, `${before}.`),
   };
 }
 

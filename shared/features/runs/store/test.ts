@@ -1,5 +1,6 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
-import type { TestSummary } from '../../../model/api/tests';
+import { pickFields } from '../../../model/api/pick';
+import { TestSummary } from '../../../model/api/tests';
 import { NotFound } from '../../../model/errors';
 import { MAX_INDEXED_BYTES, type Entity, type EntityReader, type Key } from '../../../platform/entities';
 import type { EntityStore } from '../../../storage/entity-store';
@@ -62,14 +63,14 @@ function encodeSummary(summary: EncodedSummary): string {
 
 function summaryOf({ indexed }: Entity, now: number): TestSummary {
   const { staleAt = Infinity, builds, ...summary } = JSON.parse(String(indexed!.summary)) as EncodedSummary;
-  return {
+  return pickFields(TestSummary, {
     name: String(indexed!.name),
     passCount: Number(indexed!.passCount),
     failCount: Number(indexed!.failCount),
     ...summary,
     stale: now > staleAt,
     recentBuilds: builds.map(([build, status, failCount]) => ({ build, status, failCount })),
-  };
+  });
 }
 
 export function getTest(reader: EntityReader, module: string): Promise<StoredTest | undefined> {

@@ -9,8 +9,8 @@ import { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
 import { applyCaseLimits, CaseSorter, packCases } from '../../cases';
 import { RunMeasurements } from '../../measurements';
-import { buildEntities, correctPlanRuns, type InvocationRef, UploadPlans } from '../../plans';
-import { describeRun, deviceEntities, moduleOf, runEntity, runIdOf, type StoredRun } from '../../runs';
+import { correctPlanRuns, type InvocationRef, UploadPlans } from '../../plans';
+import { buildEntities, describeRun, deviceEntities, moduleOf, runEntity, runIdOf, type StoredRun } from '../../runs';
 import type { Receipt, UploadContents } from '../store/upload';
 import { commitRuns, type RunToCommit, UploadDeleted } from './commit-runs';
 

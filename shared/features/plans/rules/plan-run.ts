@@ -1,16 +1,12 @@
-// What is kept of a plan run. Times are microseconds since the epoch.
-import type { VerdictCounts } from './api/plans';
-import type { HalCoverage } from './measurements';
-import type { PlanHeader } from './report';
-import type { Device, Run, Variant } from './run';
+// What is stored of a plan run, so a change here needs a migration. Times are microseconds since the epoch.
+import type { HalCoverage } from '../../../model/measurements';
+import type { PlanHeader } from '../../../model/report';
+import { variantOf, type Device, type Run, type Variant } from '../../../model/run';
+
+export type VerdictCounts = Pick<Run, 'passCount' | 'failCount' | 'skipCount' | 'flakyCount'>;
 
 /** What a run or plan run was of. */
 export type Tested = Pick<Run, 'type' | 'branch' | 'target' | 'product' | 'build' | 'systemBuild' | 'testBuild'>;
-
-/** The name by which a build is asked for; empty when the upload names none. */
-export function buildNameOf({ build, testBuild }: Pick<Run, 'build' | 'testBuild'>): string {
-  return build || testBuild;
-}
 
 /** A run, with as much of it as a plan run's totals and matrix need. */
 export interface PlanMember
@@ -51,11 +47,28 @@ export interface PlanRun extends PlanContents {
   name: string;
 }
 
+/** What lists show of a plan run. Its times are ISO text, and `PlanRunSummary` describes its fields. */
+export interface Summary
+  extends Tested, VerdictCounts, Pick<Invocation, 'suite' | 'suiteVersion' | 'hosts' | 'filtered'> {
+  id: string;
+  plan: string;
+  state: 'passed' | 'failed' | 'incomplete';
+  startedAt: string;
+  endedAt?: string;
+  deviceCount: number;
+  modulesTotal: number;
+  modulesDone: number;
+  modulesFailed?: number;
+  incomplete?: string;
+  attemptCount: number;
+  categories: string[];
+}
+
 export function memberOf(run: Run): PlanMember {
-  const { module, id, startedAt, reportedStart, branch, target, abi, incomplete, filtered, resultCount } = run;
+  const { module, id, startedAt, reportedStart, incomplete, filtered, resultCount } = run;
   const { passCount, failCount, skipCount, flakyCount } = run;
   const counts = { passCount, failCount, skipCount, flakyCount };
-  return { module, id, startedAt, reportedStart, branch, target, abi, incomplete, filtered, resultCount, ...counts };
+  return { module, id, startedAt, reportedStart, ...variantOf(run), incomplete, filtered, resultCount, ...counts };
 }
 
 export function testedOf({ type, branch, target, product, build, systemBuild, testBuild }: Tested): Tested {

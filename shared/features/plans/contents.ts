@@ -1,13 +1,13 @@
 // The steps in making a plan run's contents that need its runs.
 import pMap from 'p-map';
-import { compareText } from '../../../model/lists';
-import { memberOf, testedOf, type Invocation, type PlanContents } from '../../../model/plan';
-import { ModuleName } from '../../../model/upload';
-import type { EntityStore } from '../../../storage/entity-store';
-import { Alignment, byStart, countVerdicts, evidenceOf } from '../../cases';
-import { getRuns, listDevices, runKey, findRuns } from '../../runs';
-import { cellsOf } from '../rules/matrix';
-import { distinctDevices, lastEndOf } from '../rules/summary';
+import { compareText } from '../../model/lists';
+import { ModuleName } from '../../model/upload';
+import type { EntityStore } from '../../storage/entity-store';
+import { Alignment, byStart, countVerdicts, evidenceOf } from '../cases';
+import { getRuns, listDevices, runKey, findRuns } from '../runs';
+import { cellsOf } from './rules/matrix';
+import { memberOf, testedOf, type Invocation, type PlanContents } from './rules/plan-run';
+import { distinctDevices, lastEndOf } from './rules/summary';
 
 const CONCURRENT_QUERIES = 16;
 const CONCURRENT_FOLDS = 4;

@@ -1,13 +1,11 @@
-import { NotFound } from '../../../model/errors';
-import type { HalCoverage } from '../../../model/measurements';
-import type { PlanRun } from '../../../model/plan';
-import type { EntityStore } from '../../../storage/entity-store';
-import { indexable } from '../../../storage/keys';
-import { allDocuments } from '../../../storage/paging';
-import { getRuns, type StoredRun } from '../../runs';
-import { cellsOf } from '../rules/matrix';
+import { NotFound } from '../../model/errors';
+import type { HalCoverage } from '../../model/measurements';
+import type { EntityStore } from '../../storage/entity-store';
+import { getRuns, type StoredRun } from '../runs';
 import { findAwaited, mergeContents } from './contents';
-import { planRunKey, readContents, runNameOf, type PlanPart } from './part';
+import { cellsOf } from './rules/matrix';
+import type { PlanRun } from './rules/plan-run';
+import { partsOf, readContents, runNameOf, scanParts, type PlanPart } from './store';
 
 export async function getPlanRun(entities: EntityStore, id: string): Promise<PlanRun | undefined> {
   const parts = await partsOf(entities, id);
@@ -23,8 +21,8 @@ export async function requirePlanRun(entities: EntityStore, id: string): Promise
 /** A host reports its plan apart from the runs, before or after them, so those runs do not hold it. */
 export async function planOfRun(entities: EntityStore, run: StoredRun): Promise<StoredRun['plan']> {
   if (run.plan) return run.plan;
-  const [part] = await entities.query<PlanPart>({ kind: 'PlanPart', equal: { namedRuns: runNameOf(run) }, limit: 1 });
-  return part && { name: part.document!.summary.plan, id: part.document!.summary.id };
+  const { value: part } = await scanParts(entities, { namedRuns: runNameOf(run) }, 1).next();
+  return part ? { name: part.summary.plan, id: part.summary.id } : undefined;
 }
 
 /** Without those that a retry superseded. */
@@ -36,10 +34,6 @@ export async function runsOfPlanRun(entities: EntityStore, { invocations }: Plan
 /** The HAL APIs that the plan could have covered. */
 export function halApisOf({ invocations }: PlanRun): HalCoverage[] {
   return invocations.flatMap(({ halApis }) => halApis ?? []);
-}
-
-export function partsOf(entities: EntityStore, id: string): Promise<PlanPart[]> {
-  return allDocuments(entities, { kind: 'PlanPart', ancestor: planRunKey(id) });
 }
 
 export async function assemble(entities: EntityStore, parts: PlanPart[], looksForAwaited: boolean): Promise<PlanRun> {
@@ -58,9 +52,7 @@ export async function assemble(entities: EntityStore, parts: PlanPart[], looksFo
 
 /** The IDs of the plan runs of a build, newest first. */
 export async function planRunIdsOfBuild(entities: EntityStore, buildName: string): Promise<string[]> {
-  const parts = await allDocuments<PlanPart>(entities, {
-    kind: 'PlanPart',
-    equal: { buildName: indexable(buildName) },
-  });
-  return [...new Set(parts.map(({ summary }) => summary.id))];
+  const ids = new Set<string>();
+  for await (const { summary } of scanParts(entities, { buildName })) ids.add(summary.id);
+  return [...ids];
 }

@@ -1,14 +1,11 @@
 // Keeps plan runs and the list of builds true when uploads are deleted or runs expire.
-import { buildNameOf, type Invocation } from '../../../model/plan';
-import type { Run } from '../../../model/run';
-import type { Upload } from '../../../model/upload';
-import type { EntityStore } from '../../../storage/entity-store';
-import { scan } from '../../../storage/paging';
-import type { Services } from '../../../storage/services';
-import { getRuns } from '../../runs';
-import { forgetBuilds } from './builds';
-import { planRunKey, type PlanPart } from './part';
+import { buildNameOf, type Run } from '../../model/run';
+import type { Upload } from '../../model/upload';
+import type { Services } from '../../storage/services';
+import { forgetBuilds, getRuns } from '../runs';
 import { planRunIdsOfBuild } from './read';
+import type { Invocation } from './rules/plan-run';
+import { partRefsOf, releaseSharedId } from './store';
 import { changePart } from './write';
 
 /**
@@ -38,15 +35,15 @@ export interface InvocationRef {
 }
 
 /**
- * Takes out what an earlier ingest of the upload put into plan runs, and the last did not yield. The rest is never
+ * Takes out what an earlier ingest of the upload put into plan runs, and the last did not. The rest is never
  * touched, since a second delivery may die before it could put that back.
  */
 export async function forgetStaleInvocations(
   services: Services,
   upload: Pick<Upload, 'id' | 'plans'>,
-  yielded: readonly InvocationRef[],
+  committed: readonly InvocationRef[],
 ): Promise<void> {
-  const current = new Set(yielded.map(({ planRunId, id }) => planRunId + id));
+  const current = new Set(committed.map(({ planRunId, id }) => planRunId + id));
   for (const { id: planRunId } of upload.plans ?? []) {
     const isGone = ({ uploadId, id }: Invocation) => uploadId === upload.id && !current.has(planRunId + id);
     await correctPlanRun(services, planRunId, isGone);
@@ -60,16 +57,15 @@ async function correctPlanRun(
   isGone: (invocation: Invocation) => boolean,
 ): Promise<void> {
   const { entities } = services;
-  for await (const { key, document } of scan<PlanPart>(entities, { kind: 'PlanPart', ancestor: planRunKey(id) })) {
-    await changePart(services, key, document!.summary.plan, async (invocations) => {
+  for await (const part of partRefsOf(entities, id)) {
+    await changePart(services, part, async (invocations) => {
       const members = invocations.flatMap((invocation) => invocation.members);
       const runs = await getRuns(entities, members);
       const uploadsOfRun = new Map(members.map((member, at) => [member, runs[at]?.uploadIds]));
       return invocations.flatMap((invocation) => whatRemains(invocation, uploadsOfRun, isGone(invocation)));
     });
   }
-  const left = await entities.queryKeys({ kind: 'PlanPart', ancestor: planRunKey(id), limit: 1 });
-  if (left.length === 0) await deleteAnchor(entities, id);
+  await releaseSharedId(entities, id);
 }
 
 function whatRemains(
@@ -88,8 +84,4 @@ function whatRemains(
   const twin =
     members[0] && !invocation.awaited && uploadsOfRun.get(members[0])!.find((id) => id !== invocation.uploadId);
   return twin ? [{ ...invocation, members, uploadId: twin }] : [];
-}
-
-async function deleteAnchor(entities: EntityStore, id: string): Promise<void> {
-  await entities.delete(await entities.queryKeys({ kind: 'PlanAnchor', equal: { planRun: id }, limit: 1 }));
 }

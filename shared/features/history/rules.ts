@@ -1,6 +1,6 @@
-import { GRID_CELLS } from '../../../model/api/history';
-import { codeOfCase, resultOfCode, verdictOfCode } from '../../../model/case-code';
-import { firstIndexWhere } from '../../../model/lists';
+import { GRID_CELLS } from '../../model/api/history';
+import { codeOfCase, resultOfCode, verdictOfCode } from '../../model/case-code';
+import { firstIndexWhere } from '../../model/lists';
 
 const CODES = Array.from({ length: 256 }, (_, code) => code);
 /** Undefined for 0, which stands for a case that the run lacks. */

@@ -1,25 +1,30 @@
-import type { Page, PageQuery } from '../../../model/api/endpoint';
-import type { PlanRunFilter, PlanRunSummary } from '../../../model/api/plans';
-import { groupBy } from '../../../model/lists';
-import { microsecondsOf } from '../../../model/upload';
-import type { IndexedValue, KeyQuery } from '../../../platform/entities';
-import type { EntityStore } from '../../../storage/entity-store';
-import { indexable, invertedTime } from '../../../storage/keys';
-import { cursorOf, positionOf, scan, toPage } from '../../../storage/paging';
-import { endOf } from '../../runs';
-import { summarizePlanRun } from '../rules/summary';
-import { planPrefix, planRunKey, readContents, type PlanPart } from './part';
-import { assemble, partsOf } from './read';
+import type { Page, PageQuery } from '../../model/api/endpoint';
+import { pickFields } from '../../model/api/pick';
+import { PlanRunSummary, type PlanRunFilter } from '../../model/api/plans';
+import { groupBy } from '../../model/lists';
+import { microsecondsOf } from '../../model/upload';
+import type { EntityStore } from '../../storage/entity-store';
+import { invertedTime } from '../../storage/keys';
+import { cursorOf, positionOf, toPage } from '../../storage/paging';
+import { endOf } from '../runs';
+import { assemble } from './read';
+import { summarizePlanRun } from './rules/summary';
+import {
+  LAST,
+  newestOfNextPlan,
+  partsOf,
+  planPrefix,
+  readContents,
+  scanParts,
+  type PartQuery,
+  type PlanPart,
+} from './store';
 
 /** Under a filter that no index answers, a request looks through this many plan runs. */
 const MAX_SCANNED = 1000;
 const SCAN_BATCH = 200;
 /** A list looks for this many awaited runs itself. The alert job looks for the others. */
 const MAX_AWAITED_IN_LIST = 25;
-/** Sorts after every ID and part name. */
-const LAST = '~';
-
-const EQUALITY_FILTERS = ['plan', 'branch', 'target', 'product', 'build', 'testBuild', 'type'] as const;
 
 /** `groups` holds the parts of each plan run. */
 async function summarize(entities: EntityStore, groups: PlanPart[][]): Promise<PlanRunSummary[]> {
@@ -30,7 +35,8 @@ async function summarize(entities: EntityStore, groups: PlanPart[][]): Promise<P
       const { waiting, summary } = parts[0]!;
       const looks = waiting !== undefined && waiting.modules <= allowance;
       if (looks) allowance -= waiting.modules;
-      return looks || parts.length > 1 ? summarizePlanRun(await assemble(entities, parts, looks)) : summary;
+      const isWhole = !looks && parts.length === 1;
+      return pickFields(PlanRunSummary, isWhole ? summary : summarizePlanRun(await assemble(entities, parts, looks)));
     }),
   );
 }
@@ -38,18 +44,18 @@ async function summarize(entities: EntityStore, groups: PlanPart[][]): Promise<P
 /** Batches of plan runs, newest first. An equality filter must hold for all the parts of a plan run or for none. */
 async function* scanPlanRuns(
   entities: EntityStore,
-  query: Pick<KeyQuery, 'equal' | 'after' | 'before'>,
+  query: PartQuery,
   batchSize: number,
 ): AsyncGenerator<PlanRunSummary[]> {
   let parts: PlanPart[] = [];
   let count = 0;
   const finish = () => summarize(entities, [...groupBy(parts, ({ summary }) => summary.id).values()]);
-  for await (const { document } of scan<PlanPart>(entities, { kind: 'PlanPart', ...query }, batchSize + 1)) {
-    if (document!.summary.id !== parts.at(-1)?.summary.id && count++ === batchSize) {
+  for await (const part of scanParts(entities, query, batchSize + 1)) {
+    if (part.summary.id !== parts.at(-1)?.summary.id && count++ === batchSize) {
       yield await finish();
       [parts, count] = [[], 1];
     }
-    parts.push(document!);
+    parts.push(part);
   }
   if (parts.length > 0) yield await finish();
 }
@@ -59,16 +65,11 @@ export async function listPlanRuns(
   entities: EntityStore,
   { limit, cursor, from, to, host, state, category, ...filter }: PlanRunFilter & PageQuery,
 ): Promise<Page<PlanRunSummary>> {
-  const equal: Record<string, IndexedValue> = {};
-  for (const field of EQUALITY_FILTERS) if (filter[field] !== undefined) equal[field] = indexable(filter[field]);
+  const { plan, branch, target, product, build, testBuild, type } = filter;
   const lastId = positionOf(cursor);
   const after = lastId ? lastId + LAST : to && invertedTime(endOf(to));
   const before = from && invertedTime(microsecondsOf(from)) + LAST;
-  const query = {
-    equal,
-    after: after ? planRunKey(after) : undefined,
-    before: before ? planRunKey(before) : undefined,
-  };
+  const query = { plan, branch, target, product, build, testBuild, type, after, before };
   const matches = (planRun: PlanRunSummary) =>
     (host === undefined || planRun.hosts.includes(host)) &&
     (state === undefined || planRun.state === state) &&
@@ -96,11 +97,11 @@ export async function listPlans(
   { limit, cursor }: PageQuery,
 ): Promise<Page<{ name: string; newest: PlanRunSummary }>> {
   const ids: string[] = [];
-  for (let after = indexable(positionOf(cursor) ?? ''); ids.length <= limit;) {
-    const [part] = await entities.querySorted<PlanPart>({ kind: 'PlanPart', orderBy: 'planOrder', after, limit: 1 });
-    if (!part) break;
-    ids.push(part.document!.summary.id);
-    after = planPrefix(part.document!.summary.plan) + LAST;
+  for (let after = positionOf(cursor) ?? ''; ids.length <= limit;) {
+    const newest = await newestOfNextPlan(entities, after);
+    if (!newest) break;
+    ids.push(newest.id);
+    after = planPrefix(newest.plan) + LAST;
   }
   const groups = await Promise.all(ids.map((id) => partsOf(entities, id)));
   const newestOfPlans = await summarize(
