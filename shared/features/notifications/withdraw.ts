@@ -14,11 +14,8 @@ export async function withdrawUnsent(
   module: string,
   withdrawals: readonly Withdrawal[],
 ): Promise<string[]> {
-  const unsent = await getUnsent(
-    transaction,
-    module,
-    withdrawals.map(({ id }) => id),
-  );
+  const ids = withdrawals.map(({ id }) => id);
+  const unsent = await getUnsent(transaction, module, ids);
   for (const stored of unsent) {
     const { id } = stored.notification;
     let notification: Notification | undefined = stored.notification;

@@ -41,7 +41,7 @@ export function fileEntry({ path, lines, covered }: FileSummary, isExcluded: IsE
 /** What lies directly in a folder. `files` are sorted by path, and all begin with `prefix`. */
 export function folderEntries(files: readonly FileSummary[], prefix: string, isExcluded: IsExcluded): CoverageEntry[] {
   const endOfFolder = ({ path }: FileSummary) => path.indexOf('/', prefix.length);
-  const loose = files.filter((file) => endOfFolder(file) < 0).map((file) => fileEntry(file, isExcluded));
+  const ownFiles = files.filter((file) => endOfFolder(file) < 0).map((file) => fileEntry(file, isExcluded));
   const nested = files.filter((file) => endOfFolder(file) >= 0);
   const folders = groupBy(nested, (file) => file.path.slice(0, endOfFolder(file)));
   const entries = [...folders.values()].map((below): CoverageEntry => {
@@ -50,7 +50,7 @@ export function folderEntries(files: readonly FileSummary[], prefix: string, isE
     const path = commonFolder(below[0]!.path, below.at(-1)!.path);
     return { type: 'folder', path, ...(excluded ? totalsOf(below) : counted), excluded };
   });
-  return [...entries, ...loose];
+  return [...entries, ...ownFiles];
 }
 
 function commonFolder(first: string, last: string): string {

@@ -70,13 +70,13 @@ function textOf(summary: Summary, reader: Reader): string {
 function htmlOf(summary: Summary, reader: Reader): string {
   const all = linkTo(reader.settings, summary.path);
   const favorites = favoritesLink(reader);
-  const links = [all && anchor('All notifications', all), favorites && anchor('Your favourites', favorites)];
+  const links = [all && htmlLink('All notifications', all), favorites && htmlLink('Your favourites', favorites)];
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${escapeHtml(summary.title)}</title></head>
 <body style="margin:0;background:#fff"><div style="max-width:720px;padding:16px;color:#1f1f1f;font:14px/1.45 system-ui,Arial,sans-serif;word-break:break-word">
 <h1 style="margin:0;font-size:18px">${escapeHtml(summary.title)}</h1>
 ${summary.sections.map((section) => sectionHtml(section, reader)).join('\n')}
-${summary.more ? `<p style="margin:20px 0 0;font-weight:600">${anchor(summary.more, all)}</p>` : ''}
+${summary.more ? `<p style="margin:20px 0 0;font-weight:600">${htmlLink(summary.more, all)}</p>` : ''}
 <p style="margin:24px 0 0;${FAINT}">${whyOf(reader)} ${links.filter(Boolean).join(' · ')}</p>
 </div></body></html>`;
 }
@@ -84,24 +84,24 @@ ${summary.more ? `<p style="margin:20px 0 0;font-weight:600">${anchor(summary.mo
 function sectionHtml(section: Section, reader: Reader): string {
   const page = linkTo(reader.settings, section.path);
   const mute = muteLink(section, reader);
-  const muteHtml = mute ? ` <span style="font-weight:400;${FAINT}">· ${anchor('Mute', mute)}</span>` : '';
+  const muteHtml = mute ? ` <span style="font-weight:400;${FAINT}">· ${htmlLink('Mute', mute)}</span>` : '';
   return [
-    `<h2 style="margin:20px 0 0;padding-top:12px;border-top:1px solid #dadce0;font-size:15px">${anchor(section.heading, page)}${muteHtml}</h2>`,
+    `<h2 style="margin:20px 0 0;padding-top:12px;border-top:1px solid #dadce0;font-size:15px">${htmlLink(section.heading, page)}${muteHtml}</h2>`,
     ...section.lines.map((line) => lineHtml(line, linkTo(reader.settings, line.path) ?? page)),
-    section.more ? `<p style="margin:8px 0 0">${anchor(section.more, page)}</p>` : '',
+    section.more ? `<p style="margin:8px 0 0">${htmlLink(section.more, page)}</p>` : '',
   ].join('\n');
 }
 
 function lineHtml({ label, tone, name, detail, reason }: Line, link?: string): string {
   return [
     `<div style="margin-top:8px;padding-left:10px;border-left:3px solid ${TONES[tone]}">`,
-    `<b style="color:${TONES[tone]}">${label}</b> <span style="${EXACT}">${anchor(name, link)}</span>`,
+    `<b style="color:${TONES[tone]}">${label}</b> <span style="${EXACT}">${htmlLink(name, link)}</span>`,
     reason ? `<div>${escapeHtml(reason)}</div>` : '',
     `<div style="${FAINT}">${escapeHtml(detail)}</div></div>`,
   ].join('');
 }
 
-function anchor(text: string, link?: string): string {
+function htmlLink(text: string, link?: string): string {
   if (!link) return escapeHtml(text);
   return `<a href="${escapeHtml(link)}" style="color:#0b57d0;text-decoration:none">${escapeHtml(text)}</a>`;
 }
