@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { failuresToTell, findRise, flakinessOf } from '../../shared/features/breakages/rules/flakiness';
 import { rhythmOf } from '../../shared/features/breakages/rules/rhythm';
 import { explainFailure, maskReason, saysDeviceLost } from '../../shared/features/cases/rules/reasons';
-import { nameList, uniteNames } from '../../shared/features/cases/store/name-list';
+import { nameList, uniteNames } from '../../shared/features/cases';
 import { packCases } from '../../shared/features/cases/store/pack';
 import { literalPattern } from '../../shared/model/api/known-issues';
 import { matcherOf } from '../../shared/model/wildcard';

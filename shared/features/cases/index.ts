@@ -17,6 +17,7 @@ export { Alignment } from './store/alignment';
 export { MESSAGES, type CaseDetails, DURATIONS, TRACES, type CaseColumns } from './store/columns';
 export { findCases } from './store/find';
 export { evidenceOf } from './store/fold';
-export { uniteNames, nameList, positionsOf, rangesOf } from './store/name-list';
+export { nameList, positionsOf, rangesOf } from './store/name-list';
 export { packCases } from './store/pack';
 export { RunCases } from './store/run-cases';
+export { uniteNames } from './store/unite-names';

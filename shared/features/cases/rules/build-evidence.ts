@@ -1,7 +1,7 @@
 // What the runs of one build say of each case, as one 32-bit number a case. Zero is a case that no run had.
 import { isCopied, verdictOfCode } from '../../../model/case-code';
-import { foldVerdicts, type Verdict } from '../../../model/cases';
 import { ownStartOf, type Run } from '../../../model/run';
+import { foldResult } from './fold-result';
 
 /**
  * What one build says of a case. `untried` is an absence from a build that did not set out to run, or finish, all.
@@ -22,9 +22,42 @@ const MAY_BE_COPY = 0b100000;
 /** The bits from here up hold, for a failed case, the index of the last run in which it failed. */
 const RUN_SHIFT = 6;
 
-const bitsOf = (verdict: Verdict) => VERDICTS.indexOf(verdict);
-const BITS_OF_CODE = Uint8Array.from({ length: 256 }, (_, code) => bitsOf(verdictOfCode(code)));
-const FOLDED = VERDICTS.map((earlier) => VERDICTS.map((later) => bitsOf(foldVerdicts(earlier ?? 'skipped', later!))));
+/** A result for the table below: its verdict's bits, and the three flags of `NextResult`. */
+const DEVICE_LOST = 0b1000;
+const IS_SUSPECT = 0b10000;
+const RETRIES_OTHER_RUN = 0b100000;
+const RESULT_OF_CODE = Uint8Array.from(
+  { length: 256 },
+  (_, code) => VERDICTS.indexOf(verdictOfCode(code)) | (isCopied(code) ? IS_SUSPECT : 0),
+);
+
+const STATE_BITS = (1 << RUN_SHIFT) - 1;
+const UNCHANGED = 0xff;
+/** What `foldResult` answers for each result and state, since a build has millions of cases. 0 until first needed. */
+const FOLDED = new Uint8Array(2 * RETRIES_OTHER_RUN * (STATE_BITS + 1));
+
+function foldBits(state: number, result: number): number {
+  const earlier = {
+    verdict: VERDICTS[state & VERDICT_BITS],
+    hasPassed: (state & HAS_PASSED) !== 0,
+    labFault: (state & LAB_FAULT) !== 0,
+    mayBeCopy: (state & MAY_BE_COPY) !== 0,
+  };
+  const folded = foldResult(earlier, {
+    verdict: VERDICTS[result & VERDICT_BITS]!,
+    deviceLost: (result & DEVICE_LOST) !== 0,
+    isSuspect: (result & IS_SUSPECT) !== 0,
+    retriesOtherRun: (result & RETRIES_OTHER_RUN) !== 0,
+  });
+  if (folded === earlier) return UNCHANGED;
+  const { verdict, hasPassed, labFault, mayBeCopy } = folded;
+  return (
+    VERDICTS.indexOf(verdict) |
+    (hasPassed ? HAS_PASSED : 0) |
+    (labFault ? LAB_FAULT : 0) |
+    (mayBeCopy ? MAY_BE_COPY : 0)
+  );
+}
 
 /** A run, with its cases placed among those of the variant. */
 export interface PlacedRun {
@@ -40,30 +73,18 @@ export interface PlacedRun {
 
 /** Folds one more run into `evidence`, in place. */
 export function addRun(evidence: Uint32Array, { runs, index, codes, places, lost }: PlacedRun): void {
-  const distrustPasses = mayHideFailures(runs, index);
+  const suspect = mayHideFailures(runs, index) ? IS_SUSPECT : 0;
   const { retryOf } = runs[index]!;
-  // A retry is sure to have run a case again only if one of its own attempts failed it.
-  const isUnrelated = (run: number) => retryOf.length > 0 && !retryOf.includes(ownStartOf(runs[run]!));
+  const isOtherRun = (run: Attempt) => retryOf.length > 0 && !retryOf.includes(ownStartOf(run));
+  const flagsByFailedRun = Uint8Array.from(runs, (run) => suspect | (isOtherRun(run) ? RETRIES_OTHER_RUN : 0));
   for (let at = 0; at < codes.length; at++) {
     const place = places ? places[at]! : at;
     const earlier = evidence[place]!;
-    const code = codes[at]!;
-    const verdict = BITS_OF_CODE[code]!;
-    if (verdict === FAILED) {
-      // A lost device does not excuse a case that had failed of its own accord.
-      if (lost?.[at] && isOwnFailure(earlier)) continue;
-      evidence[place] = FAILED | (earlier & HAS_PASSED) | (lost?.[at] ? LAB_FAULT : 0) | (index << RUN_SHIFT);
-    } else if (verdict === PASSED && earlier & HAS_PASSED && (distrustPasses || isCopied(code))) {
-      continue;
-    } else {
-      // A pass after a lost device shows no flakiness of the case.
-      const known = verdict === PASSED && earlier & LAB_FAULT ? 0 : earlier & VERDICT_BITS;
-      const folded = FOLDED[known]![verdict]!;
-      if (folded === FAILED) continue;
-      const mayBeCopy =
-        known === FAILED ? verdict === PASSED && isUnrelated(runIndexOf(earlier)) : earlier & MAY_BE_COPY;
-      evidence[place] = folded | (VERDICTS[folded] === 'skipped' ? 0 : HAS_PASSED) | (mayBeCopy ? MAY_BE_COPY : 0);
-    }
+    const state = earlier & STATE_BITS;
+    const result =
+      RESULT_OF_CODE[codes[at]!]! | flagsByFailedRun[runIndexOf(earlier)]! | (lost?.[at] ? DEVICE_LOST : 0);
+    const folded = (FOLDED[(result << RUN_SHIFT) | state] ||= foldBits(state, result));
+    if (folded !== UNCHANGED) evidence[place] = isFailure(folded) ? folded | (index << RUN_SHIFT) : folded;
   }
 }
 

@@ -2,7 +2,7 @@ import { compareText, firstIndexWhere } from '../../../model/lists';
 import { readBlocks } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
 import type { CaseColumns } from './columns';
-import { matchNames, type Extra } from './match-names';
+import { matchNames, type Extra, type Match } from './match-names';
 import { NAME_INDEX, type NameBlock } from './names';
 import { RunCases } from './run-cases';
 
@@ -15,6 +15,8 @@ interface Stretches {
 /**
  * Lines up the cases of several runs: one row for each name that any of them has, in order of name. Rows are the
  * positions of the widest run, moved up by the names that it lacks, so only blocks that differ from its own are read.
+ * With a b d e as the widest and b c as another, the rows are a b c d e. The widest then has two stretches, at the rows
+ * 0 and 3, and the other has one, at row 1.
  */
 export class Alignment {
   readonly rowCount: number;
@@ -40,15 +42,15 @@ export class Alignment {
     if (ids.length === 1) return new Alignment(widest, []);
 
     const indexes = await readBlocks(entities, NAME_INDEX, ids);
-    const own = new Map((await widest.nameBlocks()).map(({ id, from, count }) => [id, [from, count]]));
+    const own = new Map((await widest.nameBlocks()).map(({ id, from, count }) => [id, [{ from, count }]]));
     const foreign = new Map(indexes.flat().flatMap((block) => (own.has(block.id) ? [] : [[block.id, block]])));
     const { extras, matches } = await matchNames(widest, [...foreign.values()]);
     const sorted = extras.toSorted((left, right) => left.before - right.before || compareText(left.name, right.name));
     const alignment = new Alignment(widest, sorted);
     const rowOfExtra = new Map(sorted.map((extra, at) => [extra, alignment.extraRows[at]!]));
-    const matchesOf = ({ id }: NameBlock) => (own.get(id) ?? matches.get(id))!;
+    const matchesOf = ({ id }: NameBlock): Match[] => (own.get(id) ?? matches.get(id))!;
     indexes.forEach((index, at) => {
-      const stretches = alignment.stretchesOf(index.flatMap(matchesOf), (extra) => rowOfExtra.get(extras[extra]!)!);
+      const stretches = alignment.stretchesOf(index.flatMap(matchesOf), rowOfExtra);
       alignment.stretches.set(ids[at]!, stretches);
     });
     return alignment;
@@ -110,7 +112,7 @@ export class Alignment {
   }
 
   /** `matches` are those of all of a run's blocks. An extra that falls within one of them splits it. */
-  private stretchesOf(matches: readonly number[], rowOfExtra: (extra: number) => number): Stretches {
+  private stretchesOf(matches: readonly Match[], rowOfExtra: ReadonlyMap<Extra, number>): Stretches {
     const { extras } = this;
     const stretches: Stretches = { positions: [0], rows: [] };
     let endRow = -1;
@@ -120,10 +122,13 @@ export class Alignment {
       positions[rows.length]! += count;
       endRow = row + count;
     }
-    for (let pair = 0, passed = 0; pair < matches.length; pair += 2) {
-      const first = matches[pair]!;
-      if (first < 0) append(rowOfExtra(~first), 1);
-      for (let from = first, end = first < 0 ? first : first + matches[pair + 1]!; from < end;) {
+    let passed = 0;
+    for (const match of matches) {
+      if ('name' in match) {
+        append(rowOfExtra.get(match)!, 1);
+        continue;
+      }
+      for (let { from } = match, end = from + match.count; from < end;) {
         while (passed < extras.length && extras[passed]!.before <= from) passed++;
         const to = Math.min(end, extras[passed]?.before ?? end);
         append(from + passed, to - from);

@@ -11,43 +11,49 @@ export interface Extra {
   before: number;
 }
 
-/** A block's names in turn, as pairs: a position in the run and how many follow from it, or `~` of an extra and 1. */
-export type Matches = number[];
+/** Names in a row that the run has too, from its position `from` on. */
+interface Shared {
+  from: number;
+  count: number;
+}
 
+export type Match = Shared | Extra;
+
+/**
+ * `matches` has the names of each foreign block in turn. If the run has a b d e, the block b c d e is
+ * `{from: 1, count: 1}, {name: 'c', before: 2}, {from: 2, count: 2}`. Blocks that have the same extra share its object.
+ */
 export async function matchNames(run: RunCases, foreign: readonly NameBlock[]) {
   const own = await run.nameBlocks();
-  const extras: Extra[] = [];
-  const indexOfExtra = new Map<string, number>();
-  const matches = new Map<string, Matches>();
-  function extraOf(name: string, before: number): number {
-    const known = indexOfExtra.get(name);
-    if (known !== undefined) return known;
-    if (extras.length === LIMITS.casesInRun) {
+  const extras = new Map<string, Extra>();
+  const matches = new Map<string, Match[]>();
+  function extraOf(name: string, before: number): Extra {
+    if (!extras.has(name)) extras.set(name, { name, before });
+    if (extras.size > LIMITS.casesInRun) {
       throw new Problem(400, 'These runs differ in more than the limit of 5,000,000 case names. Ask for fewer runs.');
     }
-    indexOfExtra.set(name, extras.length);
-    return extras.push({ name, before }) - 1;
+    return extras.get(name)!;
   }
 
   // In order of name, so that neighbours find the run's own blocks still in the cache.
   const inOrder = foreign.toSorted((left, right) => compareText(left.first, right.first));
   for await (const { block, names } of run.readNames(inOrder)) {
-    const found: Matches = [];
+    const found: Match[] = [];
     const ends = blocksAround(own, names);
     let next = 0;
     for await (const { block: ownBlock, names: ownNames } of run.readNames([...ends.keys()])) {
       for (let offset = 0; next < ends.get(ownBlock)!;) {
         offset = seek(ownNames, names.at(next), offset);
         const shared = ownNames.countShared(offset, names, next);
-        if (shared > 0) found.push(ownBlock.from + offset, shared);
-        else found.push(~extraOf(names.at(next), ownBlock.from + offset), 1);
+        if (shared > 0) found.push({ from: ownBlock.from + offset, count: shared });
+        else found.push(extraOf(names.at(next), ownBlock.from + offset));
         offset += shared;
         next += shared || 1;
       }
     }
     matches.set(block.id, found);
   }
-  return { extras, matches };
+  return { extras: [...extras.values()], matches };
 }
 
 /** The blocks in whose ranges the names fall, each with where its share of them ends. The first range is open below. */
