@@ -2,7 +2,8 @@
 import type { Head } from './format';
 
 const BY_ROOT: [name: string, root: RegExp, content: RegExp][] = [
-  ['TRX or CppUnit', /^TestRun$/, /TeamTest|<(UnitTestResult|FailedTests)\b/],
+  ['TRX', /^TestRun$/, /TeamTest|<UnitTestResult\b/],
+  ['CppUnit', /^TestRun$/, /<FailedTests\b/],
   ['NUnit', /^test-(run|results)$/, /<test-(suite|case)\b|\stotal=/],
   ['xUnit.net', /^assembl(y|ies)$/, /\s(failed|test-framework)=/],
   ['TestNG', /^testng-results$/, /./],

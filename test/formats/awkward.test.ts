@@ -1,6 +1,8 @@
 // Uploads that are easy to misread, through the whole product. Each stands for a kind.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { getUpload, uploadEntity } from '../../shared/features/uploads/store/upload';
+import { createServices } from '../../shared/storage/services';
 import { modulePath } from '../../testing/client';
 import { startLab } from '../support/lab';
 import { tradefedXml } from '../support/tradefed';
@@ -292,6 +294,18 @@ describe('parameters', () => {
     const { error } = await lab.upload(of({ name: 'A' }, { name: 'B' }), { module: 'A' });
     expect(error).toMatch(/several modules.*"A" and "B".*Leave it out/);
     expect((await ingest(of({ name: 'A' }, { name: 'A', abi: 'x86' }), { module: 'Renamed' })).runCount).toBe(2);
+  });
+
+  it('leave its runs to such an upload that an earlier version took, when it is read again', async () => {
+    const xml = tradefedXml({ build: '5', modules: ['A', 'B'].map((name) => ({ name, cases: { [name]: 'pass' } })) });
+    const { id } = await lab.upload(xml);
+    const { entities } = createServices(lab.services);
+    await entities.put([uploadEntity({ ...(await getUpload(entities, id)), parameters: { module: 'Merged' } })]);
+    await lab.call('POST', `/uploads/${id}/ingest`);
+    expect(await lab.outcome(id)).toMatchObject({
+      status: 'ingested',
+      runs: [{ module: 'Merged' }, { module: 'Merged' }],
+    });
   });
 
   it.each([

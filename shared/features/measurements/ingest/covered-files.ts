@@ -33,6 +33,11 @@ export class CoveredFiles {
   moveTo(other?: CoveredFiles): void {
     for (const [key, file] of this.files) {
       this.files.delete(key);
+      // Both count against the same holdings, so a file that is new to the other needs no copy.
+      if (other && !other.files.has(key)) {
+        other.files.set(key, file);
+        continue;
+      }
       this.holdings.holdEntry(key + file.header.revision, -1);
       this.holdings.hold('lines of coverage', -file.mergedLength);
       other?.merge(file);
@@ -44,9 +49,9 @@ export class CoveredFiles {
     const files = [...this.files.values()];
     if (files.every(({ roots }) => roots.length === 0)) return files;
     const paths = resolvePaths(files.map(({ header, roots }) => ({ path: header.path, roots })));
-    files.forEach((file, at) => Object.assign(file, { header: { ...file.header, path: paths[at]! }, roots: [] }));
+    this.moveTo(undefined);
     const resolved = new CoveredFiles(this.holdings);
-    this.moveTo(resolved);
+    files.forEach((file, at) => resolved.merge({ ...file, header: { ...file.header, path: paths[at]! }, roots: [] }));
     return resolved.resolved();
   }
 

@@ -53,7 +53,7 @@ export class Collector implements ReportSink {
 
   constructor(
     private readonly services: Services,
-    private readonly upload: Receipt,
+    private readonly upload: Receipt & Pick<UploadContents, 'runCount'>,
   ) {
     this.blocks = new BlockWriter(services, MAX_STAGED_BYTES);
     this.plans = new UploadPlans(services, upload, this.blocks, (message) => this.warn(message));
@@ -143,6 +143,8 @@ export class Collector implements ReportSink {
   /** Under one name, a pass in one module would fold with a failure of the same case in another. */
   private refuseMergedModules({ module, plan }: RunHeader): void {
     const given = this.upload.parameters.module;
+    // Version 0.1.0 took such uploads. Reading one again must not take its runs away.
+    if (this.upload.runCount) return;
     // The run of the files that name no module comes with the given name, and belongs to no plan.
     if (given === undefined || (module === given && !plan)) return;
     this.replacedModule ??= module;
