@@ -11,7 +11,7 @@ export default {
     ],
   },
   testEnvironment: '<rootDir>/test/support/jest-environment.js',
-  setupFiles: ['<rootDir>/test/support/environment.ts'],
+  setupFiles: ['<rootDir>/testing/environment.ts'],
   testSequencer: '<rootDir>/test/support/jest-sequencer.js',
   // Much of a test's time is spent waiting, for a server or for a legacy database's next write.
   maxWorkers: availableParallelism() + 3,

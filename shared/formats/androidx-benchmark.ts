@@ -1,7 +1,9 @@
 import { InvalidUpload } from '../model/errors';
 import type { ProfilingPoint, RegressionMode } from '../model/measurements';
+import { quote } from '../model/wording';
 import { caseName } from './case-text';
-import { type Format, invalidFile, quote } from './format';
+import { type Format } from './format';
+import { invalidFile } from './refusal';
 import { asList, asNumber, asObject, asText, type JsonObject, readJson } from './syntax/json';
 import { deviceOf, parseFingerprint } from './xts/device';
 

@@ -1,5 +1,6 @@
-import { type Format, invalidFile } from './format';
+import { type Format } from './format';
 import { LineCounts } from './line-counts';
+import { invalidFile } from './refusal';
 import { readXml } from './syntax/xml';
 
 const ABSOLUTE = /^([a-z]:)?[/\\]/i;

@@ -1,9 +1,10 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { CaseResult, Result } from '../model/cases';
 import { InvalidUpload } from '../model/errors';
+import { quote } from '../model/wording';
 import { CaseList } from './case-list';
 import { addReason, caseName } from './case-text';
-import { type Format, quote } from './format';
+import { type Format } from './format';
 import { asList, asNumber, asObject, asText, type JsonObject, readJson } from './syntax/json';
 import { fromEpochMs } from './syntax/time';
 

@@ -1,8 +1,9 @@
 // A .qpa log is not XML: each case is a document of its own between marker lines, and a crash leaves it unclosed.
 import { type CaseResult, isFailing, type Result } from '../model/cases';
 import { LIMITS } from '../model/limits';
+import { quote } from '../model/wording';
 import { CaseList } from './case-list';
-import { type Format, quote } from './format';
+import { type Format } from './format';
 import { isPlainText, readLines } from './syntax/lines';
 
 export const deqp: Format = {

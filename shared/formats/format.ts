@@ -1,4 +1,3 @@
-import { InvalidUpload } from '../model/errors';
 import type { ReportSink } from '../model/report';
 import type { SharedRun } from './shared-run';
 import type { Clock } from './syntax/time';
@@ -36,26 +35,4 @@ export interface Format {
   isCoverage?: boolean;
   recognizes(head: Head): boolean;
   read(file: TextFile, context: ReadContext): Promise<void>;
-}
-
-/** `cause` is a sentence. */
-export function invalidFile(name: string, cause: string, line?: number): InvalidUpload {
-  return new InvalidUpload(`${name}${line === undefined ? '' : `, line ${line}`}: ${cause}`);
-}
-
-/** Adds the place to a refusal that does not know it, such as the sink's. Other faults stay as they are. */
-export function located(error: unknown, name: string, line?: number): unknown {
-  return error instanceof InvalidUpload ? invalidFile(name, error.message, line) : error;
-}
-
-const QUOTED_CHARACTERS = 80;
-
-/** Users' text, short enough for a message. */
-export function quote(text: string): string {
-  return JSON.stringify(text.length > QUOTED_CHARACTERS ? `${text.slice(0, QUOTED_CHARACTERS)}…` : text);
-}
-
-/** Like `quote`, but keeps the end, where the file's own name is. */
-export function quotePath(path: string): string {
-  return JSON.stringify(path.length > QUOTED_CHARACTERS ? `…${path.slice(-QUOTED_CHARACTERS)}` : path);
 }

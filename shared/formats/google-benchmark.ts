@@ -1,6 +1,8 @@
 import { InvalidUpload } from '../model/errors';
 import type { ProfilingPoint, RegressionMode } from '../model/measurements';
-import { type Format, invalidFile, quote } from './format';
+import { quote } from '../model/wording';
+import { type Format } from './format';
+import { invalidFile } from './refusal';
 import { asObject, asText, type JsonObject, readJson } from './syntax/json';
 
 export const googleBenchmark: Format = {

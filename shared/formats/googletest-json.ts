@@ -1,7 +1,8 @@
 import type { CaseResult } from '../model/cases';
 import { InvalidUpload } from '../model/errors';
+import { quote } from '../model/wording';
 import { addReason, caseName } from './case-text';
-import { type Format, quote, type ReadContext } from './format';
+import { type Format, type ReadContext } from './format';
 import { isNearEpoch, neverStarted } from './googletest-time';
 import { type FileSource, sourceOf } from './siblings';
 import { asList, asObject, asText, type JsonObject, readJson } from './syntax/json';

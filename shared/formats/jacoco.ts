@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import { InvalidUpload } from '../model/errors';
-import { type Format, invalidFile, quote } from './format';
+import { quote } from '../model/wording';
+import { type Format } from './format';
 import { LineCounts } from './line-counts';
-import { readXml } from './syntax/xml';
+import { invalidFile } from './refusal';
 import { fromEpochMs } from './syntax/time';
+import { readXml } from './syntax/xml';
 
 export const jacoco: Format = {
   name: 'JaCoCo XML',

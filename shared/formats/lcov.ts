@@ -1,6 +1,7 @@
 import { InvalidUpload } from '../model/errors';
-import { type Format, invalidFile, located } from './format';
+import { type Format } from './format';
 import { LineCounts } from './line-counts';
+import { invalidFile, located } from './refusal';
 import { linesOf } from './syntax/lines';
 
 const MAX_LINE_CHARACTERS = 2 ** 20;

@@ -1,7 +1,7 @@
 import { InvalidUpload } from '../model/errors';
 import type { CoverageRecord } from '../model/measurements';
 import type { RunSink } from '../model/report';
-import { quote } from './format';
+import { quote } from '../model/wording';
 
 const MAX_LINE_NUMBER = 5_000_000;
 /** The sink adds up the records of a file, so a long one is handed over in parts. */

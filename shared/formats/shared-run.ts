@@ -3,8 +3,7 @@ import type { ProfilingPoint } from '../model/measurements';
 import { commonFolder } from '../model/paths';
 import type { ReportSink, RunSink } from '../model/report';
 import type { Device } from '../model/run';
-import { counted } from '../model/wording';
-import { quote, quotePath } from './format';
+import { counted, quote, quotePath } from '../model/wording';
 
 /** The one run of an upload's files that name no module: all but those of the xTS suites. */
 export class SharedRun {

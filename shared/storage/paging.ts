@@ -1,10 +1,6 @@
 import type { Page, PageQuery } from '../model/api/endpoint';
 import { Problem } from '../model/errors';
 import { LIMITS } from '../model/limits';
-import { nameOf, type Entities, type Entity, type Key, type KeyQuery } from '../platform/entities';
-import { keyName } from './keys';
-
-const SCAN_BATCH = 500;
 
 export function cursorOf(position: string): string {
   return Buffer.from(position).toString('base64url');
@@ -48,46 +44,13 @@ export function toPage<Row, Item>(
     : { items };
 }
 
-/** A page of roots, or of the ancestor's own children, in key order. */
-export async function pageByKey<Document, Item>(
-  entities: Entities,
-  query: Omit<KeyQuery, 'limit'>,
-  { limit, cursor }: PageQuery,
-  itemOf: (entity: Entity<Document>) => Item,
-): Promise<Page<Item>> {
-  const name = positionOf(cursor);
-  const after = name ? [...(query.ancestor ?? []), query.kind, keyName(name)] : query.after;
-  const rows = await entities.query<Document>({ ...query, after, limit: limit + 1 });
-  return toPage(rows, limit, itemOf, ({ key }) => nameOf(key));
-}
-
-/** Every match, fetched a batch at a time. */
-export async function* scan<Document>(
-  entities: Entities,
-  query: Omit<KeyQuery, 'limit'>,
-  batchSize = SCAN_BATCH,
-): AsyncGenerator<Entity<Document>> {
-  for (let { after } = query; ;) {
-    const batch = await entities.query<Document>({ ...query, after, limit: batchSize });
-    yield* batch;
-    if (batch.length < batchSize) return;
-    after = batch.at(-1)!.key;
-  }
-}
-
-/** The key of every match, fetched a batch at a time. */
-export async function* scanKeys(entities: Entities, query: Omit<KeyQuery, 'limit'>): AsyncGenerator<Key> {
-  for (let { after } = query; ;) {
-    const batch = await entities.queryKeys({ ...query, after, limit: SCAN_BATCH });
-    yield* batch;
-    if (batch.length < SCAN_BATCH) return;
-    after = batch.at(-1);
-  }
-}
-
-/** The documents of every match, for sets that are small by nature. */
-export async function allDocuments<Document>(entities: Entities, query: Omit<KeyQuery, 'limit'>): Promise<Document[]> {
-  const documents: Document[] = [];
-  for await (const { document } of scan<Document>(entities, query)) documents.push(document!);
-  return documents;
+/** A page of a list that is in memory whole. */
+export function pageOfList<Item>(items: readonly Item[], { limit, cursor }: PageQuery): Page<Item> {
+  const indexes = [...items.keys()].slice(offsetOf(cursor));
+  return toPage(
+    indexes,
+    limit,
+    (at) => items[at]!,
+    (at) => String(at + 1),
+  );
 }

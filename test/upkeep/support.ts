@@ -1,5 +1,5 @@
 import { createIngest } from '../../shared/features/uploads/ingest';
-import { scan } from '../../shared/storage/paging';
+import { Kind } from '../../shared/storage/kind';
 import { modulePath } from '../../testing/client';
 import { startCloud } from '../../testing/stand-ins';
 import { collect } from '../platform/platforms';
@@ -61,7 +61,7 @@ export const labs = [
 export const result = (build, cases, names = ['M']) =>
   tradefedXml({ build: String(build), modules: names.map((name) => ({ name, cases })) });
 
-export const entitiesOf = ({ entities }, kind) => collect(scan(entities, { kind }));
+export const entitiesOf = ({ entities }, kind) => collect(new Kind(kind, () => []).scan(entities));
 
 export const filesOf = async ({ objects }) => (await collect(objects.list(''))).map(({ name }) => name).sort();
 

@@ -6,7 +6,7 @@ import express from 'express';
 import { openGooglePorts } from '../../shared/platform/google/ports';
 import { receivePushes } from '../../shared/platform/google/push';
 import type { Subscriber } from '../../shared/platform/topic';
-import '../../test/support/environment';
+import '../environment';
 import { startDatastore } from './datastore';
 import { serveHttp } from './http-server';
 import { startPubSub } from './pubsub';

@@ -1,7 +1,7 @@
-import { quote } from '../../formats/format';
 import type { CaseResult } from '../../model/cases';
 import { InvalidUpload } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
+import { quote } from '../../model/wording';
 
 const CUT_MARK = '\n[cut at 64 KiB; the raw upload has all of it]';
 

@@ -1,9 +1,9 @@
-import { quote } from '../../formats/format';
 import { InvalidUpload } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import type { PlanHeader } from '../../model/report';
 import { buildKey, buildNameOf, type Device } from '../../model/run';
 import type { Upload } from '../../model/upload';
+import { quote } from '../../model/wording';
 import type { Entity } from '../../platform/entities';
 import type { BlockWriter } from '../../storage/blocks';
 import { digestOf, invertedTime } from '../../storage/keys';

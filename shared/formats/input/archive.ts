@@ -1,6 +1,6 @@
 // What zip and tar have in common.
 import { posix } from 'node:path';
-import { invalidFile } from '../format';
+import { invalidFile } from '../refusal';
 import type { Bytes } from './bytes';
 
 const MAX_MEMBERS = 200_000;

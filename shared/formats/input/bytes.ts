@@ -1,5 +1,5 @@
 import { LIMITS } from '../../model/limits';
-import { invalidFile } from '../format';
+import { invalidFile } from '../refusal';
 
 export type Bytes = AsyncIterable<Buffer>;
 

@@ -1,7 +1,7 @@
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { messageOf } from '../../model/errors';
-import { invalidFile } from '../format';
+import { invalidFile } from '../refusal';
 import type { Bytes, Meter } from './bytes';
 
 /** Real results shrink about 40 to 1. */

@@ -4,7 +4,8 @@ import { pipeline, Readable } from 'node:stream';
 import { crc32, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { extract, type Header } from 'tar-stream';
 import { messageOf } from '../../model/errors';
-import { invalidFile, quote } from '../format';
+import { quote } from '../../model/wording';
+import { invalidFile } from '../refusal';
 import { type ArchiveMember, Listing, pathInside } from './archive';
 import { type Bytes, HEAD_BYTES, inBlocks, type UnpackedBudget } from './bytes';
 

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
-import { invalidFile, quote } from '../format';
+import { quote } from '../../model/wording';
+import { invalidFile } from '../refusal';
 import type { Bytes } from './bytes';
 
 /** A string cut from a piece keeps the whole piece alive, so pieces stay small whatever the source yields. */

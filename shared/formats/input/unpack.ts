@@ -1,12 +1,12 @@
 // The one way into an uploaded file or a member of an archive, whatever it is packed in.
 import type { UploadSource } from '../../model/report';
-import { invalidFile } from '../format';
+import { invalidFile } from '../refusal';
 import { isPlainText } from '../syntax/lines';
 import type { ArchiveMember } from './archive';
 import { type Bytes, HEAD_BYTES, Meter, peek, sliceOf, type UnpackedBudget } from './bytes';
 import { gunzip, isGzip } from './gzip';
-import { decodeHead } from './text';
 import { isTar, listTar } from './tar';
+import { decodeHead } from './text';
 import { isXz, unxz } from './xz';
 import { holdInMemory, isZip, listZip } from './zip';
 

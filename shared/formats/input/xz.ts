@@ -1,5 +1,5 @@
 import xz from 'xz-decompress';
-import { invalidFile } from '../format';
+import { invalidFile } from '../refusal';
 import type { Bytes, Meter, UnpackedBudget } from './bytes';
 
 /** The decoder's codes for a dictionary past its limit, and for a check or filter that it lacks. */

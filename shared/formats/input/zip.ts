@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import yauzl from 'yauzl';
 import { InvalidUpload, messageOf } from '../../model/errors';
 import type { UploadSource } from '../../model/report';
-import { invalidFile } from '../format';
+import { invalidFile } from '../refusal';
 import { type ArchiveMember, Listing } from './archive';
 import type { Bytes, UnpackedBudget } from './bytes';
 import { textOf } from './text';

@@ -1,6 +1,7 @@
 // The signs, in each producer's words, that cases are missing from a file. Such a run must not look green.
 import { isFailing, type CaseResult } from '../../model/cases';
-import { quote, type ReadContext } from '../format';
+import { quote } from '../../model/wording';
+import { type ReadContext } from '../format';
 import type { SharedRun } from '../shared-run';
 import type { Attributes } from '../syntax/xml';
 

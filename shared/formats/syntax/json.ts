@@ -1,6 +1,7 @@
 import { InvalidUpload, messageOf } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { located, type TextFile } from '../format';
+import { type TextFile } from '../format';
+import { located } from '../refusal';
 
 const MAX_PART_MIB = 32;
 const MAX_KEPT_LINES = 2 ** 26;

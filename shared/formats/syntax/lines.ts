@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { located, type TextFile } from '../format';
+import { type TextFile } from '../format';
+import { located } from '../refusal';
 
 /** The rest of a longer line is dropped as it is read, so a log without line ends costs no memory. */
 export const MAX_LINE_CHARACTERS = 2 ** 22;

@@ -1,6 +1,6 @@
 import { tzOffset } from '@date-fns/tz';
 import type { ReportSink } from '../../model/report';
-import { quote } from '../format';
+import { quote } from '../../model/wording';
 
 const TIMESTAMP =
   /^\s*(\d{4})[-/](\d\d)[-/](\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:[.,](\d+))? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?(?:\[.*\])?\s*$/i;

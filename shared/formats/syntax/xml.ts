@@ -1,8 +1,10 @@
 import { SaxesParser } from 'saxes';
 import { InvalidUpload } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { located, quote, type TextFile } from '../format';
+import { quote } from '../../model/wording';
+import { type TextFile } from '../format';
 import { escapeByte } from '../input/text';
+import { located } from '../refusal';
 import { DocumentFinder } from './xml-documents';
 
 /** Far more than is kept of any text. The rest is dropped as it is read, so a huge log costs no memory. */

@@ -11,7 +11,8 @@ import {
 } from 'js-yaml';
 import { messageOf } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
-import { invalidFile, located, type TextFile } from '../format';
+import { type TextFile } from '../format';
+import { invalidFile, located } from '../refusal';
 import { asObject, type JsonObject } from './json';
 import { linesOf, MAX_LINE_CHARACTERS } from './lines';
 

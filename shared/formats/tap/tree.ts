@@ -2,8 +2,8 @@
 import { type CaseResult, isFailing } from '../../model/cases';
 import { InvalidUpload } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
+import { quote } from '../../model/wording';
 import type { CaseList } from '../case-list';
-import { quote } from '../format';
 
 /** Results wait in memory while a parent's name is not yet known. */
 const MAX_WAITING = { results: 1_000_000, characters: 64 * 2 ** 20 };

@@ -3,8 +3,8 @@ import type { CaseResult } from '../../model/cases';
 import { InvalidUpload } from '../../model/errors';
 import type { PlanHeader, ReportSink, RunHeader, RunSink } from '../../model/report';
 import type { Device, RunType } from '../../model/run';
+import { quote } from '../../model/wording';
 import { Occurrences } from '../case-text';
-import { quote } from '../format';
 import { coverageOf, halCoverageOf, profilingPointOf } from './measurements';
 import type { Message } from './message';
 

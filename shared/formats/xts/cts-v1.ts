@@ -2,8 +2,9 @@
 import type { CaseResult, Result } from '../../model/cases';
 import { InvalidUpload } from '../../model/errors';
 import type { PlanHeader, RunSink } from '../../model/report';
+import { quote } from '../../model/wording';
 import { addReason, caseName } from '../case-text';
-import { type Format, quote, type ReadContext } from '../format';
+import { type Format, type ReadContext } from '../format';
 import { type Attributes, readXml, type XmlHandler } from '../syntax/xml';
 import { deviceOf, parseFingerprint } from './device';
 import { parseDisplayTime } from './display-time';

@@ -2,8 +2,9 @@
 import type { CaseResult, Result } from '../../model/cases';
 import { InvalidUpload } from '../../model/errors';
 import type { ReportSink, RunSink } from '../../model/report';
+import { quote } from '../../model/wording';
 import { addReason, caseName } from '../case-text';
-import { type Format, quote } from '../format';
+import { type Format } from '../format';
 import { type Attributes, readXml, type Shortcut, type XmlHandler } from '../syntax/xml';
 import { Invocation, type ResultHead } from './invocation';
 import { type Metric, parseEmbeddedMetrics, pointOf, ScoredMetrics } from './metrics';

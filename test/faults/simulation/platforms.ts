@@ -10,7 +10,7 @@ import { FileObjects } from '../../../shared/platform/embedded/objects';
 import { SqliteTopic } from '../../../shared/platform/embedded/topic';
 import { DatastoreEntities } from '../../../shared/platform/google/entities';
 import { Database as Datastore } from '../../../testing/stand-ins/datastore/database';
-import '../../support/environment';
+import '../../../testing/environment';
 import { below, happens, MINUTE, SECOND, sleep } from './world';
 
 const SCRATCH = existsSync('/dev/shm') ? '/dev/shm' : tmpdir();

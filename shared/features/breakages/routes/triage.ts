@@ -1,7 +1,7 @@
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/breakages';
 import { variantOf } from '../../../model/run';
-import { pageOfList } from '../../../storage/page-of-list';
+import { pageOfList } from '../../../storage/paging';
 import type { FlakyCase } from '../rules/module-state';
 import { clustersOfModule, flakiestOfModule, mergeClusters } from '../rules/module-summary';
 import { requireState } from '../store/module-state';

@@ -1,7 +1,7 @@
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/tests';
 import { isoTimeOf } from '../../../model/upload';
-import { pageOfList } from '../../../storage/page-of-list';
+import { pageOfList } from '../../../storage/paging';
 import { lastStartOf, newestBuild, type VariantState } from '../rules/module-state';
 import { requireState } from '../store/module-state';
 

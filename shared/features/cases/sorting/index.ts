@@ -1,7 +1,7 @@
-import { quote } from '../../../formats/format';
 import type { CaseResult, FoldedCase } from '../../../model/cases';
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
+import { quote } from '../../../model/wording';
 import { foldResults } from '../rules/fold-cases';
 import { tellApart, withoutAggregated } from '../rules/tell-apart';
 import { Merge } from './merge';

@@ -1,6 +1,6 @@
-import { quote } from '../../../formats/format';
 import { InvalidUpload } from '../../../model/errors';
 import type { CoverageRecord, HalCoverage, PointHeader, ProfilingPoint } from '../../../model/measurements';
+import { quote } from '../../../model/wording';
 import type { BlockWriter } from '../../../storage/blocks';
 import { digestOf } from '../../../storage/keys';
 import { CoveredFiles } from './covered-files';

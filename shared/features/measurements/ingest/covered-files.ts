@@ -1,6 +1,6 @@
-import { quote } from '../../../formats/format';
 import { InvalidUpload } from '../../../model/errors';
 import type { CoverageRecord } from '../../../model/measurements';
+import { quote } from '../../../model/wording';
 import { cleanPath, mergeLines } from '../rules/coverage';
 import { resolvePaths } from '../rules/source-roots';
 import { append, type Holdings } from './holdings';

@@ -6,8 +6,7 @@ import type { FileSummary } from '../../../model/measurements';
 import { notifiedBuild } from '../../../model/notification';
 import { isoTimeOf } from '../../../model/upload';
 import type { EntityStore } from '../../../storage/entity-store';
-import { pageOfList } from '../../../storage/page-of-list';
-import { offsetOf, toPage } from '../../../storage/paging';
+import { offsetOf, pageOfList, toPage } from '../../../storage/paging';
 import { requireRun, requireTest, type RunRef } from '../../runs';
 import { setExclusions } from '../exclusions';
 import {

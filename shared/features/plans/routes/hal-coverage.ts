@@ -3,7 +3,7 @@ import * as api from '../../../model/api/coverage';
 import type { PageQuery } from '../../../model/api/endpoint';
 import type { HalCoverage } from '../../../model/measurements';
 import type { EntityStore } from '../../../storage/entity-store';
-import { pageOfList } from '../../../storage/page-of-list';
+import { pageOfList } from '../../../storage/paging';
 import { halTotals, mergeHalCoverage, readLists } from '../../measurements';
 import { requireRun, type StoredRun } from '../../runs';
 import { halApisOf, requirePlanRun, runsOfPlanRun } from '../read';

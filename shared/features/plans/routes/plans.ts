@@ -1,7 +1,7 @@
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/plans';
 import { hasWords, searchWords } from '../../../model/search';
-import { pageOfList } from '../../../storage/page-of-list';
+import { pageOfList } from '../../../storage/paging';
 import { listPlanRuns, listPlans } from '../list';
 import { requirePlanRun } from '../read';
 import { greenBuildsOf } from '../rules/green-builds';

@@ -1,9 +1,9 @@
-import { quote } from '../../../formats/format';
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { RunHeader } from '../../../model/report';
 import { GSI_SUFFIX, type Device, type RunType } from '../../../model/run';
 import { microsecondsOf, ModuleName, type Upload } from '../../../model/upload';
+import { quote } from '../../../model/wording';
 
 /** Links are kept on the run, which is one entity. */
 const MAX_LINKS_BYTES = 200_000;

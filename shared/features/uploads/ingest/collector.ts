@@ -1,9 +1,9 @@
-import { quote } from '../../../formats/format';
 import { type CaseResult, isFailing, type ResultCounts } from '../../../model/cases';
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/report';
 import type { CoverageTotals } from '../../../model/run';
+import { quote } from '../../../model/wording';
 import type { Entity } from '../../../platform/entities';
 import { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
