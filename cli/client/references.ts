@@ -31,7 +31,7 @@ export function withCompareOptions(command: Command): Command {
 
 /** The query for what the user named. An upload that is still queued is waited for. */
 export async function queryOf(connection: Connection, base: string, head: string, options: CompareOptions) {
-  const { module, branch, target, abi, baseBranch, baseTarget, timeout } = options;
+  const { module, branch, target, abi, suite, brand, keys, baseBranch, baseTarget, timeout } = options;
   const references = {
     base: baseReferenceOf(requireId(base)),
     head: head === '-' ? await uploadsOnInput() : referenceOf(requireId(head)),
@@ -40,7 +40,18 @@ export async function queryOf(connection: Connection, base: string, head: string
     const ids = /^upload:(.*)$/s.exec(reference)?.[1]!.split(',') ?? [];
     for (const id of ids) await waitForOutcome(connection, id, timeout);
   }
-  return { ...references, module, branch, target, abi, baseBranch, baseTarget } satisfies CompareQuery;
+  return {
+    ...references,
+    module,
+    branch,
+    target,
+    abi,
+    suite,
+    brand,
+    keys,
+    baseBranch,
+    baseTarget,
+  } satisfies CompareQuery;
 }
 
 function requireId(argument: string): string {

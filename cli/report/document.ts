@@ -1,6 +1,6 @@
 // A report as plain text or Markdown. Users' text is marked as such, so that it stays text in either.
 import { Option } from 'commander';
-import type { Variant } from '../../shared/model/run';
+import { shownParts, type Variant } from '../../shared/model/run';
 import { printable } from '../terminal';
 
 export type Format = 'text' | 'markdown' | 'json';
@@ -33,8 +33,8 @@ export function quoted(text: string): Phrase {
   return { quoted: text };
 }
 
-export function quotedVariant({ branch, target, abi }: Partial<Variant>): Phrase {
-  const parts = [branch, target, abi].filter(Boolean);
+export function quotedVariant(variant: Partial<Variant>): Phrase {
+  const parts = shownParts(variant);
   return parts.length === 0 ? '' : [' on ', quoted(parts.join(' '))];
 }
 

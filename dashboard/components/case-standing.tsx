@@ -1,5 +1,6 @@
 import type { Breakage } from '../../shared/model/api/breakages';
 import { literalPattern } from '../../shared/model/api/known-issues';
+import { marksOf } from '../../shared/model/run';
 import { formatBuild } from '../lib/format';
 import { pagePaths } from '../lib/paths';
 import { Badge } from './badges';
@@ -23,7 +24,7 @@ export function RegressionRange({ module, breakage }: { module: string; breakage
   const builds = { base: `build:${lastPassedBuild}`, head: `build:${firstFailedBuild}` };
   return (
     <a
-      href={pagePaths.compare({ ...builds, module, branch, target, abi })}
+      href={pagePaths.compare({ ...builds, module, branch, target, abi, ...marksOf(breakage) })}
       title="Compare the last build that passed with the first that failed"
     >
       {describeRange(breakage)}

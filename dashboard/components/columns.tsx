@@ -21,6 +21,9 @@ export function variantColumns<Row>(variantOf: (row: Row) => Partial<Variant>): 
     { header: 'Branch', hide: 'always', value: (row) => variantOf(row).branch },
     { header: 'Target', hide: 'always', value: (row) => variantOf(row).target },
     { header: 'ABI', hide: 'always', value: (row) => variantOf(row).abi },
+    { header: 'Suite', hide: 'always', value: (row) => variantOf(row).suite },
+    { header: 'Brand', hide: 'always', value: (row) => variantOf(row).brand },
+    { header: 'Keys', hide: 'always', value: (row) => variantOf(row).keys },
   ];
 }
 

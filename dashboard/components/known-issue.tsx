@@ -21,6 +21,9 @@ export const PATTERN_LABELS: [keyof IssuePatterns, string][] = [
   ['branch', 'Branch'],
   ['target', 'Target'],
   ['abi', 'ABI'],
+  ['suite', 'Suite'],
+  ['brand', 'Brand'],
+  ['keys', 'Keys'],
 ];
 
 export function IssueLine({ issue }: { issue: IssueNote }) {

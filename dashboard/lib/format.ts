@@ -1,5 +1,5 @@
 import { counted } from '../../shared/model/wording';
-import type { Variant } from '../../shared/model/run';
+import { shownParts, type Variant } from '../../shared/model/run';
 
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
@@ -46,8 +46,8 @@ export function formatAge(iso: string, now = Date.now()): string {
   return age < DAY ? `${Math.floor(age / HOUR)} h ago` : `${counted(Math.floor(age / DAY), 'day')} ago`;
 }
 
-export function formatVariant({ branch, target, abi }: Partial<Variant>): string {
-  return [branch, target, abi].filter(Boolean).join(' · ') || 'No device named';
+export function formatVariant(variant: Partial<Variant>): string {
+  return shownParts(variant).join(' · ') || 'No device named';
 }
 
 export function formatBuild(build: string | undefined): string {

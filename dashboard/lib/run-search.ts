@@ -33,6 +33,9 @@ export const RUN_KEYS = new Map<string, SearchKey>([
   ['branch', { field: 'branch' }],
   ['target', { field: 'target' }],
   ['abi', { field: 'abi' }],
+  ['suite', { field: 'suite' }],
+  ['brand', { field: 'brand' }],
+  ['keys', { field: 'keys' }],
   ['product', { field: 'product' }],
   ['build', { field: 'build' }],
   ['testbuild', { field: 'testBuild' }],
@@ -115,7 +118,7 @@ export function completeRunSearch(text: string, values: KnownValues, keys = RUN_
     .map((value) => ({ label: value, text: `${before}${last.name}:${quote(value)} ` }));
 }
 
-const VARIANT_FIELDS: (keyof Filter | undefined)[] = ['branch', 'target', 'abi', 'product'];
+const VARIANT_FIELDS: (keyof Filter | undefined)[] = ['branch', 'target', 'abi', 'suite', 'brand', 'keys', 'product'];
 
 export function namesVariant(filter: Filter): boolean {
   return VARIANT_FIELDS.some((field) => filter[field!] !== undefined);

@@ -19,12 +19,16 @@ import { rootElementOf } from './syntax/xml';
 import { unreadFormatOf } from './unread';
 
 const EXTENSIONS = /(\.(xml|json|info|lcov|dat|txt|zip|gz|tar|tgz|xz|txz|ya?ml|qpa|k?tap|log))+$/i;
+/** A device's properties take some 100 kB. */
+const MAX_NEIGHBOUR_CHARACTERS = 2_000_000;
 
 interface Placed extends Packed {
   place: string;
   /** Set for what came out of an archive. */
   member?: ArchiveMember;
   isLog?: boolean;
+  /** All the members of its archive. */
+  neighbours?: readonly ArchiveMember[];
 }
 
 /** What a file gave: results, a sentence on why its results cannot be read, or neither. */
@@ -91,7 +95,7 @@ class Walk {
       if (role === 'xts-test' || layout.isTwin(path)) continue;
       const name = archive.member ? `${archive.name}/${path}` : path;
       const place = posix.join(archive.place, path.slice(top.length));
-      const file = { name, place, member, level, open, isLog: role !== 'other' };
+      const file = { name, place, member, level, open, isLog: role !== 'other', neighbours: members };
       const outcome = await (role === 'xts-log' ? this.checkLog(file) : this.readMember(file));
       if (outcome === 'results') layout.noteRead(path);
       else if (outcome) unread.push({ name, path, cause: outcome.unread });
@@ -133,7 +137,8 @@ class Walk {
     if (file.member && this.isCopy(file.member, format)) return outcome;
     this.filesRead.push(file);
     const pieces = this.drained(decodeText(headBytes, bytes, file.name));
-    const read = () => format.read({ name: file.name, place: file.place, pieces }, this.context);
+    const readNeighbour = (path: string) => neighbourOf(file, path);
+    const read = () => format.read({ name: file.name, place: file.place, pieces, readNeighbour }, this.context);
     if (!format.isCoverage) await read();
     else {
       await this.context.shared.addCoverageFile(read).catch((error: unknown) => {
@@ -172,6 +177,15 @@ class Walk {
       await this.context.sink.drain();
     }
   }
+}
+
+async function neighbourOf({ member, neighbours }: Placed, relativePath: string): Promise<string | undefined> {
+  const wanted = member && posix.join(posix.dirname(member.path), relativePath);
+  const neighbour = neighbours?.find(({ path }) => posix.normalize(path) === wanted);
+  if (!neighbour) return undefined;
+  let text = '';
+  for await (const chunk of neighbour.open()) if ((text += chunk.toString()).length > MAX_NEIGHBOUR_CHARACTERS) break;
+  return text;
 }
 
 /** JSON after a log line, or XML after more log than a head holds. */

@@ -16,6 +16,8 @@ export interface TextFile {
   place: string;
   /** Can be read once. The sink is drained between pieces. */
   pieces: AsyncIterable<string>;
+  /** The text of a small file of the same archive, by its path from this file's folder. */
+  readNeighbour?(path: string): Promise<string | undefined>;
 }
 
 export interface ReadContext {

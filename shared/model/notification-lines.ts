@@ -1,7 +1,7 @@
 // The words of a notification, for mail, chat and the dashboard alike.
 import type { BrokenCase, LevelChange, Notification, NotificationOf } from './notification';
 import { pagePaths, withQuery } from './pages';
-import { variantKey, type Variant } from './run';
+import { shownParts, variantKey, type Variant } from './run';
 import { counted } from './wording';
 
 /** One thing that happened. `name`, `detail` and `reason` hold users' text. */
@@ -119,7 +119,7 @@ function quietLine(
 }
 
 export function variantName(variant?: Variant): string {
-  return [variant?.branch, variant?.target, variant?.abi].filter(Boolean).join(' / ');
+  return shownParts(variant ?? {}).join(' / ');
 }
 
 function joined(...facts: (string | false | null | undefined)[]): string {

@@ -1,7 +1,7 @@
 // What a reader makes of an upload. Times are microseconds since the epoch; what the file does not say is left out.
 import type { CaseResult } from './cases';
 import type { CoverageRecord, HalCoverage, ProfilingPoint } from './measurements';
-import type { Device, Run, RunType } from './run';
+import type { Device, Provenance, Run, RunType } from './run';
 
 /** The upload's parameters are applied later, over these. */
 export interface RunHeader extends Partial<
@@ -20,13 +20,24 @@ export interface RunHeader extends Partial<
 }
 
 /** One invocation of a suite. */
-export interface PlanHeader extends Pick<
-  RunHeader,
-  'startedAt' | 'endedAt' | 'systemBuild' | 'testBuild' | 'host' | 'links' | 'filtered' | 'retryOf' | 'devices' | 'type'
-> {
+export interface PlanHeader
+  extends
+    Provenance,
+    Pick<
+      RunHeader,
+      | 'startedAt'
+      | 'endedAt'
+      | 'systemBuild'
+      | 'testBuild'
+      | 'host'
+      | 'links'
+      | 'filtered'
+      | 'retryOf'
+      | 'devices'
+      | 'type'
+    > {
   name: string;
   suite?: string;
-  suiteVersion?: string;
   /** Set when the plan was split over several invocations, each of which writes a file. The index starts at 0. */
   shard?: { index: number; count: number };
   /** The file's own claim, which also counts modules that never started. */

@@ -1,20 +1,78 @@
 import { z } from 'zod';
+import { groupBy } from './lists';
 
 export const RunType = z.enum(['presubmit', 'postsubmit', 'local']);
 export type RunType = z.infer<typeof RunType>;
 
-/** Results of different variants never merge. A part that is not known is empty. */
-export const Variant = z.object({ branch: z.string(), target: z.string(), abi: z.string() });
+/** The parts of a variant that only some uploads have. One that is not known is absent. */
+export const VariantMarks = z.object({
+  suite: z.string().optional().describe('Such as CTS or GTS'),
+  brand: z.string().optional().describe('From the fingerprint'),
+  keys: z.string().optional().describe('The tags of the fingerprint, such as release-keys'),
+});
+export type VariantMarks = z.infer<typeof VariantMarks>;
+export const MARKS = VariantMarks.keyof().options;
+
+const VariantParts = z.object({ branch: z.string(), target: z.string(), abi: z.string(), ...VariantMarks.shape });
+export const VARIANT_PARTS = VariantParts.keyof().options;
+
+/** Results of different variants never merge. A branch, target or ABI that is not known is empty. */
+export const Variant = VariantParts.extend({
+  qualifier: z.string().optional().describe('Those of its suite, brand and keys that tell it from other variants'),
+});
 export type Variant = z.infer<typeof Variant>;
+
+export const VariantFilter = VariantParts.partial();
+export type VariantFilter = z.infer<typeof VariantFilter>;
 
 /** Ends the target of a run on a generic system image. */
 export const GSI_SUFFIX = '+gsi';
 
-export function variantKey({ branch, target, abi }: Variant): string {
+export function marksOf({ suite, brand, keys }: VariantMarks): VariantMarks {
+  return { ...(suite && { suite }), ...(brand && { brand }), ...(keys && { keys }) };
+}
+
+export function hasMarks(variant: VariantMarks): boolean {
+  return MARKS.some((mark) => variant[mark]);
+}
+
+/** Branch, target and ABI as JSON, and then suite, brand and keys if it has any of them. */
+export function variantKey(variant: Variant): string {
+  return hasMarks(variant) ? JSON.stringify(VARIANT_PARTS.map((part) => variant[part] ?? '')) : shortKey(variant);
+}
+
+/** Equal for variants that differ only in suite, brand or keys. */
+export function shortKey({ branch, target, abi }: Variant): string {
   return JSON.stringify([branch, target, abi]);
 }
 
-export const Device = Variant.extend({
+/** Those that a key in an address stands for. One of three parts that is no variant's own stands for all that have them. */
+export function namedByKey<Each extends Variant>(variants: readonly Each[], key: string): Each[] {
+  const exact = variants.filter((variant) => variantKey(variant) === key);
+  return exact.length > 0 ? exact : variants.filter((variant) => shortKey(variant) === key);
+}
+
+/** Gives a variant, or whatever has one, the `qualifier` that tells it from the others of `all`. */
+export function qualifierAmong(all: readonly Variant[]): <Each extends Variant>(variant: Each) => Each {
+  const alike = groupBy([...new Map(all.map((each) => [variantKey(each), each])).values()], shortKey);
+  return (variant) => {
+    const others = alike.get(shortKey(variant)) ?? [];
+    const telling = MARKS.filter((mark) => variant[mark] && others.some((other) => other[mark] !== variant[mark]));
+    const qualifier = telling.map((mark) => variant[mark]).join(' ') || undefined;
+    return qualifier === variant.qualifier ? variant : { ...variant, qualifier };
+  };
+}
+
+export function qualified<Each extends Variant>(variants: readonly Each[]): Each[] {
+  return variants.map(qualifierAmong(variants));
+}
+
+/** What pages and messages call a variant. */
+export function shownParts({ branch, target, abi, qualifier }: Partial<Variant>): string[] {
+  return [branch, target, abi, qualifier].filter((part): part is string => Boolean(part));
+}
+
+export const Device = VariantParts.omit({ suite: true }).extend({
   product: z.string(),
   build: z.string(),
   serial: z.string().optional(),
@@ -22,11 +80,29 @@ export const Device = Variant.extend({
 });
 export type Device = z.infer<typeof Device>;
 
+/** What a run or a plan run says of the build and the suite, where its upload does. */
+export const Provenance = z.object({
+  fingerprint: z.string().optional().describe("Of the device's build, also under a generic system image"),
+  vendorFingerprint: z.string().optional(),
+  systemFingerprint: z.string().optional().describe('Of the generic system image'),
+  securityPatch: z.string().optional().describe('The security patch level, such as 2026-03-05'),
+  baseOs: z.string().optional().describe('The fingerprint of the build that a maintenance release is based on'),
+  suiteVersion: z.string().optional(),
+  builtAt: z.iso.datetime().optional().describe("The device build's own date"),
+  resultsFolder: z.string().optional().describe("The name of the invocation's folder on its host"),
+});
+export type Provenance = z.infer<typeof Provenance>;
+const PROVENANCE_FIELDS = Provenance.keyof().options;
+
+export function provenanceOf(source: Provenance): Provenance {
+  return Object.fromEntries(PROVENANCE_FIELDS.flatMap((field) => (source[field] ? [[field, source[field]]] : [])));
+}
+
 export const CoverageTotals = z.object({ files: z.int(), lines: z.int(), covered: z.int() });
 export type CoverageTotals = z.infer<typeof CoverageTotals>;
 
 /** One module on one variant, as one upload reported it. Times are microseconds since the epoch. */
-export interface Run extends Variant {
+export interface Run extends Variant, Provenance {
   module: string;
   /** Sorts newest first. */
   id: string;
@@ -86,11 +162,12 @@ export function buildNameOf({ build, testBuild }: Pick<Run, 'build' | 'testBuild
 }
 
 /** The variant alone, without the other fields of whatever has it. */
-export function variantOf({ branch, target, abi }: Variant): Variant {
-  return { branch, target, abi };
+export function variantOf(variant: Variant): Variant {
+  const { branch, target, abi, qualifier } = variant;
+  return { branch, target, abi, ...marksOf(variant), ...(qualifier && { qualifier }) };
 }
 
 /** A part that the filter leaves out matches anything. */
-export function matchesVariant(filter: Partial<Variant>, variant: Variant): boolean {
-  return Variant.keyof().options.every((part) => (filter[part] ?? variant[part]) === variant[part]);
+export function matchesVariant(filter: VariantFilter, variant: Variant): boolean {
+  return VARIANT_PARTS.every((part) => filter[part] === undefined || filter[part] === (variant[part] ?? ''));
 }

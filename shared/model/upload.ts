@@ -51,6 +51,7 @@ export const UploadParameters = z
     target: Label.describe('the build target, such as aosp_arm64-userdebug'),
     abi: Label.describe('the ABI, such as arm64-v8a'),
     build: Label.describe("the device's build ID"),
+    buildDate: IsoTime.describe('when the device build was made, which orders builds whose IDs have no order'),
     testBuild: Label.describe("the test suite's build ID"),
     host: Label.describe('the host that ran the tests'),
     type: RunType.describe('presubmit, postsubmit or local'),

@@ -12,6 +12,9 @@ const FILTERS = [
   ['branch', 'Branch'],
   ['target', 'Target'],
   ['abi', 'ABI'],
+  ['suite', 'Suite'],
+  ['brand', 'Brand'],
+  ['keys', 'Keys'],
   ['baseBranch', "Base's branch"],
   ['baseTarget', "Base's target"],
 ] as const;

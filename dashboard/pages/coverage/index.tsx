@@ -2,7 +2,7 @@ import { FileCode } from 'lucide-react';
 import { listCoverageTrends, type CoverageTrend } from '../../../shared/model/api/coverage';
 import { getRun, listRuns } from '../../../shared/model/api/runs';
 import { LIMITS } from '../../../shared/model/limits';
-import { variantKey } from '../../../shared/model/run';
+import { namedByKey } from '../../../shared/model/run';
 import { DEFAULT_BUILDS, useDateRange } from '../../charts/range';
 import { ModuleFrame } from '../../components/module-frame';
 import { Card } from '../../components/page';
@@ -33,7 +33,7 @@ function ChosenRun({ module, trends }: { module: string; trends: CoverageTrend[]
   const [named] = useParam('run');
   const [variant] = useParam('variant');
   const [file] = useParam('file');
-  const trend = trends.find((each) => variantKey(each) === variant) ?? trends.reduce(newerTrend, undefined);
+  const trend = namedByKey(trends, variant)[0] ?? trends.reduce(newerTrend, undefined);
   const known = named || trend?.builds.at(-1)?.runId;
   const runs = useApi(listRuns, { params: { module } }, { enabled: !known });
   const id = known ?? runs.data?.items.find((run) => run.coverage ?? run.apiCoverage)?.id;

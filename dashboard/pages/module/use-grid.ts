@@ -3,7 +3,7 @@ import { urlOf, type RequestOf } from '../../../shared/model/api/endpoint';
 import { getFilterValues, getGrid, GRID_CELLS, type Grid, type GridRow } from '../../../shared/model/api/history';
 import { listVariants, type VariantSummary } from '../../../shared/model/api/tests';
 import { LIMITS } from '../../../shared/model/limits';
-import { variantKey } from '../../../shared/model/run';
+import { namedByKey, variantKey } from '../../../shared/model/run';
 import { call, useAll, useApi, WALL_REFRESH_MS } from '../../lib/api';
 import { useSettled } from '../../lib/clock';
 import type { CsvValue } from '../../lib/csv';
@@ -37,7 +37,7 @@ export function useGrid(module: string) {
   const variant = namesVariant(filter) ? undefined : isFreeChoice ? worstVariant(standings) : chosen;
   // Only postsubmit runs move a module's state, so they are the default wherever there are some.
   const canChooseType =
-    !filter.type && !filter.build && standings.some((each) => !variant || variantKey(each) === variant);
+    !filter.type && !filter.build && (variant ? namedByKey(standings, variant) : standings).length > 0;
   const type = canChooseType && runs !== 'all' ? 'postsubmit' : filter.type;
   const request: GridRequest = {
     params,

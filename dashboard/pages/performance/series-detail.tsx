@@ -1,6 +1,7 @@
 import { ArrowLeft } from 'lucide-react';
 import type { SeriesBuild } from '../../../shared/model/api/performance';
 import type { ChangePoint, RegressionMode } from '../../../shared/model/measurements';
+import { marksOf } from '../../../shared/model/run';
 import { formatAmount } from '../../charts/amounts';
 import { Legend } from '../../charts/marks';
 import { RangeChoice } from '../../charts/range';
@@ -105,7 +106,7 @@ function ChangeTable({ module, series }: { module: string; series: SeriesWithBui
     const text = `${formatBuild(previousBuild)} → ${formatBuild(build)}`;
     if (!previousBuild || !build) return text;
     const builds = { base: `build:${previousBuild}`, head: `build:${build}` };
-    return <a href={pagePaths.compare({ ...builds, module, branch, target, abi })}>{text}</a>;
+    return <a href={pagePaths.compare({ ...builds, module, branch, target, abi, ...marksOf(series) })}>{text}</a>;
   }
   const columns: Column<ChangePoint>[] = [
     { header: 'Between builds', wide: true, cell: rangeOf },

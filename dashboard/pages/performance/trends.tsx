@@ -1,7 +1,7 @@
 import { ChartLine } from 'lucide-react';
 import { listSeries, type Series } from '../../../shared/model/api/performance';
 import { listRuns } from '../../../shared/model/api/runs';
-import { variantKey } from '../../../shared/model/run';
+import { namedByKey, variantKey } from '../../../shared/model/run';
 import { formatAmount } from '../../charts/amounts';
 import { RangeChoice } from '../../charts/range';
 import { Badge } from '../../components/badges';
@@ -59,7 +59,7 @@ function TrendWall({ module, all }: { module: string; all: Series[] }) {
   const [variant] = useParam('variant');
   const view = useChoice('show', VIEWS);
   const variants = new Map(all.map((series) => [variantKey(series), formatVariant(series)]));
-  const found = searchItems(all, search, nameOfSeries).filter((series) => !variant || variantKey(series) === variant);
+  const found = searchItems(variant ? namedByKey(all, variant) : all, search, nameOfSeries);
   const matching = (show?: string) => found.filter((series) => !show || directionOf(series) === show);
   const shown = matching(view).sort(worstFirst);
   const tabOf = (label: string, show?: string) => ({

@@ -11,7 +11,7 @@ export const PLAN_STATES = ['failed', 'incomplete', 'passed'] as const;
 
 /** A column is headed by the parts of its variant that tell it from the others. */
 function headersOf(variants: Variant[]): string[] {
-  const parts = (['branch', 'target', 'abi'] as const).filter((part) =>
+  const parts = (['branch', 'target', 'abi', 'qualifier'] as const).filter((part) =>
     variants.some((each) => each[part] !== variants[0]![part]),
   );
   return variants.map((variant) =>

@@ -23,9 +23,12 @@ export function RunFacts({ run }: { run: RunDetail }) {
             ['Plan', plan && <a href={pagePaths.planRun(plan.id)}>{plan.name}</a>],
             ['Duration', durationOf(run)],
             ['Host', run.host],
+            ['Suite', [run.suite, run.suiteVersion].filter(Boolean).join(' ')],
             ['Test build', run.testBuild],
             ['System image', run.systemBuild],
             ['Fingerprint', devices[0]?.fingerprint],
+            ['Security patch', run.securityPatch],
+            ['Results folder', run.resultsFolder],
             [
               'Profiling',
               run.profilingPointCount > 0 && <a href={pointsPath}>{plural(run.profilingPointCount, 'point')}</a>,

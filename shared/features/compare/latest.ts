@@ -1,4 +1,4 @@
-import { buildKey, variantKey, type Variant } from '../../model/run';
+import { hasMarks, buildKey, variantKey, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { readHistories } from '../breakages';
 import { byStart } from '../cases';
@@ -8,8 +8,20 @@ import { buildsBefore, chooseBase, isAmongBuilds, latestStart } from './rules/ba
 /** The runs to look through: a few nearly always do, but a build can have many shards and retries. */
 const WINDOWS = [4, 100];
 
+/** A head with no base on `variant` takes that of the variant that differs only in its keys, unless it is a build of `variant`. */
+export async function nearestBase(entities: EntityStore, head: StoredRun[], variant: Variant): Promise<StoredRun[]> {
+  const first = head[0]!;
+  const own = await latestBase(entities, head, variant);
+  if (own.length > 0 || !hasMarks(variant) || isAmongBuilds(first, variant)) return own;
+  // Another target is another product, which may have another brand.
+  const brand = variant.target === first.target ? variant.brand : undefined;
+  const query = { module: first.module, markedLike: variant, suite: variant.suite, brand, type: 'postsubmit' } as const;
+  const [other] = await findRuns(entities, { ...query, startedUntil: latestStart(first) }, 1);
+  return other ? latestBase(entities, head, other) : [];
+}
+
 /** Reads builds one by one, newest first, until `chooseBase` has its answer. */
-export async function latestBase(entities: EntityStore, head: StoredRun[], variant: Variant): Promise<StoredRun[]> {
+async function latestBase(entities: EntityStore, head: StoredRun[], variant: Variant): Promise<StoredRun[]> {
   let choice = chooseBase<StoredRun>(head, []);
   for (const window of WINDOWS) {
     const { keys, runsOf, hasAll } = await listCandidates(entities, head, variant, window);

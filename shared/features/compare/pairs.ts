@@ -1,10 +1,10 @@
 import pMap from 'p-map';
 import type { CompareQuery } from '../../model/api/compare';
-import { variantOf, type Variant } from '../../model/run';
+import { MARKS, matchesVariant, variantOf, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import type { StoredRun } from '../runs';
-import { latestBase } from './latest';
-import { pairRuns, type Pair } from './rules/changes';
+import { nearestBase } from './latest';
+import { pairRuns, standInsFor, type Mark, type Pair } from './rules/changes';
 import { readSide, type Side } from './sides';
 
 export type RunPair = Pair<StoredRun>;
@@ -12,8 +12,9 @@ export type RunPair = Pair<StoredRun>;
 /** Each waits on a few small reads. */
 export const CONCURRENT_PAIRS = 16;
 
-export function readHead(entities: EntityStore, { head, module, branch, target, abi }: CompareQuery): Promise<Side> {
-  return readSide(entities, head, { module, branch, target, abi });
+export function readHead(entities: EntityStore, query: CompareQuery): Promise<Side> {
+  const { head, module, branch, target, abi, suite, brand, keys } = query;
+  return readSide(entities, head, { module, branch, target, abi, suite, brand, keys });
 }
 
 /** The variant whose results and history a variant of the head is held against. */
@@ -26,12 +27,13 @@ export async function readPairs(entities: EntityStore, query: CompareQuery, head
   if (query.base === 'latest') {
     return pMap(
       pairRuns([], head.runs, (run) => run),
-      async (pair) => ({ ...pair, base: await latestBase(entities, pair.head, baseVariantOf(pair.variant, query)) }),
+      async (pair) => ({ ...pair, base: await nearestBase(entities, pair.head, baseVariantOf(pair.variant, query)) }),
       { concurrency: CONCURRENT_PAIRS },
     );
   }
-  const { module, abi, baseBranch, baseTarget } = query;
-  const scope = { module, abi, branch: baseBranch ?? query.branch, target: baseTarget ?? query.target };
+  const { module, abi, suite, baseBranch, baseTarget } = query;
+  const brand = baseTarget === undefined ? query.brand : undefined;
+  const scope = { module, abi, suite, brand, branch: baseBranch ?? query.branch, target: baseTarget ?? query.target };
   const base = await readSide(entities, query.base, scope);
   // Two runs or plan runs that were picked by ID are compared even across devices; two builds only when told.
   const arePicked = base.kind !== 'build' && head.kind !== 'build';
@@ -42,12 +44,21 @@ export async function readPairs(entities: EntityStore, query: CompareQuery, head
   const branch = substitute('branch', arePicked || baseBranch !== undefined);
   const target = substitute('target', arePicked || baseTarget !== undefined);
   const runAbi = substitute('abi', base.kind === 'run' && head.kind === 'run');
-  return pairRuns(base.runs, head.runs, (run) => ({
+  const moved = (run: StoredRun) => ({
     ...variantOf(run),
     branch: branch ?? run.branch,
     target: target ?? run.target,
     abi: runAbi ?? run.abi,
-  }));
+  });
+  const mayDiffer: Mark[] = arePicked ? MARKS : baseTarget === undefined ? ['keys'] : ['brand', 'keys'];
+  const inHead = standInsFor(
+    base.runs.map((run) => ({ ...moved(run), module: run.module })),
+    head.runs,
+    mayDiffer,
+  );
+  // A base with other keys than those asked for is of interest only where it stands in.
+  const pairs = pairRuns(base.runs, head.runs, (run) => inHead({ ...moved(run), module: run.module }));
+  return pairs.filter(({ variant }) => matchesVariant({ keys: query.keys }, variant));
 }
 
 /** The two sides for `comparePerformance`, which pairs runs by their variant. */

@@ -51,9 +51,9 @@ export const historyRoutes: Route[] = [
     const { variant: asked, runs: columnCount, offset, limit, search, ...filter } = query;
     const list = (rest: Parameters<typeof listRuns>[2]) =>
       listRuns(entities, module, { ...filter, ...rest }, (run) => run);
-    const newest = asked ? undefined : await list({ limit: 1 });
-    const variant = asked ? api.variantOfKey(asked) : newest!.items[0];
-    const page = variant ? await list({ variant, limit: columnCount }) : newest!;
+    const newest = await list({ limit: 1, variant: asked ? api.variantOfKey(asked) : undefined });
+    const [variant] = newest.items;
+    const page = variant ? await list({ variant, limit: columnCount }) : newest;
     if (page.items.length === 0) {
       await requireTest(entities, module);
       return { ...EMPTY_GRID, nextCursor: page.nextCursor };

@@ -3,6 +3,7 @@ import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/known-issues';
 import { NotFound, Problem } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
+import { marksOf } from '../../model/run';
 import { matcherOf } from '../../model/wildcard';
 import { invertedTime } from '../../storage/keys';
 import type { Services } from '../../storage/services';
@@ -12,7 +13,7 @@ import { addIssue, applyIssueEvent, deleteIssue, getIssue, pageOfIssues } from '
 
 function describeIssue(issue: Issue, nowMs: number): api.KnownIssue {
   const { id, module, branch, target, abi, reason, note, link, expiresAt, author, createdAt, fixedAt } = issue;
-  const patterns = { module, case: issue.case, branch, target, abi, reason };
+  const patterns = { module, case: issue.case, branch, target, abi, ...marksOf(issue), reason };
   return { id, ...patterns, note, link, expiresAt, author, createdAt, fixedAt, status: statusOf(issue, nowMs) };
 }
 

@@ -1,7 +1,7 @@
 import { InvalidUpload } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import type { PlanHeader } from '../../model/report';
-import { buildKey, buildNameOf, type Device } from '../../model/run';
+import { hasMarks, marksOf, provenanceOf, buildKey, buildNameOf, type Device } from '../../model/run';
 import type { Upload } from '../../model/upload';
 import { quote } from '../../model/wording';
 import type { Entity } from '../../platform/entities';
@@ -98,9 +98,8 @@ export class UploadPlans {
     const { members, shard, totals, halApis, modulesTotal = 0 } = header;
     const awaited = members && [...new Map(members.map((each) => [runNameOf(each), each])).values()];
     const startedAt = awaited?.reduce((first, each) => Math.min(first, each.startedAt), Infinity) ?? header.startedAt;
-    const { devices, facts } = describeRun({ ...header, startedAt }, this.upload, this.warn);
+    const { devices, facts } = describeRun({ ...header, startedAt, plan: header }, this.upload, this.warn);
     const { endedAt, links, filtered, retryOf, host } = facts;
-    const [suite, suiteVersion] = [header.suite, header.suiteVersion].map((text) => text?.slice(0, LIMITS.labelLength));
     const invocation = {
       ...testedOf(facts),
       startedAt: facts.startedAt,
@@ -109,8 +108,7 @@ export class UploadPlans {
       links,
       filtered,
       retryOf,
-      suite,
-      suiteVersion,
+      ...provenanceOf(facts),
       shard,
       totals,
       modulesTotal,
@@ -142,7 +140,8 @@ export class UploadPlans {
   private identityOf({ name, isShared, invocation }: Draft): string {
     const { type, branch, target, product, awaited, totals, hosts } = invocation;
     const build = buildKey({ ...invocation, uploadIds: [] });
-    return digestOf(name, isShared, type, branch, target, product, build, awaited, totals && [totals, hosts]);
+    const marks = hasMarks(invocation) ? [marksOf(invocation)] : [];
+    return digestOf(name, isShared, type, branch, target, product, build, awaited, totals && [totals, hosts], ...marks);
   }
 }
 

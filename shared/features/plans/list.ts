@@ -2,6 +2,7 @@ import type { Page, PageQuery } from '../../model/api/endpoint';
 import { pickFields } from '../../model/api/pick';
 import { PlanRunSummary, type PlanRunFilter } from '../../model/api/plans';
 import { groupBy } from '../../model/lists';
+import { hasMarks, MARKS, qualified } from '../../model/run';
 import { microsecondsOf } from '../../model/upload';
 import type { EntityStore } from '../../storage/entity-store';
 import { invertedTime } from '../../storage/keys';
@@ -71,6 +72,7 @@ export async function listPlanRuns(
   const before = from && invertedTime(microsecondsOf(from)) + LAST;
   const query = { plan, branch, target, product, build, testBuild, type, after, before };
   const matches = (planRun: PlanRunSummary) =>
+    MARKS.every((mark) => !filter[mark] || filter[mark] === planRun[mark]) &&
     (host === undefined || planRun.hosts.includes(host)) &&
     (state === undefined || planRun.state === state) &&
     (category === undefined || planRun.categories.includes(category));
@@ -78,13 +80,17 @@ export async function listPlanRuns(
   const found: PlanRunSummary[] = [];
   const page = () =>
     toPage(
-      found,
+      qualified(found.map((planRun) => ({ ...planRun, abi: '' }))),
       limit,
-      (planRun) => planRun,
+      ({ abi, ...planRun }) => planRun,
       ({ id }) => id,
     );
   let scanned = 0;
-  for await (const batch of scanPlanRuns(entities, query, (host ?? state ?? category) ? SCAN_BATCH : limit + 1)) {
+  for await (const batch of scanPlanRuns(
+    entities,
+    query,
+    (host ?? state ?? category) || hasMarks(filter) ? SCAN_BATCH : limit + 1,
+  )) {
     if (found.push(...batch.filter(matches)) > limit) break;
     if ((scanned += batch.length) > MAX_SCANNED) return { nextCursor: cursorOf(batch.at(-1)!.id), ...page() };
   }

@@ -1,5 +1,6 @@
 // What the head of a Tradefed result says about the invocation as a whole.
 import type { PlanHeader } from '../../model/report';
+import type { Provenance } from '../../model/run';
 import { fromEpochMs } from '../syntax/time';
 import type { Attributes } from '../syntax/xml';
 import { deviceOf, isGeneric, parseFingerprint } from './device';
@@ -19,7 +20,10 @@ export class Invocation {
   readonly copiedEveryPass: boolean;
   private readonly selection: Selection;
 
-  constructor(private readonly head: ResultHead) {
+  constructor(
+    private readonly head: ResultHead,
+    ofFolder: Provenance = {},
+  ) {
     const { result, summary, history } = head;
     const command = result.command_line_args ?? head.build.command_line_args ?? '';
     this.selection = new Selection(command);
@@ -35,6 +39,7 @@ export class Invocation {
       filtered: this.selection.isPartOfPlan,
       shard: shardOf(command),
       modulesTotal: /^\d{1,9}$/.test(summary.modules_total ?? '') ? Number(summary.modules_total) : undefined,
+      ...ofFolder,
       ...attempts,
       ...testedBuildOf(head),
     };
@@ -81,7 +86,7 @@ function attemptsOf({ result, build, history }: ResultHead): { startedAt?: numbe
   return { startedAt, retryOf: starts.filter((start) => startedAt !== undefined && start < startedAt) };
 }
 
-function testedBuildOf({ result, build }: ResultHead): Pick<PlanHeader, 'devices' | 'systemBuild'> {
+function testedBuildOf({ result, build }: ResultHead): Pick<PlanHeader, 'devices' | 'systemBuild'> & Provenance {
   // Old VTS writes the word for a property that is not set.
   const property = (name: string) => (build[name] === 'null' ? undefined : build[name] || undefined);
   const fingerprint = (name: string) => parseFingerprint(property(name));
@@ -105,5 +110,9 @@ function testedBuildOf({ result, build }: ResultHead): Pick<PlanHeader, 'devices
   return {
     devices: [{ ...device, branch, serial: result.devices || property('build_serial') }],
     systemBuild: gsi?.build,
+    vendorFingerprint: vendor?.fingerprint,
+    systemFingerprint: gsi?.fingerprint,
+    securityPatch: property('build_version_security_patch'),
+    baseOs: property('build_version_base_os'),
   };
 }

@@ -2,6 +2,7 @@
 import type { CaseResult, Result } from '../../model/cases';
 import { InvalidUpload } from '../../model/errors';
 import type { ReportSink, RunSink } from '../../model/report';
+import type { Provenance } from '../../model/run';
 import { quote } from '../../model/wording';
 import { addReason, caseName } from '../case-text';
 import { type Format } from '../format';
@@ -9,13 +10,14 @@ import { type Attributes, readXml, type Shortcut, type XmlHandler } from '../syn
 import { Invocation, type ResultHead } from './invocation';
 import { type Metric, parseEmbeddedMetrics, pointOf, ScoredMetrics } from './metrics';
 import { PrivateNumbers } from './private-numbers';
+import { readResultsFolder } from './results-folder';
 
 export const tradefed: Format = {
   name: 'Tradefed XML',
   fileNames: /^test_result\.xml$/,
   isInvocation: true,
   recognizes: ({ root, text }) => root === 'Result' && /\s(suite_\w+|start)\s*=|<(Build|Summary|Module)\s/.test(text),
-  read: (file, { sink }) => readXml(file, new TradefedReader(sink)),
+  read: async (file, { sink }) => readXml(file, new TradefedReader(sink, await readResultsFolder(file))),
 };
 
 const RESULT_OF_WORD = new Map<string, Result>([
@@ -50,7 +52,10 @@ class TradefedReader implements XmlHandler {
     },
   };
 
-  constructor(private readonly sink: ReportSink) {}
+  constructor(
+    private readonly sink: ReportSink,
+    private readonly ofFolder: Provenance,
+  ) {}
 
   open(name: string, attributes: Attributes, depth: number): boolean | undefined {
     if (this.module) return this.module.open(name, attributes, depth);
@@ -65,7 +70,7 @@ class TradefedReader implements XmlHandler {
       this.head.build = attributes;
       this.privateNumbers.collect(attributes);
     } else if (name === 'Module' && depth === MODULE_DEPTH) {
-      this.invocation ??= new Invocation(this.head);
+      this.invocation ??= new Invocation(this.head, this.ofFolder);
       this.module = new ModuleReader(attributes, this.invocation, this.privateNumbers, this.sink);
     } else if (name === 'Test') throw new InvalidUpload('A Test must lie in a Module directly under Result.');
     return false;
@@ -75,7 +80,7 @@ class TradefedReader implements XmlHandler {
     if (depth > MODULE_DEPTH) return this.module?.close(name, depth, text);
     this.module?.end();
     this.module = undefined;
-    if (depth === 1 && !this.invocation) this.sink.addPlan(new Invocation(this.head).plan);
+    if (depth === 1 && !this.invocation) this.sink.addPlan(new Invocation(this.head, this.ofFolder).plan);
   }
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Variant } from '../run';
+import { VariantFilter, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 import { IssueNote } from './known-issues';
 
@@ -22,7 +22,7 @@ export const Breakage = Variant.extend({
 });
 export type Breakage = z.infer<typeof Breakage>;
 
-const VariantQuery = PageQuery.extend(Variant.partial().shape);
+const VariantQuery = PageQuery.extend(VariantFilter.shape);
 
 export const listBreakages = endpoint({
   method: 'get',

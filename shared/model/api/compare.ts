@@ -35,6 +35,9 @@ export const CompareQuery = z.strictObject({
   branch: z.string().optional().describe('only this branch'),
   target: z.string().optional().describe('only this target'),
   abi: z.string().optional().describe('only this ABI'),
+  suite: z.string().optional().describe('only this suite, such as CTS'),
+  brand: z.string().optional().describe('only this brand'),
+  keys: z.string().optional().describe('only a head with these keys, such as release-keys'),
   baseBranch: z.string().optional().describe("the base's branch, if it is not the head's"),
   baseTarget: z.string().optional().describe("the base's target, if it is not the head's"),
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { HalCoverage } from '../measurements';
-import { CoverageTotals, Variant } from '../run';
+import { VariantFilter, CoverageTotals, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
 export const CoverageBuild = CoverageTotals.extend({
@@ -23,7 +23,7 @@ export const listCoverageTrends = endpoint({
   summary: "List a module's line coverage by build, one trend for each variant, without excluded files",
   role: 'viewer',
   query: PageQuery.extend({
-    ...Variant.partial().shape,
+    ...VariantFilter.shape,
     builds: PageQuery.shape.limit.describe('How many of the newest builds'),
   }),
   response: pageOf(CoverageTrend),

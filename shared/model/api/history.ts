@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Result, Verdict } from '../cases';
-import { Variant } from '../run';
+import { variantOf, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 import { RunFilter, RunSummary } from './runs';
 
@@ -8,13 +8,14 @@ import { RunFilter, RunSummary } from './runs';
 const VariantKey = z
   .string()
   .refine((text) => variantOfKey(text) !== undefined, 'expected ["branch","target","abi"] as JSON')
-  .describe('["branch","target","abi"] as JSON');
+  .describe('["branch","target","abi"] or ["branch","target","abi","suite","brand","keys"] as JSON');
 
 /** The reverse of `variantKey`. */
 export function variantOfKey(key: string): Variant | undefined {
   try {
-    const [branch, target, abi] = z.tuple([z.string(), z.string(), z.string()]).parse(JSON.parse(key));
-    return { branch, target, abi };
+    const parts = z.array(z.string()).parse(JSON.parse(key));
+    const [branch = '', target = '', abi = '', suite, brand, keys] = parts;
+    return [3, 6].includes(parts.length) ? variantOf({ branch, target, abi, suite, brand, keys }) : undefined;
   } catch {
     return undefined;
   }
@@ -99,6 +100,9 @@ export const FilterValues = z.object({
   target: Values,
   product: Values,
   abi: Values,
+  suite: Values,
+  brand: Values,
+  keys: Values,
   build: Values,
   testBuild: Values,
   host: Values,

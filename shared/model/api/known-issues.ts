@@ -11,6 +11,9 @@ export const IssuePatterns = z.object({
   branch: pattern(2 * LIMITS.labelLength),
   target: pattern(2 * LIMITS.labelLength),
   abi: pattern(2 * LIMITS.labelLength),
+  suite: pattern(2 * LIMITS.labelLength),
+  brand: pattern(2 * LIMITS.labelLength),
+  keys: pattern(2 * LIMITS.labelLength),
   reason: pattern(2000).describe("Matches anywhere in the failure's message. A cluster's reason is such a pattern."),
 });
 export type IssuePatterns = z.infer<typeof IssuePatterns>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ChangePoint, Measure, PointHeader, Spread } from '../measurements';
-import { CoverageTotals, Variant } from '../run';
+import { VariantFilter, CoverageTotals, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
 export const MeasuredTest = z.object({
@@ -35,7 +35,7 @@ export const listSeries = endpoint({
   summary: "List a module's series with their change points, by variant and name",
   role: 'viewer',
   query: PageQuery.extend({
-    ...Variant.partial().shape,
+    ...VariantFilter.shape,
     search: z.string().optional().describe('Words that the point, case, label or options must hold'),
     changed: z.stringbool().optional().describe('true leaves out the series without a change'),
   }),

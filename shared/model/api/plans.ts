@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Device, RunType, Variant } from '../run';
+import { Provenance, Device, RunType, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 import { RunFilter } from './runs';
 
@@ -19,14 +19,12 @@ export type VerdictCounts = z.infer<typeof VerdictCounts>;
 export const PlanRunSummary = VerdictCounts.extend({
   id: z.string(),
   plan: z.string(),
-  suite: z.string().optional(),
-  suiteVersion: z.string().optional(),
+  ...Variant.omit({ abi: true }).shape,
+  ...Provenance.shape,
   type: RunType,
   state: PlanState,
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime().optional(),
-  branch: z.string(),
-  target: z.string(),
   product: z.string(),
   build: z.string(),
   systemBuild: z.string(),
@@ -50,6 +48,7 @@ export const PlanInvocation = VerdictCounts.extend({
   startedAt: z.iso.datetime(),
   endedAt: z.iso.datetime().optional(),
   host: z.string(),
+  resultsFolder: Provenance.shape.resultsFolder,
   links: z.array(z.string()).describe('As uploaded, so not always http(s)'),
   superseded: z.boolean().describe('A retry has taken its place'),
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Result, Verdict } from '../cases';
-import { CoverageTotals, Device, RunType, Variant } from '../run';
+import { Provenance, CoverageTotals, Device, RunType, Variant } from '../run';
 import { IsoTime } from '../upload';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
@@ -14,6 +14,7 @@ export const RunSummary = Variant.extend({
   build: z.string(),
   systemBuild: z.string(),
   testBuild: z.string(),
+  suiteVersion: z.string().optional(),
   host: z.string(),
   passCount: z.int().describe('Cases that passed, the flaky ones included'),
   failCount: z.int(),
@@ -30,7 +31,7 @@ export const RunSummary = Variant.extend({
 });
 export type RunSummary = z.infer<typeof RunSummary>;
 
-export const RunDetail = RunSummary.extend({
+export const RunDetail = RunSummary.extend(Provenance.shape).extend({
   devices: z.array(Device),
   links: z.array(z.string()).describe('As uploaded, so not always http(s)'),
   uploadIds: z.array(z.string()),
@@ -47,6 +48,9 @@ export const RunFilter = z
     target: z.string(),
     product: z.string(),
     abi: z.string(),
+    suite: z.string(),
+    brand: z.string(),
+    keys: z.string(),
     build: z.string(),
     testBuild: z.string(),
     host: z.string(),

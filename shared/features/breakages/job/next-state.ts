@@ -1,6 +1,6 @@
 // Works out a module's next state. It writes only blocks, which nothing points to before the commit.
 import { compareText } from '../../../model/lists';
-import { buildKey, variantKey, variantOf } from '../../../model/run';
+import { qualifierAmong, buildKey, variantKey, variantOf } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
 import type { Issue } from '../../issues';
 import { buildOrder, type StoredRun } from '../../runs';
@@ -48,6 +48,8 @@ export async function nextState(
     replayed.push({ before: old, history, newest, changes: buildChanges });
   }
 
+  const qualify = qualifierAmong(replayed.map(({ history }) => history.variant));
+  for (const { history } of replayed) history.variant = qualify(history.variant);
   const histories = replayed.map(({ history }) => history);
   const updates = replayed.map((update) => ({
     ...update,

@@ -32,7 +32,8 @@ export async function reviewVariant(
   const { variant } = history;
   const active = activeIssues.filter((issue) => appliesTo(issue, work.module, variant));
   const issuesDigest = digestOf(active);
-  if (before?.issuesDigest === issuesDigest && !update.newest) return { ...before, ...history, retired };
+  if (before?.issuesDigest === issuesDigest && before.variant.qualifier === variant.qualifier && !update.newest)
+    return { ...before, ...history, retired };
 
   const newest = newestBuild(history);
   const previous = before && newestBuild(before);

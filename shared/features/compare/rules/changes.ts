@@ -1,7 +1,7 @@
 import { Change, type ChangeCounts } from '../../../model/api/compare';
 import type { Verdict } from '../../../model/cases';
 import { compareText, groupBy } from '../../../model/lists';
-import { variantKey, variantOf, type Run, type Variant } from '../../../model/run';
+import { qualifierAmong, type VariantMarks, variantKey, variantOf, type Run, type Variant } from '../../../model/run';
 import { byStart, isFailure, verdictOfEvidence } from '../../cases/rules';
 
 /** A verdict is undefined where that side lacks the case. Only a pass is a fix: never a skip or an absence. */
@@ -68,13 +68,14 @@ export function pairRuns<R extends Run>(
     ...base.map((run) => ({ run, variant: inHead(run), isHead: false })),
     ...head.map((run) => ({ run, variant: run, isHead: true })),
   ];
+  const qualify = qualifierAmong(sided.map(({ variant }) => variant));
   return [...groupBy(sided, ({ run, variant }) => pairKey({ module: run.module, variant }))]
     .sort(([left], [right]) => compareText(left, right))
     .map(([, group]) => {
       const side = (isHead: boolean) => group.flatMap((each) => (each.isHead === isHead ? each.run : [])).sort(byStart);
       return {
         module: group[0]!.run.module,
-        variant: variantOf(group[0]!.variant),
+        variant: qualify(variantOf(group[0]!.variant)),
         base: side(false),
         head: side(true),
       };
@@ -83,4 +84,28 @@ export function pairRuns<R extends Run>(
 
 export function pairKey({ module, variant }: { module: string; variant: Variant }): string {
   return `${module}\0${variantKey(variant)}`;
+}
+
+export type Mark = keyof VariantMarks;
+type Place = Variant & { module: string };
+
+/**
+ * Gives the variant of the head that one of the base stands against. Where each side has just one variant of a module
+ * that the other lacks, and they differ only in `mayDiffer`, they are a pair: a presubmit is seldom signed as its base is.
+ */
+export function standInsFor(base: readonly Place[], head: readonly Place[], mayDiffer: readonly Mark[]) {
+  const keyOf = (place: Place) => pairKey({ module: place.module, variant: place });
+  const blanks = Object.fromEntries(mayDiffer.map((mark) => [mark, undefined]));
+  const likenessOf = (place: Place) => keyOf({ ...variantOf(place), module: place.module, ...blanks });
+  const [ofBase, ofHead] = [base, head].map((side) => new Map(side.map((place) => [keyOf(place), place])));
+  const unpaired = (own: Map<string, Place>, other: Map<string, Place>) =>
+    groupBy(
+      [...own].flatMap(([key, place]) => (other.has(key) ? [] : place)),
+      likenessOf,
+    );
+  const [spare, wanting] = [unpaired(ofBase!, ofHead!), unpaired(ofHead!, ofBase!)];
+  return (place: Place): Variant => {
+    const [own, others] = [spare, wanting].map((side) => side.get(likenessOf(place)));
+    return !ofHead!.has(keyOf(place)) && own?.length === 1 && others?.length === 1 ? others[0]! : place;
+  };
 }

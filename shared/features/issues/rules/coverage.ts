@@ -1,6 +1,6 @@
 // Which failures a known issue covers.
 import type { IssueNote } from '../../../model/api/known-issues';
-import type { Variant } from '../../../model/run';
+import { VARIANT_PARTS, type Variant } from '../../../model/run';
 import { matcherOf } from '../../../model/wildcard';
 import { isLater, type BuildOrder, type BuildPlace } from '../../runs/rules';
 import type { Issue } from './issue';
@@ -10,8 +10,7 @@ export function noteOf({ id, note, link, author }: Issue): IssueNote {
 }
 
 export function appliesTo(issue: Issue, module: string, variant: Variant): boolean {
-  const parts = ['branch', 'target', 'abi'] as const;
-  return matcherOf(issue.module)(module) && parts.every((part) => matcherOf(issue[part])(variant[part]));
+  return matcherOf(issue.module)(module) && VARIANT_PARTS.every((part) => matcherOf(issue[part])(variant[part] ?? ''));
 }
 
 /** What a variant remembers of known issues, by their IDs. */

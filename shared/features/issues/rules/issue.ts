@@ -7,6 +7,9 @@ export interface IssueFields {
   branch?: string;
   target?: string;
   abi?: string;
+  suite?: string;
+  brand?: string;
+  keys?: string;
   reason?: string;
   note: string;
   link?: string;

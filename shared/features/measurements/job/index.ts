@@ -1,5 +1,5 @@
 import { compareText, groupBy } from '../../../model/lists';
-import { variantKey, variantOf, type Variant } from '../../../model/run';
+import { qualifierAmong, variantKey, variantOf, type Variant } from '../../../model/run';
 import { dayOf } from '../../../storage/daily';
 import type { Services } from '../../../storage/services';
 import { getRuns, type StoredRun } from '../../runs';
@@ -40,13 +40,15 @@ function updateTrack(services: Services, variant: Variant, { module, added, remo
     // is still there now cannot be put back after its removal.
     const present = added.length > 0 ? (await getRuns(entities, added)).filter((run) => run !== undefined) : [];
     const update = { services, blocks, module, state, added: present, removed: new Set(removed.map(({ id }) => id)) };
-    const old: Track = findTrack(state.tracks, variant) ?? { variant, seriesCount: 0, regressionCount: 0 };
+    const qualify = qualifierAmong([variant, ...state.tracks.map((each) => each.variant)]);
+    const tracks = state.tracks.map((each) => ({ ...each, variant: qualify(each.variant) }));
+    const old: Track = findTrack(tracks, variant) ?? { variant: qualify(variant), seriesCount: 0, regressionCount: 0 };
     const performance = await updateSeries(update, old);
     const coverage = await updateCoverage(update, performance.track);
     const { track } = coverage;
     if (track === old && !removed.some(({ measurements }) => measurements)) return undefined;
     return {
-      tracks: [...state.tracks.filter((other) => other !== old), track]
+      tracks: [...tracks.filter((other) => other !== old), track]
         .filter(({ segments, coverage }) => segments ?? coverage)
         .sort((a, b) => compareText(variantKey(a.variant), variantKey(b.variant))),
       digestDueAt: state.digestDueAt ?? (performance.hasNewChanges ? dayOf(services.now()) : undefined),

@@ -27,7 +27,7 @@ export const filterValueRoutes: Route[] = [
   route(getFilterValues, async ({ query: { module, plan, prefix = '' } }, { entities }) => {
     const sources = await (module === undefined ? ofPlanRuns(entities, plan) : ofModule(entities, module));
     const valuesOf = (field: keyof Source) =>
-      [...new Set(sources.map((source) => source[field]))].filter(
+      [...new Set(sources.map((source) => source[field] ?? ''))].filter(
         (value) => value !== '' && foldCase(value).startsWith(foldCase(prefix)),
       );
     const variants = sources.map(variantOf);
@@ -36,6 +36,9 @@ export const filterValueRoutes: Route[] = [
       target: valuesOf('target'),
       product: valuesOf('product'),
       abi: valuesOf('abi'),
+      suite: valuesOf('suite'),
+      brand: valuesOf('brand'),
+      keys: valuesOf('keys'),
       build: valuesOf('build'),
       testBuild: valuesOf('testBuild'),
       host: valuesOf('host'),

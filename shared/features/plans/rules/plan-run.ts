@@ -1,12 +1,21 @@
 // What is stored of a plan run, so a change here needs a migration. Times are microseconds since the epoch.
 import type { HalCoverage } from '../../../model/measurements';
 import type { PlanHeader } from '../../../model/report';
-import { variantOf, type Device, type Run, type Variant } from '../../../model/run';
+import {
+  marksOf,
+  type Provenance,
+  type VariantMarks,
+  variantOf,
+  type Device,
+  type Run,
+  type Variant,
+} from '../../../model/run';
 
 export type VerdictCounts = Pick<Run, 'passCount' | 'failCount' | 'skipCount' | 'flakyCount'>;
 
 /** What a run or plan run was of. */
-export type Tested = Pick<Run, 'type' | 'branch' | 'target' | 'product' | 'build' | 'systemBuild' | 'testBuild'>;
+export type Tested = Pick<Run, 'type' | 'branch' | 'target' | 'product' | 'build' | 'systemBuild' | 'testBuild'> &
+  VariantMarks;
 
 /** A run, with as much of it as a plan run's totals and matrix need. */
 export interface PlanMember
@@ -19,8 +28,9 @@ export interface PlanMember
 export interface Invocation
   extends
     Tested,
+    Provenance,
     Pick<Run, 'startedAt' | 'reportedStart' | 'endedAt' | 'links' | 'filtered' | 'retryOf'>,
-    Pick<PlanHeader, 'suite' | 'suiteVersion' | 'shard' | 'totals'> {
+    Pick<PlanHeader, 'shard' | 'totals'> {
   /** From its content, so that a file and its zip are one invocation. */
   id: string;
   uploadId: string;
@@ -48,8 +58,7 @@ export interface PlanRun extends PlanContents {
 }
 
 /** What lists show of a plan run. Its times are ISO text, and `PlanRunSummary` describes its fields. */
-export interface Summary
-  extends Tested, VerdictCounts, Pick<Invocation, 'suite' | 'suiteVersion' | 'hosts' | 'filtered'> {
+export interface Summary extends Tested, Provenance, VerdictCounts, Pick<Invocation, 'hosts' | 'filtered'> {
   id: string;
   plan: string;
   state: 'passed' | 'failed' | 'incomplete';
@@ -71,6 +80,7 @@ export function memberOf(run: Run): PlanMember {
   return { module, id, startedAt, reportedStart, ...variantOf(run), incomplete, filtered, resultCount, ...counts };
 }
 
-export function testedOf({ type, branch, target, product, build, systemBuild, testBuild }: Tested): Tested {
-  return { type, branch, target, product, build, systemBuild, testBuild };
+export function testedOf(tested: Tested): Tested {
+  const { type, branch, target, product, build, systemBuild, testBuild } = tested;
+  return { type, branch, target, product, build, systemBuild, testBuild, ...marksOf(tested) };
 }

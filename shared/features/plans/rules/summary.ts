@@ -1,5 +1,5 @@
 import type { PlanRunDetail } from '../../../model/api/plans';
-import { variantKey, type Device } from '../../../model/run';
+import { provenanceOf, qualified, variantKey, type Device } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
 import { sumCounts, withoutSuperseded } from '../../cases/rules';
 import { countedCellsOf, stateOf, variantsOf } from './matrix';
@@ -12,7 +12,7 @@ export function summarizePlanRun(planRun: PlanRun): Summary {
   const { id, name, invocations } = planRun;
   const current = currentInvocations(invocations);
   const cells = countedCellsOf(planRun);
-  const { suite, suiteVersion, totals, startedAt } = invocations[0]!;
+  const { totals, startedAt } = invocations[0]!;
   const counts = sumCounts([...cells, ...invocations.map(countsOfSuiteResult)]);
   const modulesTotal = invocations.reduce(
     (most, invocation) => Math.max(most, invocation.modulesTotal),
@@ -28,8 +28,8 @@ export function summarizePlanRun(planRun: PlanRun): Summary {
   return {
     id,
     plan: name,
-    suite,
-    suiteVersion,
+    // Only some attempts may have come with their folder. The newest folder is the one to retry from.
+    ...invocations.reduce((known, each) => ({ ...known, ...provenanceOf(each) }), {}),
     ...testedOf(invocations[0]!),
     state: stateOf({ ...counts, incomplete }),
     startedAt: isoTimeOf(startedAt),
@@ -52,7 +52,7 @@ export function describePlanRun(planRun: PlanRun): PlanRunDetail {
   return {
     ...summarizePlanRun(planRun),
     devices: distinctDevices(planRun.invocations.flatMap(({ devices }) => devices)),
-    variants: variantsOf(planRun),
+    variants: qualified(variantsOf(planRun)),
     invocations: planRun.invocations.slice(-MAX_INVOCATIONS).map((invocation) => {
       const { uploadId, retryOf, shard, startedAt, endedAt, hosts, links, members } = invocation;
       return {
@@ -62,6 +62,7 @@ export function describePlanRun(planRun: PlanRun): PlanRunDetail {
         startedAt: isoTimeOf(startedAt),
         endedAt: endedAt === undefined ? undefined : isoTimeOf(endedAt),
         host: hosts[0] ?? '',
+        resultsFolder: invocation.resultsFolder,
         links,
         superseded: !current.has(invocation),
         ...sumCounts([...members, countsOfSuiteResult(invocation)]),

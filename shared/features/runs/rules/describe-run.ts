@@ -1,8 +1,8 @@
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { RunHeader } from '../../../model/report';
-import { GSI_SUFFIX, type Device, type RunType } from '../../../model/run';
-import { microsecondsOf, ModuleName, type Upload } from '../../../model/upload';
+import { marksOf, provenanceOf, GSI_SUFFIX, type Device, type RunType } from '../../../model/run';
+import { isoTimeOf, microsecondsOf, ModuleName, type Upload } from '../../../model/upload';
 import { quote } from '../../../model/wording';
 
 /** Links are kept on the run, which is one entity. */
@@ -30,7 +30,8 @@ export function describeRun(
   warn: (message: string) => void,
 ) {
   const devices = devicesOf(header, parameters);
-  const { branch, target, abi, product, build } = devices[0] ?? NO_DEVICE;
+  const { branch, target, abi, product, build, brand, keys, fingerprint } = devices[0] ?? NO_DEVICE;
+  const builtAt = parameters.buildDate ? isoTimeOf(microsecondsOf(parameters.buildDate)) : header.plan?.builtAt;
   const testBuild = parameters.testBuild ?? header.testBuild ?? '';
   const labels = { testBuild, systemBuild: header.systemBuild ?? '', host: parameters.host ?? header.host ?? '' };
   [labels, ...devices].forEach(checkLabels);
@@ -47,6 +48,8 @@ export function describeRun(
       branch,
       target,
       abi,
+      ...cut(marksOf({ suite: header.plan?.suite, brand, keys })),
+      ...cut(provenanceOf({ ...header.plan, fingerprint, builtAt })),
       product,
       build,
       type: parameters.type ?? header.type ?? typeOfBuild(build || testBuild),
@@ -62,6 +65,17 @@ export function describeRun(
   };
 }
 
+/** `brand/product/device:release/id/incremental:type/tags` */
+export function marksOfFingerprint(fingerprint = ''): Pick<Device, 'brand' | 'keys'> {
+  const [, brand, keys] = /^([^/]*)\/[^:]*:[^:]*:[^/]*\/([^/]*)$/.exec(fingerprint.trim()) ?? [];
+  return marksOf({ brand, keys });
+}
+
+function cut<Texts extends object>(texts: Texts): Texts {
+  const entries = Object.entries(texts).map(([field, text]) => [field, String(text).slice(0, LIMITS.labelLength)]);
+  return Object.fromEntries(entries) as Texts;
+}
+
 function isTime(microseconds: number | undefined): microseconds is number {
   return microseconds !== undefined && microseconds >= 0 && microseconds <= Number.MAX_SAFE_INTEGER;
 }
@@ -74,7 +88,7 @@ function devicesOf({ devices = [] }: Pick<RunHeader, 'devices'>, parameters: Upl
   return [{ ...first, branch, target, abi, build }, ...others]
     .filter((device) => Object.values(device).some(Boolean))
     .map(({ branch = '', target = '', abi = '', product = '', build = '', serial, fingerprint }) => {
-      return { branch, target, abi, product, build, serial, fingerprint };
+      return { branch, target, abi, product, build, serial, fingerprint, ...marksOfFingerprint(fingerprint) };
     });
 }
 

@@ -1,10 +1,10 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { RunFilter } from '../../../model/api/runs';
-import type { Variant } from '../../../model/run';
+import { hasMarks, marksOf, qualified, type Variant } from '../../../model/run';
 import { microsecondsOf } from '../../../model/upload';
 import type { EntityStore } from '../../../storage/entity-store';
 import { cursorOf, positionOf, toPage } from '../../../storage/paging';
-import { scanRuns, type RunQuery, type StoredRun } from './test-run';
+import { hasRuns, scanRuns, type RunQuery, type StoredRun } from './test-run';
 
 /** Datastore cannot keep key order under an inequality, so those filters look through this many runs a request. */
 const MAX_SCANNED_RUNS = 1000;
@@ -29,7 +29,23 @@ export async function listRuns<Item>(
   itemOf: (run: StoredRun) => Item,
 ): Promise<Page<Item>> {
   const { branch, target, product, abi, build, testBuild, host, type } = filter;
-  const query: RunQuery = { module, variant, branch, target, product, abi, build, testBuild, host, type };
+  const query: RunQuery = {
+    module,
+    variant,
+    branch,
+    target,
+    product,
+    abi,
+    build,
+    testBuild,
+    host,
+    type,
+    ...marksOf(filter),
+  };
+  // Addresses from before variants had more than three parts still find their runs.
+  if (variant && !hasMarks(variant) && !(await hasRuns(entities, { module, variant }))) {
+    [query.variant, query.markedLike] = [undefined, variant];
+  }
   query.startedFrom = from ? microsecondsOf(from) : undefined;
   query.startedUntil = to ? endOf(to) : undefined;
   query.afterId = positionOf(cursor);
@@ -44,7 +60,7 @@ export async function listRuns<Item>(
   }
 
   const runs: StoredRun[] = [];
-  const pageOfRuns = () => toPage(runs, limit, itemOf, ({ id }) => id);
+  const pageOfRuns = () => toPage(qualified(runs), limit, itemOf, ({ id }) => id);
   let scanned = 0;
   for await (const run of scanRuns(entities, query, checks.length ? SCAN_BATCH : limit + 1)) {
     if (checks.every((check) => check(run)) && runs.push(run) > limit) break;

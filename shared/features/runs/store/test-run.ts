@@ -1,6 +1,17 @@
 import { NotFound } from '../../../model/errors';
 import type { MeasurementBlocks } from '../../../model/measurements';
-import { buildKey, variantKey, type Device, type Run, type RunType, type Variant } from '../../../model/run';
+import {
+  hasMarks,
+  marksOf,
+  shortKey,
+  type VariantMarks,
+  buildKey,
+  variantKey,
+  type Device,
+  type Run,
+  type RunType,
+  type Variant,
+} from '../../../model/run';
 import { nameOf, type Entity, type EntityReader, type Key } from '../../../platform/entities';
 import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, invertedTime } from '../../../storage/keys';
@@ -24,8 +35,10 @@ type RunIndexes = Record<DeviceField | 'uploadIds', string[]> & {
   failCount: number;
   hasFailures: boolean;
   variant: string;
+  /** Only of a run whose variant has a longer key. */
+  shortVariant?: string;
   buildKey: string;
-};
+} & VariantMarks;
 
 const KEYS_PER_COUNT = 5000;
 
@@ -41,7 +54,17 @@ const RUN_DIGEST_LENGTH = 16;
 /** From what the run is, and not from the bytes of its file, so that a file and its zip give one run. */
 export function runIdOf(run: Omit<StoredRun, 'id'>, devices: readonly Device[], measurementsDigest: string): string {
   const { host, type, systemBuild, testBuild, incomplete, cases } = run;
-  const digest = digestOf(host, devices, type, systemBuild, testBuild, incomplete, cases, measurementsDigest);
+  const digest = digestOf(
+    host,
+    devices,
+    type,
+    systemBuild,
+    testBuild,
+    incomplete,
+    cases,
+    measurementsDigest,
+    ...(run.suite ? [run.suite, run.suiteVersion] : []),
+  );
   return `${invertedTime(run.startedAt)}-${digest.slice(0, RUN_DIGEST_LENGTH)}`;
 }
 
@@ -70,7 +93,9 @@ export function runEntity(run: StoredRun, devices: readonly Device[]): Entity<St
     passCount: run.passCount,
     failCount: run.failCount,
     hasFailures: run.failCount > 0,
+    ...marksOf(run),
     variant: variantFilter(run),
+    shortVariant: hasMarks(run) ? digestOf(shortKey(run)) : undefined,
     buildKey: buildFilter(run),
     uploadIds: run.uploadIds,
   });
@@ -93,10 +118,15 @@ export async function requireRun(reader: EntityReader, module: string, id: strin
 }
 
 /** Every part that is given must match. `branch`, `target`, `abi`, `product` and `build` match on any device. */
-export interface RunQuery extends Omit<NonNullable<Filter<RunIndexes>['equal']>, 'variant' | 'uploadIds'> {
+export interface RunQuery extends Omit<
+  NonNullable<Filter<RunIndexes>['equal']>,
+  'variant' | 'shortVariant' | 'uploadIds'
+> {
   /** Without it all modules are searched, through an index that may lag on a legacy database. */
   module?: string;
   variant?: Variant;
+  /** Any variant with this one's branch, target and ABI that has a suite, a brand or keys. */
+  markedLike?: Variant;
   /** As `buildKey` gives it. */
   buildKey?: string;
   uploadId?: string;
@@ -109,10 +139,12 @@ export interface RunQuery extends Omit<NonNullable<Filter<RunIndexes>['equal']>,
 }
 
 function filterOf(query: RunQuery): Filter<RunIndexes> {
-  const { module, variant, buildKey, uploadId, startedFrom, startedUntil, afterId, untilId, ...others } = query;
+  const { module, variant, markedLike, buildKey, uploadId, startedFrom, startedUntil, afterId, untilId, ...others } =
+    query;
   const equal = {
     ...others,
     variant: variant && variantFilter(variant),
+    shortVariant: markedLike && digestOf(shortKey(markedLike)),
     buildKey: buildKey && digestOf(buildKey),
     uploadIds: uploadId,
   };
