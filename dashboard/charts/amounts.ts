@@ -1,12 +1,23 @@
-/** Four digits or all of the whole part; very large and very small amounts get an exponent. */
-export function formatAmount(value: number): string {
+import { formatTimeAmount, timeScaleOf } from '../../shared/model/point-unit';
+
+/** A time in the unit that suits it. Else four digits or all of the whole part, or an exponent at the extremes. */
+export function formatAmount(value: number, unit = ''): string {
+  const time = formatTimeAmount(value, unit);
+  if (time) return time;
   const size = Math.abs(value);
   if (size !== 0 && (size >= 1e15 || size < 1e-6)) return value.toExponential(3);
   return value.toLocaleString('en', size >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 });
 }
 
-/** As short as can be while no two read alike. */
-export function formatTicks(ticks: readonly number[]): string[] {
+/** What stands beside an amount. A time carries its own unit, so of "Latency (µs)" only "Latency" is left. */
+export function unitNote(unit: string): string {
+  return timeScaleOf(unit, 0) ? (/^(.*?)\s*[([]/.exec(unit)?.[1] ?? '') : unit;
+}
+
+/** As short as can be while no two read alike. Times all get the unit that suits the largest. */
+export function formatTicks(ticks: readonly number[], unit = ''): string[] {
+  const scale = timeScaleOf(unit, Math.max(...ticks.map(Math.abs)));
+  if (scale) return formatTicks(ticks.map((tick) => tick * scale.factor)).map((text) => `${text} ${scale.symbol}`);
   const isExtreme = ticks.some((tick) => tick !== 0 && (Math.abs(tick) >= 1e15 || Math.abs(tick) < 1e-6));
   const format = new Intl.NumberFormat('en', {
     notation: isExtreme ? 'scientific' : 'compact',

@@ -36,6 +36,8 @@ export interface PlotProps {
   height?: number;
   /** Follows each number of the y axis. */
   suffix?: string;
+  /** The label of the values, by which times are given a unit that suits them. */
+  unit?: string;
   labelOf(index: number): string;
   readoutOf(index: number): Readout;
   /** For a click, or Enter. */
@@ -55,7 +57,7 @@ export function Plot(props: PlotProps) {
   const tickCount = Math.max(2, Math.floor((bottom - top) / PX_PER_Y_TICK));
   const y = scaleLinear(extentOf(values), [bottom, top]).nice(tickCount);
   const ticks = y.ticks(tickCount);
-  const tickTexts = formatTicks(ticks).map((text) => text + suffix);
+  const tickTexts = formatTicks(ticks, props.unit).map((text) => text + suffix);
   const left = Math.max(0, ...tickTexts.map((text) => text.length)) * CHARACTER_PX + 12;
   const right = Math.max(left + 1, width - MARGIN.right);
   const step = (right - left) / count;

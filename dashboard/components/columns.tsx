@@ -12,6 +12,7 @@ export function variantColumns<Row>(variantOf: (row: Row) => Partial<Variant>): 
     {
       header: 'Variant',
       hide: 'narrow',
+      narrowText: (row) => formatVariant(variantOf(row)),
       cell: (row) => (
         <span className="muted clip variant" title={formatVariant(variantOf(row))}>
           {formatVariant(variantOf(row))}
@@ -67,6 +68,7 @@ export function timeColumn<Row>(header: string, timeOf: (row: Row) => string): C
 export const MODULE_COLUMN: Column<{ module: string }> = {
   header: 'Module',
   hide: 'narrow',
+  narrowText: (row) => row.module,
   value: (row) => row.module,
   cell: ({ module }) => (
     <a className="plain clip variant" href={pagePaths.module(module)} title={module}>

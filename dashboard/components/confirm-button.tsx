@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { refreshAll } from '../lib/api';
+import { onFirstClick } from '../lib/clicks';
 import { Dialog } from './controls';
 import { ActionError } from './states';
 
@@ -36,7 +37,11 @@ export function ConfirmButton({ verb, subject, act, children }: ConfirmButtonPro
               <button className="button" onClick={close}>
                 Cancel
               </button>
-              <button className="button danger" disabled={action.isPending} onClick={() => action.mutate()}>
+              <button
+                className="button danger"
+                disabled={action.isPending}
+                onClick={onFirstClick(() => action.mutate())}
+              >
                 {verb}
               </button>
             </div>

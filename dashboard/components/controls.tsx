@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Download, X } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
+import { onFirstClick } from '../lib/clicks';
 import { downloadCsv, type CsvValue } from '../lib/csv';
 import { formatCount } from '../lib/format';
 import { ActionError } from './states';
@@ -98,7 +99,7 @@ export function CsvButton({ name, rows }: { name: string; rows(): CsvValue[][] |
       <button
         className="button"
         disabled={save.isPending}
-        onClick={() => save.mutate()}
+        onClick={onFirstClick(() => save.mutate())}
         title={`Export ${name} as CSV`}
       >
         <Download />

@@ -1,11 +1,6 @@
 import type { RunCase } from '../../shared/model/api/runs';
+import { ownFrameOf } from '../lib/stack-trace';
 import { CodeBlock } from './text';
-
-/** The first frame in the case's own class, which is usually the line that failed. */
-function ownFrameOf(lines: string[], name: string): number {
-  const className = name.split('#')[0]!;
-  return name.includes('#') ? lines.findIndex((line) => line.trimStart().startsWith(`at ${className}`)) : -1;
-}
 
 /** A message is often the start of the trace, but for the line ends that an XML attribute changes. */
 const withoutBlanks = (text = '') => text.replace(/\s+/g, '');

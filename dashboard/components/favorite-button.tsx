@@ -1,6 +1,7 @@
 import { Star } from 'lucide-react';
 import { deleteFavorite, listFavorites, putFavorite } from '../../shared/model/api/favorites';
 import { useAction, useAll } from '../lib/api';
+import { onFirstClick } from '../lib/clicks';
 import { ActionError } from './states';
 
 export function FavoriteButton({ module }: { module: string }) {
@@ -16,7 +17,7 @@ export function FavoriteButton({ module }: { module: string }) {
         aria-pressed={isFavorite}
         title={isFavorite ? 'Remove from favourites' : 'Add to favourites, and get its notifications'}
         disabled={!favorites}
-        onClick={() => (isFavorite ? remove.mutate({ params }) : add.mutate({ params, body: {} }))}
+        onClick={onFirstClick(() => (isFavorite ? remove.mutate({ params }) : add.mutate({ params, body: {} })))}
       >
         <Star />
       </button>

@@ -1,99 +1,94 @@
-import { useMutation } from '@tanstack/react-query';
-import { Upload as UploadIcon } from 'lucide-react';
-import { useEffect } from 'react';
-import { getSession } from '../../shared/model/api/access';
-import { getUpload, postUpload } from '../../shared/model/api/uploads';
-import type { Upload } from '../../shared/model/upload';
-import { pagePaths } from '../lib/paths';
-import { ActionError, explain, Notice } from './states';
-import { call, refreshAll } from '../lib/api';
+import { SlidersHorizontal, Upload as UploadIcon } from 'lucide-react';
+import { RunType } from '../../shared/model/run';
 import { plural } from '../lib/format';
-import { navigate } from '../lib/location';
 import { useHasRole } from '../lib/session';
-import { fitRequest } from '../lib/fit-request';
+import type { FileUpload } from '../lib/use-file-upload';
+import { Field } from './controls';
+import { Notice } from './states';
 
-const FIRST_POLL_MS = 50;
-const LONGEST_POLL_MS = 2000;
-
-async function ingest(file: File): Promise<Upload> {
-  const params = await call(postUpload, { query: { fileName: file.name } }, { body: file });
-  for (let pause = FIRST_POLL_MS; ; pause = Math.min(LONGEST_POLL_MS, pause * 1.3)) {
-    const upload = await call(getUpload, { params });
-    if (upload.status === 'rejected') throw new Error(upload.error);
-    if (upload.status === 'ingested') return upload;
-    await new Promise((resume) => setTimeout(resume, pause));
-  }
-}
-
-/** A file that is refused does not keep back those after it. */
-async function ingestAll(files: File[]): Promise<Upload[]> {
-  const session = await call(getSession);
-  const [uploads, faults]: [Upload[], string[]] = [[], []];
-  for (const file of files) {
-    try {
-      uploads.push(await ingest(await fitRequest(file, session)));
-    } catch (error) {
-      const message = explain(error);
-      faults.push(message.startsWith(file.name) ? message : `${file.name}: ${message}`);
-    }
-  }
-  if (faults.length === 0) return uploads;
-  if (uploads.length > 0)
-    faults.push(`${plural(uploads.length, 'other file')} ${uploads.length === 1 ? 'was' : 'were'} uploaded.`);
-  throw new Error(faults.join(' '));
-}
-
-/** The page that shows most of what the uploads held. */
-function resultPath([upload, ...others]: Upload[]): string {
-  if (others.length > 0) return pagePaths.uploads();
-  const { id, runs = [], plans = [], warnings = [] } = upload!;
-  if (warnings.length > 0) return pagePaths.upload(id);
-  if (runs.length === 1) return pagePaths.run(runs[0]!.module, runs[0]!.id);
-  return plans.length === 1 ? pagePaths.planRun(plans[0]!.id) : pagePaths.upload(id);
-}
-
-/** Uploads the files that are chosen, or dropped anywhere on the page, and then opens their results. */
-export function useFileUpload() {
-  const { mutate, isPending, error } = useMutation({ mutationFn: ingestAll, onSettled: () => void refreshAll() });
-  function send(files: FileList | null | undefined) {
-    if (files?.length) mutate([...files], { onSuccess: (uploads) => navigate(resultPath(uploads)) });
-  }
-  useEffect(() => {
-    const listening = new AbortController();
-    function accept(event: DragEvent) {
-      if (!event.dataTransfer?.types.includes('Files')) return;
-      event.preventDefault();
-      if (event.type === 'drop') send(event.dataTransfer.files);
-    }
-    for (const type of ['dragover', 'drop'] as const) addEventListener(type, accept, { signal: listening.signal });
-    return () => listening.abort();
-  }, []);
-  return { send, isPending, error };
-}
-
-export type FileUpload = ReturnType<typeof useFileUpload>;
+const OPTION_LABELS = { module: 'Module', build: 'Build', branch: 'Branch', target: 'Target' };
+const AS_IN_FILE = 'As the file says';
 
 export function UploadButton({ upload, primary }: { upload: FileUpload; primary?: boolean }) {
   if (!useHasRole('uploader')) return null;
   return (
-    <label className={primary ? 'button primary' : 'button'}>
-      <UploadIcon />
-      Upload results
-      <input
-        type="file"
-        multiple
-        className="visually-hidden"
-        disabled={upload.isPending}
-        onChange={({ target }) => {
-          upload.send(target.files);
-          // Choosing the same file again is then a change too.
-          target.value = '';
-        }}
-      />
-    </label>
+    <span className="row upload-buttons">
+      <label className={primary ? 'button primary' : 'button'}>
+        <UploadIcon />
+        Upload results
+        <input
+          type="file"
+          multiple
+          className="visually-hidden"
+          onChange={({ target }) => {
+            upload.send(target.files);
+            // Choosing the same file again is then a change too.
+            target.value = '';
+          }}
+        />
+      </label>
+      {/* Closing the options clears them, so that none applies unseen. */}
+      <button
+        className="button"
+        aria-expanded={Boolean(upload.options)}
+        onClick={() => upload.setOptions(upload.options ? undefined : {})}
+      >
+        <SlidersHorizontal />
+        Set module or build
+      </button>
+    </span>
   );
 }
 
+/** The options, if they are open, and what became of the files. */
 export function UploadState({ upload }: { upload: FileUpload }) {
-  return upload.isPending ? <Notice>Uploading and reading the results…</Notice> : <ActionError error={upload.error} />;
+  const { waiting, faults, uploadCount, resultsPath } = upload;
+  const others =
+    uploadCount > 0 ? [`${plural(uploadCount, 'other file')} ${uploadCount === 1 ? 'was' : 'were'} uploaded.`] : [];
+  return (
+    <>
+      {upload.options && <UploadOptions upload={upload} />}
+      {faults.length > 0 && (
+        <div className="row">
+          <div className="grow upload-faults">
+            <Notice tone="bad">{[...faults, ...others].join(' ')}</Notice>
+          </div>
+          {resultsPath && (
+            <a className="button" href={resultsPath}>
+              Open the results
+            </a>
+          )}
+          <button className="button" onClick={upload.dismiss}>
+            Dismiss
+          </button>
+        </div>
+      )}
+      {waiting > 0 && <Notice>Uploading and reading {plural(waiting, 'file')}…</Notice>}
+    </>
+  );
+}
+
+function UploadOptions({ upload: { options = {}, setOptions } }: { upload: FileUpload }) {
+  const inputOf = (name: string) => ({
+    value: options[name] ?? '',
+    onChange: ({ target }: { target: { value: string } }) => setOptions({ ...options, [name]: target.value }),
+  });
+  return (
+    <section className="card card-body upload-options" aria-label="Upload options">
+      <p className="muted">These apply to every file that you now drop or choose, in place of what it says.</p>
+      {Object.entries(OPTION_LABELS).map(([name, label]) => (
+        <Field key={name} label={label}>
+          <input placeholder={AS_IN_FILE} spellCheck={false} {...inputOf(name)} />
+        </Field>
+      ))}
+      <Field label="Type">
+        <select {...inputOf('type')}>
+          <option value="">{AS_IN_FILE}</option>
+          {RunType.options.map((type) => (
+            <option key={type}>{type}</option>
+          ))}
+        </select>
+      </Field>
+    </section>
+  );
 }

@@ -1,5 +1,5 @@
 import { Bug } from 'lucide-react';
-import { useState, type FormEvent, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import {
   createKnownIssue,
   putKnownIssue,
@@ -7,11 +7,11 @@ import {
   type IssuePatterns,
   type KnownIssue,
 } from '../../shared/model/api/known-issues';
-import { useAction } from '../lib/api';
+import { call } from '../lib/api';
 import { useHasRole } from '../lib/session';
 import { Badge } from './badges';
 import { Dialog, Field } from './controls';
-import { ActionError } from './states';
+import { Form, type Fields } from './form';
 import { ExternalLink } from './text';
 
 export const PATTERN_LABELS: [keyof IssuePatterns, string][] = [
@@ -60,23 +60,18 @@ const dayOf = (iso?: string) => iso && new Date(iso).toLocaleDateString('sv');
 const endOf = (day?: string) => day && new Date(`${day}T23:59:59`).toISOString();
 
 function IssueDialog({ issue, onClose }: { issue: Partial<KnownIssue>; onClose(): void }) {
-  const [create, replace] = [useAction(createKnownIssue), useAction(putKnownIssue)];
-  function save(event: FormEvent<HTMLFormElement>) {
-    event.preventDefault();
-    const filled = [...new FormData(event.currentTarget)].filter(([, value]) => value !== '');
-    const { lastDay, ...fields } = Object.fromEntries(filled) as Record<string, string>;
+  function save({ expiresAt, ...fields }: Fields) {
     // A text field drops line breaks, without which the pattern would no longer match its case.
     for (const [name] of PATTERN_LABELS) {
       const given = issue[name];
       if (given && fields[name] === given.replace(/[\r\n]/g, '')) fields[name] = given;
     }
-    const body = { ...fields, expiresAt: endOf(lastDay) };
-    if (issue.id) replace.mutate({ params: { id: issue.id }, body }, { onSuccess: onClose });
-    else create.mutate({ body }, { onSuccess: onClose });
+    const body = { ...fields, expiresAt: endOf(expiresAt) };
+    return issue.id ? call(putKnownIssue, { params: { id: issue.id }, body }) : call(createKnownIssue, { body });
   }
   return (
     <Dialog title={issue.id ? 'Edit the known issue' : 'Mark as a known issue'} onClose={onClose}>
-      <form className="issue-form" onSubmit={save}>
+      <Form className="issue-form" verb="Save" send={save} onDone={onClose}>
         <Field label="Note">
           <textarea name="note" rows={2} maxLength={4000} defaultValue={issue.note} />
         </Field>
@@ -84,7 +79,7 @@ function IssueDialog({ issue, onClose }: { issue: Partial<KnownIssue>; onClose()
           <input name="link" type="url" placeholder="https://" defaultValue={issue.link} />
         </Field>
         <Field label="Last day" hint="Without one, it ends once its cases are fixed.">
-          <input name="lastDay" type="date" defaultValue={dayOf(issue.expiresAt)} />
+          <input name="expiresAt" type="date" defaultValue={dayOf(issue.expiresAt)} />
         </Field>
         <p className="muted">
           Failures that match every field below are still counted, but notify nobody. <code>*</code> stands for any
@@ -95,11 +90,7 @@ function IssueDialog({ issue, onClose }: { issue: Partial<KnownIssue>; onClose()
             <input name={name} placeholder="Any" spellCheck={false} defaultValue={issue[name]} />
           </Field>
         ))}
-        <ActionError error={create.error ?? replace.error} />
-        <button className="button primary" disabled={create.isPending || replace.isPending}>
-          Save
-        </button>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -1,9 +1,9 @@
 import type { RunSummary } from '../../shared/model/api/runs';
-import type { Variant } from '../../shared/model/run';
-import { formatBuild, formatVariant } from '../lib/format';
+
+import { formatBuild } from '../lib/format';
 import { Badge, hasNoCases, Mark, verdictOfCounts, type Counts } from './badges';
 
-type Run = Counts & Partial<Variant> & Pick<RunSummary, 'build' | 'type' | 'incomplete' | 'filtered'>;
+type Run = Counts & Pick<RunSummary, 'build' | 'type' | 'incomplete' | 'filtered'>;
 
 /** A run that did not reach its end has not passed. */
 export function stateOfRun(run: Counts & { incomplete?: string }) {
@@ -17,7 +17,7 @@ interface RunLinkProps {
   attempts?: number;
 }
 
-/** A run or a plan run in a list: its state, its build and what is unusual about it. A phone has no column for its variant. */
+/** A run or a plan run in a list: its state, its build and what is unusual about it.  */
 export function RunLink({ run, href, state = stateOfRun(run), attempts = 1 }: RunLinkProps) {
   return (
     <span className="row">
@@ -33,7 +33,6 @@ export function RunLink({ run, href, state = stateOfRun(run), attempts = 1 }: Ru
           incomplete
         </Badge>
       )}
-      <small className="only-narrow run-variant">{formatVariant(run)}</small>
     </span>
   );
 }

@@ -28,12 +28,14 @@ export function SearchBox({ label, placeholder = label, value, onChange, complet
   const text = draft ?? value;
   const completions = isOpen && complete ? complete(text) : [];
 
+  function report() {
+    if (draft !== undefined) onChange(draft);
+    setDraft(undefined);
+  }
+
   useEffect(() => {
     if (draft === undefined) return;
-    const timer = setTimeout(() => {
-      onChange(draft);
-      setDraft(undefined);
-    }, TYPING_PAUSE_MS);
+    const timer = setTimeout(report, TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [draft]);
 
@@ -73,7 +75,11 @@ export function SearchBox({ label, placeholder = label, value, onChange, complet
         value={text}
         onChange={(event) => type(event.target.value)}
         onFocus={() => setOpen(true)}
-        onBlur={() => setOpen(false)}
+        onBlur={() => {
+          // A button that is pressed within the pause, such as CSV, must act on what was typed.
+          report();
+          setOpen(false);
+        }}
         onKeyDown={onKeyDown}
         {...combobox}
       />

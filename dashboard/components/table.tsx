@@ -18,6 +18,8 @@ export interface Column<Row> {
   wide?: boolean;
   /** `narrow`: not shown on a narrow screen. `always`: only exported. `header`: the heading is for screen readers. */
   hide?: 'narrow' | 'always' | 'header';
+  /** For a column that tells rows apart: what a narrow screen, which hides it, shows under the row's main cell. */
+  narrowText?(row: Row): string;
   /** Badges or a button that another page has too: without a visible heading, and not on a narrow screen. */
   extra?: boolean;
 }
@@ -26,6 +28,8 @@ export interface Column<Row> {
 export interface Pages<Row> {
   hasNextPage: boolean;
   isFetchingNextPage: boolean;
+  /** The rows are still those of an earlier request. */
+  isPlaceholderData: boolean;
   fetchNextPage(): unknown;
   loadAll(): Promise<Row[]>;
 }
@@ -41,6 +45,8 @@ export interface TableProps<Row> {
   /** Where `rows` is the start of a longer list. The export then holds all of it. */
   pages?: Pages<Row>;
   tools?: ReactNode;
+  /** Between the tools and the rows, where it is seen however many those are. */
+  notice?: ReactNode;
   /** Shown in place of a table without rows. */
   empty?: ReactNode;
 }
@@ -51,10 +57,14 @@ export function csvRows<Row>(columns: readonly Column<Row>[], rows: readonly Row
 }
 
 /** A card with a table and its export. */
-export function Table<Row>({ title, heading, rows, columns, rowKey, pages, tools, empty }: TableProps<Row>) {
+export function Table<Row>({ title, heading, rows, columns, rowKey, pages, tools, notice, empty }: TableProps<Row>) {
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
   const shown = columns.filter((column) => column.hide !== 'always');
-  const exportRows = async () => csvRows(columns, pages?.hasNextPage ? await pages.loadAll() : rows);
+  const notes = columns.filter((column) => column.narrowText);
+  const onNarrow = shown.filter(({ hide, extra }) => hide !== 'narrow' && !extra);
+  const mainColumn = onNarrow.find(({ wide }) => wide) ?? onNarrow.at(-1);
+  const exportRows = async () =>
+    csvRows(columns, pages?.hasNextPage || pages?.isPlaceholderData ? await pages.loadAll() : rows);
   function showMore() {
     if (rows.length <= limit) pages?.fetchNextPage();
     setLimit(Math.min(limit, rows.length) + ROWS_AT_A_TIME);
@@ -67,6 +77,7 @@ export function Table<Row>({ title, heading, rows, columns, rowKey, pages, tools
   );
   return (
     <Card flush title={title} heading={heading} tools={allTools}>
+      {notice}
       {rows.length === 0 ? (
         (empty ?? <Empty title="Nothing to show" />)
       ) : (
@@ -91,6 +102,12 @@ export function Table<Row>({ title, heading, rows, columns, rowKey, pages, tools
                   {shown.map((column, at) => (
                     <td key={at} className={classOf(column)}>
                       {column.cell ? column.cell(row) : plainCell(column.value?.(row))}
+                      {column === mainColumn &&
+                        notes.map((note) => (
+                          <div key={note.header} className="only-narrow">
+                            <small className="wrap">{note.narrowText!(row)}</small>
+                          </div>
+                        ))}
                     </td>
                   ))}
                 </tr>

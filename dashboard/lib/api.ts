@@ -2,6 +2,7 @@ import { keepPreviousData, QueryClient, useInfiniteQuery, useMutation, useQuery 
 import { callApi, everyItem } from '../../shared/model/api/client';
 import { urlOf, type Endpoint, type Page, type RequestOf, type ResponseOf } from '../../shared/model/api/endpoint';
 import { Problem } from '../../shared/model/errors';
+import { checkFields } from './field-faults';
 import { BASE_PATH } from './paths';
 
 /** How often a page that may hang on a wall asks again. */
@@ -18,7 +19,13 @@ export const queryClient = new QueryClient({
   },
 });
 
-export function call<E extends Endpoint>(endpoint: E, request?: RequestOf<E>, init?: Parameters<typeof callApi>[3]) {
+/** A body that the server would refuse is not sent: it throws `InvalidFields`. */
+export async function call<E extends Endpoint>(
+  endpoint: E,
+  request?: RequestOf<E>,
+  init?: Parameters<typeof callApi>[3],
+) {
+  if (typeof endpoint.body === 'object') checkFields(endpoint.body, request?.body ?? {});
   // Without it, IAP answers a lapsed session with a redirect to Google, which a script sees only as a network fault.
   const headers = { 'x-requested-with': 'XMLHttpRequest', ...init?.headers };
   return callApi({ baseUrl: BASE_PATH }, endpoint, request, { ...init, headers });
@@ -41,9 +48,20 @@ function settingsOf(endpoint: Endpoint, { enabled, refreshMs, keepPrevious }: Re
   };
 }
 
+const keyOfOne = <E extends Endpoint>(endpoint: E, request: RequestOf<E>) => [
+  'one',
+  urlOf(endpoint, request),
+  request.body,
+];
+
+/** Saves `useApi` a call whose answer is known. */
+export function rememberAnswer<E extends Endpoint>(endpoint: E, request: RequestOf<E>, answer: ResponseOf<E>): void {
+  queryClient.setQueryData(keyOfOne(endpoint, request), answer);
+}
+
 export function useApi<E extends Endpoint>(endpoint: E, request: RequestOf<E> = {}, options: ReadOptions = {}) {
   return useQuery<ResponseOf<E>>({
-    queryKey: ['one', urlOf(endpoint, request), request.body],
+    queryKey: keyOfOne(endpoint, request),
     queryFn: ({ signal }) => call(endpoint, request, { signal }),
     ...settingsOf(endpoint, options),
   });

@@ -20,7 +20,7 @@ export function useRowWindow(listKey: string, count: number, rowPx: number, head
     const observer = new ResizeObserver(measure);
     observer.observe(scroller.current!);
     return () => observer.disconnect();
-  }, []);
+  }, [headerPx]);
   useLayoutEffect(() => {
     const element = scroller.current!;
     element.scrollTop = leftAt.get(listKey) ?? 0;
@@ -33,5 +33,8 @@ export function useRowWindow(listKey: string, count: number, rowPx: number, head
   const last = Math.min(count - 1, Math.ceil((top + skippedPx + viewPx) / rowPx) + OVERSCAN_ROWS);
   const first = Math.max(0, Math.min(last, Math.floor((top + skippedPx) / rowPx)) - OVERSCAN_ROWS);
   const topOf = (index: number) => index * rowPx - skippedPx;
-  return { scroller, onScroll: measure, height, first, last, topOf, isMoving };
+  const pxPerRow = height > viewPx ? (rowPx * (height - viewPx)) / (count * rowPx - viewPx) : rowPx;
+  const scrollByRows = (rows: number) => scroller.current!.scrollBy(0, rows * pxPerRow);
+  const rowsInView = Math.max(1, Math.floor(viewPx / rowPx));
+  return { scroller, scrollByRows, rowsInView, onScroll: measure, height, first, last, topOf, isMoving };
 }

@@ -1,10 +1,11 @@
-import { useMutation, type Query } from '@tanstack/react-query';
-import type { FormEvent } from 'react';
+import type { Query } from '@tanstack/react-query';
+
 import { getSession, signIn, type SignInMethod } from '../../shared/model/api/access';
 import { Problem } from '../../shared/model/errors';
 import { Field } from '../components/controls';
+import { Form, type Fields } from '../components/form';
 import { Card, Page } from '../components/page';
-import { ActionError } from '../components/states';
+
 import { call, queryClient } from '../lib/api';
 import { useSession } from '../lib/session';
 import type { PageRoute } from './route';
@@ -58,25 +59,18 @@ function SignIn({ method }: { method: SignInMethod }) {
   );
 }
 
+/** Loads the page again, so that nothing that was read for someone else stays. The form is busy until then. */
+async function signInWith({ token = '' }: Fields): Promise<never> {
+  await call(signIn, { body: { token } });
+  return new Promise(() => location.reload());
+}
+
 function TokenForm() {
-  const send = useMutation({
-    mutationFn: (token: string) => call(signIn, { body: { token } }),
-    // Nothing that was read for someone else stays.
-    onSuccess: () => location.reload(),
-  });
-  function submit(event: FormEvent<HTMLFormElement>) {
-    event.preventDefault();
-    send.mutate(String(new FormData(event.currentTarget).get('token')));
-  }
   return (
-    <form className="stack" method="post" onSubmit={submit}>
+    <Form verb="Sign in" send={signInWith}>
       <Field label="Personal token" hint="An administrator of this dashboard can create one for you.">
         <input name="token" type="password" placeholder="vts_…" autoComplete="current-password" required autoFocus />
       </Field>
-      <ActionError error={send.error} />
-      <button className="button primary" disabled={send.isPending || send.isSuccess}>
-        Sign in
-      </button>
-    </form>
+    </Form>
   );
 }

@@ -1,6 +1,7 @@
 // The words of a notification, for mail, chat and the dashboard alike.
 import type { BrokenCase, LevelChange, Notification, NotificationOf } from './notification';
 import { pagePaths, withQuery } from './pages';
+import { timeScaleOf } from './point-unit';
 import { shownParts, variantKey, type Variant } from './run';
 import { counted } from './wording';
 
@@ -70,7 +71,11 @@ function range({ firstFailedBuild, lastPassedBuild }: BrokenCase): string {
 
 function changeLine(module: string, change: LevelChange): Line {
   const { before, after, unit = '' } = change;
-  const levels = before !== undefined && after !== undefined && `${amount(before)} → ${amount(after)} ${unit}`.trim();
+  const { factor = 1, symbol = unit } = timeScaleOf(unit, after ?? 0) ?? {};
+  const levels =
+    before !== undefined &&
+    after !== undefined &&
+    `${amount(before * factor)} → ${amount(after * factor)} ${symbol}`.trim();
   const size = `${change.percent > 0 ? '+' : ''}${percent(change.percent)}`;
   return {
     ...(change.direction === 'regression' ? { label: 'Regressed', tone: 'bad' } : { label: 'Improved', tone: 'good' }),

@@ -37,7 +37,8 @@ export function pagePathsBelow(base: string) {
 
   return {
     home: page('/'),
-    module: page('/tests/:module'),
+    /** With a variant's key, the grid of that variant. */
+    module: page('/tests/:module', (variant?: string) => ({ variant })),
     runs: page('/tests/:module/runs'),
     breakages: page('/tests/:module/breakages'),
     /** With a case's name, the page opens on that case. */

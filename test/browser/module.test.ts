@@ -25,7 +25,7 @@ it('completes a search, filters runs and cases by it, and says which term it can
   const box = page.getByRole('combobox', { name: 'Search' });
   await box.fill('host:her');
   await page.getByRole('option', { name: MARKUP }).waitFor();
-  await page.getByText(/^No (postsubmit )?run matches/).waitFor();
+  await page.getByText(`host:her is read as host:"heron ${MARKUP}"`).waitFor();
   await expectAccessible(page);
   await box.press('ArrowDown');
   await box.press('Enter');

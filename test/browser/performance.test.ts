@@ -74,7 +74,8 @@ it("names the values of a host's unlabelled point by its x axis, as the host mea
   const { runs } = await own.postReport(readFileSync('test/fixtures/vts-host/03-profiling.b64'));
   const page = await openPage(own, `/tests/${runs[0].module}/performance?run=${runs[0].id}`);
   await page.getByLabel('Profiling point').selectOption({ label: 'service_start' });
-  await expectTexts(page.locator('.stat-note'), ['Latency (nano secs)']);
+  await expectTexts(page.locator('.stat-note'), ['Latency']);
+  await expectTexts(stats(page).first(), [/^[\d.]+ [nµm]s$/]);
 });
 
 it('says so when a link names a series that is gone', async () => {

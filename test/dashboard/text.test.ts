@@ -11,7 +11,12 @@ describe('the search box', () => {
     ['host:"lab 1" "two words" light', { host: 'lab 1' }, '"two words" light'],
     ['host:"still typi', { host: 'still typi' }, ''],
     ['android::Light constructor:x __proto__:y', {}, 'android::Light constructor:x __proto__:y'],
-    ['branch: "build:7"', {}, '"build:7"'],
+    ['"build:7" branch: ', {}, '"build:7"'],
+    ['branch: main failing: > 0 passing:<= 3', { branch: 'main', failCount: '>0', passCount: '<=3' }, ''],
+    ['branch: target:heron', { target: 'heron' }, ''],
+    ['host:  "lab 1"', { host: 'lab 1' }, ''],
+    ['failing:>0 failing:<3', { failCount: '1..2' }, ''],
+    ['failing:>0 failing:>=4 passing:2-5', { failCount: '>=4', passCount: '2..5' }, ''],
   ])('reads %s', (text, filter, words) => {
     expect(parseRunSearch(text)).toEqual({ filter, words, faults: [] });
   });
@@ -23,12 +28,31 @@ describe('the search box', () => {
     },
   );
 
-  it('says that a term is left out when a later one has the same key', () => {
-    expect(parseRunSearch('failing:>0 host:a failing:<5 host:"a"')).toEqual({
-      filter: { failCount: '<5', host: 'a' },
+  it('says that a term is left out when a later one contradicts it', () => {
+    expect(parseRunSearch('failing:>7 host:a failing:<5 host:"a" branch:x branch:y')).toEqual({
+      filter: { failCount: '<5', host: 'a', branch: 'y' },
       words: '',
-      faults: ['failing:>0 is left out: only the last failing: counts.'],
+      faults: ['failing:>7 is left out: it contradicts failing:<5.', 'branch:x is left out: it contradicts branch:y.'],
     });
+  });
+
+  it.each([
+    ['target:HERON', { target: 'heron-userdebug' }, /is read as target:heron-userdebug/],
+    ['target:"heron"', { target: 'heron' }, /^$/],
+    ['target:wren-user', { target: 'wren-user' }, /^$/],
+    ['target:wren', { target: 'wren' }, /could be wren-user or wren-userdebug/],
+    ['12', { build: '12' }, /^$/],
+    ['900', { testBuild: '900' }, /^$/],
+    ['0301', { build: '0301' }, /^$/],
+    ['me.20260301', { build: 'eng.me.20260301' }, /is read as build:eng.me.20260301/],
+  ])('completes %s only where one known value can be meant', (text, filter, note) => {
+    const values = {
+      target: ['heron-userdebug', 'wren-user', 'wren-userdebug'],
+      build: ['112', 'eng.me.20260301'],
+      testBuild: ['900'],
+    };
+    const search = parseRunSearch(text, { values, wordsAreBuilds: true });
+    expect([search.filter, search.faults.join()]).toEqual([filter, expect.stringMatching(note)]);
   });
 
   it('completes any value to a term that filters by just that value', () => {

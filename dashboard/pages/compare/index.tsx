@@ -70,8 +70,9 @@ const MODULE_COLUMNS: Column<ComparedModule>[] = [
     header: 'Module',
     wide: true,
     value: (row) => row.module,
-    cell: ({ module }) => (
-      <a className="plain" href={withParams({ module })}>
+    // A module that the head dropped has nothing to compare, so its name leads to what the base ran.
+    cell: ({ module, base, head }) => (
+      <a className="plain" href={base && !head ? pagePaths.run(module, base.runId) : withParams({ module })}>
         {module}
       </a>
     ),

@@ -1,11 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
 import { Eye, EyeOff } from 'lucide-react';
-import { useState, type FormEvent, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { getExclusions, setExclusions, type CoverageEntry } from '../../../shared/model/api/coverage';
 import { Field } from '../../components/controls';
+import { Form, type Fields } from '../../components/form';
 import { Card } from '../../components/page';
-import { ActionError, Loaded, Notice } from '../../components/states';
-import { call, refreshAll, useAction, useApi } from '../../lib/api';
+import { ActionError, Loaded } from '../../components/states';
+import { call, refreshAll, useApi } from '../../lib/api';
+import { onFirstClick } from '../../lib/clicks';
 import { withParams } from '../../lib/location';
 import { useHasRole } from '../../lib/session';
 
@@ -35,7 +37,7 @@ export function ExcludeButton({ module, entry }: { module: string; entry: Covera
         className="icon-button"
         aria-label={`${verb} ${entry.path}`}
         title={`${verb} this ${entry.type}, in every run of the module`}
-        onClick={() => toggle.mutate(!entry.excluded)}
+        onClick={onFirstClick(() => toggle.mutate(!entry.excluded))}
       >
         {entry.excluded ? <Eye /> : <EyeOff />}
       </button>
@@ -47,23 +49,24 @@ export function ExcludeButton({ module, entry }: { module: string; entry: Covera
 export function ExclusionsCard({ module, heading }: { module: string; heading: ReactNode }) {
   const params = { module };
   const exclusions = useApi(getExclusions, { params });
-  const save = useAction(setExclusions);
+
   // A list that arrives meanwhile must not replace what is being typed.
   const [draft, setDraft] = useState<string>();
   const mayEdit = useHasRole('administrator');
-  function submit(event: FormEvent<HTMLFormElement>) {
-    event.preventDefault();
-    const lines = String(new FormData(event.currentTarget).get('patterns')).split('\n');
-    save.mutate(
-      { params, body: { patterns: lines.filter((line) => line.trim()) } },
-      { onSuccess: () => setDraft(undefined) },
-    );
-  }
+  // Blanks at the start or, escaped, at the end are part of a pattern, so lines are not trimmed.
+  const save = ({ patterns = '' }: Fields) =>
+    call(setExclusions, { params, body: { patterns: patterns.split('\n').filter((line) => line.trim()) } });
   return (
     <Card heading={heading}>
       <Loaded query={exclusions}>
         {({ patterns }) => (
-          <form className="stack exclusions" onSubmit={submit} onChange={save.reset}>
+          <Form
+            className="stack exclusions"
+            verb={mayEdit ? 'Save' : undefined}
+            send={save}
+            onDone={() => setDraft(undefined)}
+            doneText="Saved."
+          >
             <Field
               label="Files to leave out"
               hint="One pattern a line, as in .gitignore, against paths with their project in front. They apply to past runs too."
@@ -79,16 +82,7 @@ export function ExclusionsCard({ module, heading }: { module: string; heading: R
                 onChange={({ target }) => setDraft(target.value)}
               />
             </Field>
-            <ActionError error={save.error} />
-            {save.isSuccess && <Notice tone="good">Saved.</Notice>}
-            {mayEdit && (
-              <div>
-                <button className="button primary" disabled={save.isPending}>
-                  Save
-                </button>
-              </div>
-            )}
-          </form>
+          </Form>
         )}
       </Loaded>
     </Card>

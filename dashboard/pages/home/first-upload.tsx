@@ -4,7 +4,8 @@ import { Empty } from '../../components/states';
 import { CodeBlock } from '../../components/text';
 import { BASE_URL } from '../../lib/paths';
 import { useSession } from '../../lib/session';
-import { UploadButton, UploadState, type FileUpload } from '../../components/file-upload';
+import { UploadButton, UploadState } from '../../components/file-upload';
+import type { FileUpload } from '../../lib/use-file-upload';
 
 export function FirstUpload({ upload }: { upload: FileUpload }) {
   const { signIn = 'none', apiUrl = BASE_URL } = useSession().data ?? {};

@@ -5,10 +5,11 @@ import { Loaded } from '../../components/states';
 import { Time } from '../../components/text';
 import { useAll, WALL_REFRESH_MS } from '../../lib/api';
 import { formatCount, formatShare, plural } from '../../lib/format';
+import { useFileUpload } from '../../lib/use-file-upload';
 import { FirstUpload } from './first-upload';
 import { ModuleTable } from './module-table';
 import { RecentChanges, useRecentChanges } from './recent-changes';
-import { UploadButton, UploadState, useFileUpload } from '../../components/file-upload';
+import { UploadButton, UploadState } from '../../components/file-upload';
 import './home.css';
 
 export function HomePage() {

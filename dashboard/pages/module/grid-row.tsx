@@ -27,7 +27,7 @@ export const Row = memo(function Row({ module, index, top, row, columns, isMovin
     <div role="row" className="grid-row" aria-rowindex={index + 2} style={{ top }}>
       <span role="rowheader" className="grid-name">
         {row ? (
-          <a className="plain" href={pagePaths.case(module, row.name)}>
+          <a className="plain" href={pagePaths.case(module, row.name)} tabIndex={-1}>
             <CaseName name={row.name} />
           </a>
         ) : (

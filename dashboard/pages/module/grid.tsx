@@ -1,6 +1,7 @@
-import { memo, useMemo, type CSSProperties, type KeyboardEvent } from 'react';
+import { memo, useMemo, type CSSProperties } from 'react';
 import type { Grid } from '../../../shared/model/api/history';
 import type { RunSummary } from '../../../shared/model/api/runs';
+import { buildNameOf } from '../../../shared/model/run';
 import { describeCounts } from '../../components/badges';
 import { stateOfRun } from '../../components/run-link';
 import { ActionError } from '../../components/states';
@@ -8,12 +9,15 @@ import { formatBuild, formatDay, formatTime } from '../../lib/format';
 import { pagePaths } from '../../lib/paths';
 import { Row } from './grid-row';
 import { useRowWindow } from '../../lib/row-window';
+import { BUILD_LABEL_LENGTH, buildLabels, dayLabels } from './labels';
 import { useGridRows, type GridRequest } from './use-grid';
+import { useGridKeys } from './use-grid-keys';
 
 const ROW_PX = 24;
-const HEADER_PX = 104;
-/** A day's label is about this many columns wide. */
-const COLUMNS_IN_DAY_LABEL = 3;
+/** The header has room for the days, and for as many characters as its longest build has. */
+const HEADER_FRAME_PX = 38;
+const CHARACTER_PX = 7;
+const SHORTEST_LABEL = 9;
 
 interface CaseGridProps {
   module: string;
@@ -24,22 +28,22 @@ interface CaseGridProps {
 }
 
 export function CaseGrid({ module, grid, request, isCurrent }: CaseGridProps) {
-  const { scroller, onScroll, height, first, last, topOf, isMoving } = useRowWindow(
-    JSON.stringify(request),
-    grid.rowCount,
-    ROW_PX,
-    HEADER_PX,
-  );
+  const labels = useMemo(() => buildLabels(grid.runs.map((run) => formatBuild(buildNameOf(run)))), [grid.runs]);
+  const longest = Math.min(BUILD_LABEL_LENGTH, Math.max(SHORTEST_LABEL, ...labels.map(({ length }) => length)));
+  const headerPx = HEADER_FRAME_PX + longest * CHARACTER_PX;
+  const rowWindow = useRowWindow(JSON.stringify(request), grid.rowCount, ROW_PX, headerPx);
+  const { scroller, onScroll, height, first, last, topOf, isMoving } = rowWindow;
+  const onKeyDown = useGridKeys(rowWindow, grid.rowCount);
   const { rowAt, error } = useGridRows(request, grid, first, last, isCurrent);
   const columns = useMemo(
     () => grid.runs.map((run) => ({ path: pagePaths.run(module, run.id), build: formatBuild(run.build) })),
     [module, grid.runs],
   );
-  const sizes = { '--columns': columns.length, '--row': `${ROW_PX}px`, '--header': `${HEADER_PX}px` } as CSSProperties;
+  const sizes = { '--columns': columns.length, '--row': `${ROW_PX}px`, '--header': `${headerPx}px` } as CSSProperties;
   return (
     <>
       <ActionError error={error} />
-      <div className="grid-scroll" ref={scroller} onScroll={onScroll} onKeyDown={moveFocus} style={sizes}>
+      <div className="grid-scroll" ref={scroller} onScroll={onScroll} onKeyDown={onKeyDown} tabIndex={-1} style={sizes}>
         <div
           className="grid"
           role="grid"
@@ -47,7 +51,7 @@ export function CaseGrid({ module, grid, request, isCurrent }: CaseGridProps) {
           aria-rowcount={grid.rowCount + 1}
           aria-busy={!isCurrent}
         >
-          <Header runs={grid.runs} />
+          <Header runs={grid.runs} labels={labels} />
           <div role="rowgroup" className="grid-rows" style={{ height }}>
             {Array.from({ length: last - first + 1 }, (_, at) => first + at).map((index) => (
               <Row
@@ -67,29 +71,33 @@ export function CaseGrid({ module, grid, request, isCurrent }: CaseGridProps) {
   );
 }
 
-const Header = memo(function Header({ runs }: { runs: RunSummary[] }) {
-  const days = runs.map((run) => formatDay(run.startedAt));
-  let labelledAt = -COLUMNS_IN_DAY_LABEL;
+const Header = memo(function Header({ runs, labels }: { runs: RunSummary[]; labels: string[] }) {
+  const days = dayLabels(runs.map((run) => run.startedAt));
+  const span = new Set([runs[0]!, runs.at(-1)!].map((run) => formatDay(run.startedAt)));
   return (
     <div role="row" className="grid-row grid-header" aria-rowindex={1}>
-      <span role="columnheader" className="grid-name">
+      <span role="columnheader" className="grid-name" data-days={[...span].join(' back to ')}>
         Case
       </span>
       {runs.map((run, at) => {
-        const hasLabel = days[at] !== days[at - 1] && at - labelledAt >= COLUMNS_IN_DAY_LABEL;
-        if (hasLabel) labelledAt = at;
-        const about = [formatBuild(run.build), formatTime(run.startedAt), run.type, describeCounts(run), run.incomplete]
+        const about = [
+          formatBuild(buildNameOf(run)),
+          formatTime(run.startedAt),
+          run.type,
+          describeCounts(run),
+          run.incomplete,
+        ]
           .filter(Boolean)
           .join('\n');
         return (
-          <span key={run.id} role="columnheader" data-day={hasLabel ? days[at] : undefined}>
+          <span key={run.id} role="columnheader" data-day={days[at]}>
             <a
               href={pagePaths.run(run.module, run.id)}
               className={`${stateOfRun(run)} ${run.type}`}
               title={about}
               tabIndex={at === 0 ? 0 : -1}
             >
-              {formatBuild(run.build)}
+              {labels[at]}
             </a>
           </span>
         );
@@ -97,28 +105,3 @@ const Header = memo(function Header({ runs }: { runs: RunSummary[] }) {
     </div>
   );
 });
-
-const STEPS = new Map([
-  ['ArrowLeft', [0, -1]],
-  ['ArrowRight', [0, 1]],
-  ['ArrowUp', [-1, 0]],
-  ['ArrowDown', [1, 0]],
-] as [string, [rows: number, columns: number]][]);
-
-/** Tab visits the names. The arrow keys visit every cell, and pass over the empty ones. */
-function moveFocus(event: KeyboardEvent<HTMLElement>): void {
-  const step = STEPS.get(event.key);
-  const start = (event.target as Element).closest('.grid-row > *');
-  if (!step || !start || event.altKey || event.metaKey) return;
-  const rows = [...event.currentTarget.querySelectorAll('.grid-row')];
-  let [row, column] = [rows.indexOf(start.parentElement!), [...start.parentElement!.children].indexOf(start)];
-  for (;;) {
-    [row, column] = [row + step[0], column + step[1]];
-    const cell = rows[row]?.children[column];
-    if (!cell) return;
-    const link = cell.querySelector('a');
-    if (!link) continue;
-    event.preventDefault();
-    return link.focus();
-  }
-}

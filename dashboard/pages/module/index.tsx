@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { Grid } from '../../../shared/model/api/history';
 import type { RunSummary } from '../../../shared/model/api/runs';
-import { variantKey } from '../../../shared/model/run';
+
 import { Badge, CountBar, countsByVerdict, VerdictBadge, VERDICTS_WORST_FIRST } from '../../components/badges';
 import { CsvButton, Tabs } from '../../components/controls';
 import { ModuleFrame } from '../../components/module-frame';
@@ -17,7 +17,7 @@ import { VariantChoice } from './variant-choice';
 import './module.css';
 
 export default function ModulePage({ module }: { module: string }) {
-  const { grid, request, faults, standings, canChooseType } = useGrid(module);
+  const { grid, request, faults, values, standings, canChooseType } = useGrid(module);
   const newest = grid.data?.runs[0];
   return (
     <ModuleFrame module={module} actions={newest && <NewestRun run={newest} runs={grid.data!.runs} />}>
@@ -28,11 +28,18 @@ export default function ModulePage({ module }: { module: string }) {
             <section className="card" aria-label="Grid">
               <div className="card-head">
                 <RunSearchBox scope={{ module }} placeholder="Case names, or branch:main target:heron failing:>0" />
-                <Tools grid={data} request={request} canChooseType={canChooseType} />
+                <Tools
+                  isCurrent={!grid.isPlaceholderData}
+                  grid={data}
+                  request={request}
+                  canChooseType={canChooseType}
+                />
               </div>
               <SearchFaults faults={faults} />
               {data.rowCount === 0 ? (
-                <Empty title={whyEmpty(data, request)} />
+                <Empty title={whyEmpty(data, request)}>
+                  <WiderSearch grid={data} request={request} builds={values?.build} />
+                </Empty>
               ) : (
                 <>
                   <CaseGrid module={module} grid={data} request={request} isCurrent={!grid.isPlaceholderData} />
@@ -53,7 +60,25 @@ function whyEmpty(grid: Grid, { query }: GridRequest): string {
   return query?.search ? 'No case matches' : 'These runs have no cases';
 }
 
-function Tools({ grid, request, canChooseType }: { grid: Grid; request: GridRequest; canChooseType: boolean }) {
+/** A way on from an empty grid, where the search suggests one. */
+function WiderSearch({ grid, request: { query }, builds }: { grid: Grid; request: GridRequest; builds?: string[] }) {
+  if (grid.runs.length === 0)
+    return query?.variant && <a href={withParams({ variant: undefined })}>Look on every variant</a>;
+  const word = query?.search ?? '';
+  return (
+    word &&
+    builds?.includes(word) && <a href={withParams({ q: `build:${word}`, cursor: undefined })}>Show build {word}</a>
+  );
+}
+
+interface ToolsProps {
+  grid: Grid;
+  request: GridRequest;
+  isCurrent: boolean;
+  canChooseType: boolean;
+}
+
+function Tools({ grid, request, isCurrent, canChooseType }: ToolsProps) {
   const { type, cursor } = request.query ?? {};
   const types = [
     { label: 'Postsubmit', href: withParams({ runs: undefined, cursor: undefined }), current: type !== undefined },
@@ -69,12 +94,12 @@ function Tools({ grid, request, canChooseType }: { grid: Grid; request: GridRequ
         </a>
       )}
       {grid.nextCursor && (
-        <a className="button" href={olderPath(grid)}>
+        <a className="button" href={withParams({ cursor: grid.nextCursor })}>
           Older
           <ChevronRight />
         </a>
       )}
-      {grid.rowCount > 0 && <CsvButton name="Grid" rows={() => exportGrid(request, grid)} />}
+      {grid.rowCount > 0 && <CsvButton name="Grid" rows={() => exportGrid(request, isCurrent ? grid : undefined)} />}
     </div>
   );
 }
@@ -97,10 +122,6 @@ function Foot({ grid: { rowCount, runs, failingRowCount, unsteadyRowCount } }: {
       </span>
     </div>
   );
-}
-
-function olderPath({ nextCursor, variant }: Grid): string {
-  return withParams({ cursor: nextCursor, variant: variant && variantKey(variant) });
 }
 
 function NewestRun({ run, runs }: { run: RunSummary; runs: RunSummary[] }) {

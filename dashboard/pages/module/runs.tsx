@@ -2,14 +2,12 @@ import { listRuns, type RunSummary } from '../../../shared/model/api/runs';
 import { COUNT_COLUMNS, timeColumn, variantColumns } from '../../components/columns';
 import { ModuleFrame } from '../../components/module-frame';
 import { RunLink } from '../../components/run-link';
-import { RunSearchBox, SearchFaults } from '../../components/run-search-box';
+import { RunSearchBox, SearchFaults, useRunSearch } from '../../components/run-search-box';
 import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { usePages } from '../../lib/api';
 import { durationOf, formatShare } from '../../lib/format';
-import { useParam } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
-import { parseRunSearch } from '../../lib/run-search';
 
 const COLUMNS: Column<RunSummary>[] = [
   {
@@ -43,15 +41,16 @@ const COVERAGE_COLUMNS: Column<RunSummary>[] = [
 ];
 
 export default function RunsPage({ module }: { module: string }) {
-  const { filter, words, faults } = parseRunSearch(useParam('q')[0]);
-  const runs = usePages(listRuns, { params: { module }, query: filter }, { keepPrevious: true });
+  const { filter, faults, isReady } = useRunSearch({ module }, { wordsAreBuilds: true });
+  const runs = usePages(listRuns, { params: { module }, query: filter }, { enabled: isReady, keepPrevious: true });
   return (
     <ModuleFrame module={module}>
       <Loaded query={runs}>
         {(rows) => (
           <Table
             title="Runs"
-            tools={<RunSearchBox scope={{ module }} placeholder="branch:main type:presubmit failing:>0" />}
+            tools={<RunSearchBox scope={{ module }} placeholder="A build, or branch:main failing:>0" />}
+            notice={<SearchFaults faults={faults} />}
             rows={rows}
             pages={runs}
             columns={[...COLUMNS, ...COVERAGE_COLUMNS.filter((column) => rows.some(column.value!))]}
@@ -60,9 +59,6 @@ export default function RunsPage({ module }: { module: string }) {
           />
         )}
       </Loaded>
-      <SearchFaults
-        faults={words ? [...faults, `${words} is left out: the grid searches the names of cases.`] : faults}
-      />
     </ModuleFrame>
   );
 }

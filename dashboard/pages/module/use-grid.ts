@@ -1,15 +1,16 @@
 import { useQueries } from '@tanstack/react-query';
+import { useLayoutEffect } from 'react';
 import { urlOf, type RequestOf } from '../../../shared/model/api/endpoint';
-import { getFilterValues, getGrid, GRID_CELLS, type Grid, type GridRow } from '../../../shared/model/api/history';
+import { getGrid, GRID_CELLS, type Grid, type GridRow } from '../../../shared/model/api/history';
 import { listVariants, type VariantSummary } from '../../../shared/model/api/tests';
 import { LIMITS } from '../../../shared/model/limits';
 import { namedByKey, variantKey } from '../../../shared/model/run';
-import { call, useAll, useApi, WALL_REFRESH_MS } from '../../lib/api';
+import { useRunSearch } from '../../components/run-search-box';
+import { call, rememberAnswer, useAll, useApi, WALL_REFRESH_MS } from '../../lib/api';
 import { useSettled } from '../../lib/clock';
 import type { CsvValue } from '../../lib/csv';
 import { formatBuild } from '../../lib/format';
-import { useParam } from '../../lib/location';
-import { namesVariant, parseRunSearch } from '../../lib/run-search';
+import { navigate, useParam, withParams } from '../../lib/location';
 
 /** Several screens, and under the limit of a page's bytes with the longest names. */
 const ROWS_IN_BLOCK = 200;
@@ -20,21 +21,15 @@ export type GridRequest = RequestOf<typeof getGrid>;
 
 /** The first block of the grid that the address asks for. */
 export function useGrid(module: string) {
-  const [[text], [chosen], [cursor], [runs]] = [
-    useParam('q'),
-    useParam('variant'),
-    useParam('cursor'),
-    useParam('runs'),
-  ];
-  const { filter, words, faults } = parseRunSearch(text);
+  const [[chosen], [cursor], [runs]] = [useParam('variant'), useParam('cursor'), useParam('runs')];
+  const { filter, words, faults, values, isReady } = useRunSearch({ module });
   const params = { module };
-  useApi(getFilterValues, { query: params });
+
   // This small answer decides which grid to ask for, and a large grid is too dear to ask for twice.
   const variants = useAll(listVariants, { params }, { refreshMs: WALL_REFRESH_MS });
   const standings = variants.data ?? [];
 
-  const isFreeChoice = !chosen && Object.keys(filter).length === 0;
-  const variant = namesVariant(filter) ? undefined : isFreeChoice ? worstVariant(standings) : chosen;
+  const variant = chosen || (Object.keys(filter).length === 0 ? worstVariant(standings) : undefined);
   // Only postsubmit runs move a module's state, so they are the default wherever there are some.
   const canChooseType =
     !filter.type && !filter.build && (variant ? namedByKey(standings, variant) : standings).length > 0;
@@ -44,11 +39,21 @@ export function useGrid(module: string) {
     query: { ...filter, type, search: words, variant, cursor, limit: ROWS_IN_BLOCK },
   };
   const grid = useApi(getGrid, request, {
-    enabled: !variants.isPending,
+    enabled: isReady && !variants.isPending,
     keepPrevious: true,
     refreshMs: WALL_REFRESH_MS,
   });
-  return { grid, request, faults, standings, canChooseType };
+
+  // The address holds the variant that is shown, so that no later upload changes what a link or an open tab shows.
+  const shown = grid.isPlaceholderData ? undefined : grid.data?.variant;
+  useLayoutEffect(() => {
+    if (chosen || !shown) return;
+    const key = variantKey(shown);
+    rememberAnswer(getGrid, { params, query: { ...request.query, variant: key } }, grid.data!);
+    navigate(withParams({ variant: key }), { replace: true });
+  }, [chosen, shown]);
+
+  return { grid, request, faults, values, standings, canChooseType };
 }
 
 /** Whoever comes from a red module wants the variant that is red. Without one, the server picks the newest. */
@@ -98,7 +103,9 @@ export function cellOf(letter: string) {
   return GRID_CELLS[letter as keyof typeof GRID_CELLS];
 }
 
-export async function exportGrid(request: GridRequest, grid: Grid): Promise<CsvValue[][]> {
+/** `shown` is the request's first block, if that has come. */
+export async function exportGrid(request: GridRequest, shown?: Grid): Promise<CsvValue[][]> {
+  const grid = shown ?? (await call(getGrid, request));
   const lines: CsvValue[][] = [['Case', ...grid.runs.map((run) => `${formatBuild(run.build)} (${run.startedAt})`)]];
   while (lines.length <= grid.rowCount) {
     const { rows } = await call(getGrid, rowsRequest(request, grid, lines.length - 1, LIMITS.pageItems));

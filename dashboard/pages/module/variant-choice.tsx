@@ -2,13 +2,14 @@ import { getFilterValues } from '../../../shared/model/api/history';
 import type { VariantSummary } from '../../../shared/model/api/tests';
 import { variantKey, type Variant } from '../../../shared/model/run';
 import { Badge } from '../../components/badges';
-import { Select } from '../../components/controls';
+import { centerInRow, Select } from '../../components/controls';
 import { useApi } from '../../lib/api';
 import { formatCount, formatVariant } from '../../lib/format';
 import { navigate, useParam, withParams } from '../../lib/location';
 import { withoutVariantTerms } from '../../lib/run-search';
+import { splitShared } from './labels';
 
-/** More would push the grid off the screen, so they go in a menu. */
+/** More are easier to find in a menu. */
 const MAX_CHIPS = 8;
 
 export function VariantChoice({
@@ -21,18 +22,19 @@ export function VariantChoice({
   standings: VariantSummary[];
 }) {
   const recent = useApi(getFilterValues, { query: { module } }).data?.variants ?? [];
-  const [text] = useParam('q');
+  const [[text], [chosen]] = [useParam('q'), useParam('variant')];
   const variants = new Map<string, Variant & Partial<VariantSummary>>(
     [...(current ? [current] : []), ...recent, ...standings].map((each) => [variantKey(each), each]),
   );
   const choices = [...variants].sort(([left], [right]) => left.localeCompare(right));
-  const currentKey = current ? variantKey(current) : '';
+  const currentKey = current ? variantKey(current) : chosen;
   const pathOf = (variant: string) => withParams({ variant, cursor: undefined, q: withoutVariantTerms(text) });
 
   const options = choices.map(([value, each]) => ({
     value,
     label: formatVariant(each) + (each.failCount ? ` (${formatCount(each.failCount)} broken)` : ''),
   }));
+  const { shared, labels } = splitShared(choices.map(([, each]) => formatVariant(each)));
   const hasChips = choices.length <= MAX_CHIPS;
   return (
     <>
@@ -40,15 +42,23 @@ export function VariantChoice({
         <Select
           label="Variant"
           value={currentKey}
-          options={current ? options : [{ value: '', label: 'Choose a variant' }, ...options]}
+          options={variants.has(currentKey) ? options : [{ value: '', label: 'Choose a variant' }, ...options]}
           onChange={(key) => navigate(pathOf(key))}
         />
       </div>
       {hasChips && (
-        <nav className="row not-narrow" aria-label="Variants">
-          {choices.map(([key, each]) => (
-            <a key={key} className="chip" href={pathOf(key)} aria-current={key === currentKey}>
-              <span className="clip">{formatVariant(each)}</span>
+        <nav className="variant-chips not-narrow" aria-label="Variants">
+          {shared && <span className="muted">{shared}</span>}
+          {choices.map(([key, each], at) => (
+            <a
+              key={key}
+              className="chip"
+              href={pathOf(key)}
+              title={formatVariant(each)}
+              ref={key === currentKey ? centerInRow : undefined}
+              aria-current={key === currentKey}
+            >
+              <span className="clip">{labels[at]}</span>
               {each.retired ? (
                 <Badge>retired</Badge>
               ) : (

@@ -1,7 +1,7 @@
 import { getPoint, getPointValues, type PointDetail } from '../../../shared/model/api/performance';
 import type { Spread } from '../../../shared/model/measurements';
 import { unitOf } from '../../../shared/model/point-unit';
-import { formatAmount, formatTicks, roundTo } from '../../charts/amounts';
+import { formatAmount, formatTicks, roundTo, unitNote } from '../../charts/amounts';
 import { Bars, Legend, MedianLine, Rules, type Rule } from '../../charts/marks';
 import { Plot } from '../../charts/plot';
 import { CsvButton, Select, Tabs } from '../../components/controls';
@@ -12,7 +12,7 @@ import { call, useApi } from '../../lib/api';
 import type { CsvValue } from '../../lib/csv';
 import { formatCount, formatShare } from '../../lib/format';
 import { navigate, useChoice, withParams } from '../../lib/location';
-import { amountColumn, SPREAD_COLUMNS, spreadFacts } from './wording';
+import { amountColumn, spreadColumns, spreadFacts } from './wording';
 
 const TRIMS = ['1', '2', '5'] as const;
 const TRIM_OPTIONS = [
@@ -25,13 +25,13 @@ const CHART_PX = 390;
 type PointName = { module: string; id: string; point: string };
 type Labeled = NonNullable<PointDetail['line']>;
 
-const PERCENTILE_COLUMNS: Column<PointDetail['percentiles'][number]>[] = [
+const percentileColumns = (unit: string): Column<PointDetail['percentiles'][number]>[] => [
   { header: 'Percentile', value: ({ percentile }) => percentile },
-  amountColumn('Value', ({ value }) => value),
+  amountColumn('Value', unit, ({ value }) => value),
 ];
-const LABEL_COLUMNS: Column<Labeled[number]>[] = [
+const labelColumns = (unit: string): Column<Labeled[number]>[] => [
   { header: 'Label', wide: true, value: ({ label }) => label },
-  ...SPREAD_COLUMNS,
+  ...spreadColumns(unit),
 ];
 
 async function readValues(params: PointName): Promise<CsvValue[][]> {
@@ -79,12 +79,17 @@ export function PointViews(params: PointName) {
               <Table
                 title="Percentiles"
                 rows={point.percentiles}
-                columns={PERCENTILE_COLUMNS}
+                columns={percentileColumns(unitOf(point))}
                 rowKey={(row) => String(row.percentile)}
               />
             </div>
             {point.line && (
-              <Table title="Labels" rows={point.line} columns={LABEL_COLUMNS} rowKey={({ label }) => label} />
+              <Table
+                title="Labels"
+                rows={point.line}
+                columns={labelColumns(unitOf(point))}
+                rowKey={({ label }) => label}
+              />
             )}
           </>
         );
@@ -96,9 +101,9 @@ export function PointViews(params: PointName) {
 function SpreadStats({ spread, unit }: { spread: Spread; unit: string }) {
   return (
     <Stats>
-      <Stat label="Median" value={formatAmount(spread.median)} note={unit} />
-      <Stat label="Minimum" value={formatAmount(spread.min)} />
-      <Stat label="Maximum" value={formatAmount(spread.max)} />
+      <Stat label="Median" value={formatAmount(spread.median, unit)} note={unitNote(unit)} />
+      <Stat label="Minimum" value={formatAmount(spread.min, unit)} />
+      <Stat label="Maximum" value={formatAmount(spread.max, unit)} />
       <Stat label="Values" value={formatCount(spread.count)} />
     </Stats>
   );
@@ -110,16 +115,17 @@ function LabelLine({ point, line }: { point: PointDetail; line: Labeled }) {
       <Plot
         label={`${point.name} by label`}
         count={line.length}
+        unit={unitOf(point)}
         values={line.flatMap(({ p25, p75 }) => [p25, p75])}
         height={CHART_PX}
         labelOf={(at) => line[at]!.label}
-        readoutOf={(at) => ({ title: line[at]!.label, facts: spreadFacts(line[at]!) })}
+        readoutOf={(at) => ({ title: line[at]!.label, facts: spreadFacts(line[at]!, unitOf(point)) })}
       >
         {(frame) => <MedianLine frame={frame} spreads={line} />}
       </Plot>
       <Legend
         keys={[
-          ['line', `Median of ${point.yLabel || 'the values'}`],
+          ['line', `Median of ${unitNote(point.yLabel) || 'the values'}`],
           ['band', 'Middle half'],
         ]}
       >
@@ -131,10 +137,14 @@ function LabelLine({ point, line }: { point: PointDetail; line: Labeled }) {
 
 function Histogram({ point }: { point: PointDetail }) {
   const { name, histogram, percentiles } = point;
+  const unit = unitOf(point);
   const counts = histogram.map(({ count }) => count);
   const total = counts.reduce((sum, count) => sum + count);
   const [low, high] = [histogram[0]!.from, histogram.at(-1)!.to];
-  const labels = formatTicks(histogram.map(({ from, to }) => roundTo((to - from) / 2, (from + to) / 2)));
+  const labels = formatTicks(
+    histogram.map(({ from, to }) => roundTo((to - from) / 2, (from + to) / 2)),
+    unit,
+  );
   const rules = percentiles
     .filter(({ percentile, value }) => MARKED_PERCENTILES.includes(percentile) && low < high && value <= high)
     .map(({ percentile, value }): Rule => ({
@@ -152,7 +162,7 @@ function Histogram({ point }: { point: PointDetail }) {
         height={CHART_PX}
         labelOf={(at) => labels[at]!}
         readoutOf={(at) => ({
-          title: `${formatAmount(histogram[at]!.from)} to ${formatAmount(histogram[at]!.to)}`,
+          title: `${formatAmount(histogram[at]!.from, unit)} to ${formatAmount(histogram[at]!.to, unit)}`,
           facts: [
             ['Values', formatCount(counts[at]!)],
             ['Share', formatShare(counts[at]!, total)],
@@ -166,7 +176,7 @@ function Histogram({ point }: { point: PointDetail }) {
           </>
         )}
       </Plot>
-      <Legend keys={[['bar', 'Number of values']]}>{unitOf(point)}</Legend>
+      <Legend keys={[['bar', 'Number of values']]}>{unitNote(unit)}</Legend>
     </>
   );
 }

@@ -23,7 +23,7 @@ export function SeriesChart({ series, boxes, height }: { series: SeriesWithBuild
   });
   function readoutOf(build: SeriesBuild): Readout {
     const change = changes.get(build.runId);
-    const facts = spreadFacts(build);
+    const facts = spreadFacts(build, series.unit);
     if (change) facts.push(['Change', describeShift(change)]);
     return { title: `Build ${formatBuild(build.build)}`, facts: [...facts, ['Started', formatTime(build.startedAt)]] };
   }
@@ -33,6 +33,7 @@ export function SeriesChart({ series, boxes, height }: { series: SeriesWithBuild
       count={builds.length}
       values={builds.flatMap((build) => (boxes ? [build.min, build.max] : [build.p25, build.p75]))}
       height={height}
+      unit={series.unit}
       labelOf={(at) => formatDay(builds[at]!.startedAt)}
       readoutOf={(at) => readoutOf(builds[at]!)}
       onOpen={(at) => navigate(pathOfValues(series, builds[at]!))}

@@ -2,7 +2,7 @@ import { ArrowLeft } from 'lucide-react';
 import type { SeriesBuild } from '../../../shared/model/api/performance';
 import type { ChangePoint, RegressionMode } from '../../../shared/model/measurements';
 import { marksOf } from '../../../shared/model/run';
-import { formatAmount } from '../../charts/amounts';
+import { formatAmount, unitNote } from '../../charts/amounts';
 import { Legend } from '../../charts/marks';
 import { RangeChoice } from '../../charts/range';
 import { timeColumn } from '../../components/columns';
@@ -15,7 +15,7 @@ import { useChoice, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { pathOfValues, SeriesChart } from './series-chart';
 import { useSeries, type SeriesWithBuilds } from './use-series';
-import { amountColumn, describeShift, nameOfSeries, ShiftBadge, SPREAD_COLUMNS, toneOfShift } from './wording';
+import { amountColumn, describeShift, nameOfSeries, ShiftBadge, spreadColumns, toneOfShift } from './wording';
 
 const BETTER_WHEN: Record<RegressionMode, string> = {
   increasing: 'Lower',
@@ -50,7 +50,7 @@ export function SeriesDetail({ module, id }: { module: string; id: string }) {
             <SeriesStats series={series} />
             <Card
               heading={<Tabs pills label="Kind of chart" tabs={views} />}
-              tools={<small className="wrap">{series.unit}</small>}
+              tools={<small className="wrap">{unitNote(series.unit)}</small>}
             >
               <SeriesChart series={series} boxes={boxes} height={360} />
               <SeriesLegend boxes={boxes} />
@@ -70,7 +70,7 @@ function SeriesStats({ series }: { series: SeriesWithBuilds }) {
     <Stats>
       <Stat
         label="Newest median"
-        value={formatAmount(series.latest.median)}
+        value={formatAmount(series.latest.median, series.unit)}
         note={`Build ${formatBuild(series.latest.build)}`}
       />
       <Stat
@@ -112,8 +112,8 @@ function ChangeTable({ module, series }: { module: string; series: SeriesWithBui
     { header: 'Between builds', wide: true, cell: rangeOf },
     { header: 'Previous build', hide: 'always', value: (change) => change.previousBuild },
     { header: 'Build', hide: 'always', value: (change) => change.build },
-    amountColumn('Before', (change) => change.before, 'narrow'),
-    amountColumn('After', (change) => change.after, 'narrow'),
+    amountColumn('Before', series.unit, (change) => change.before, 'narrow'),
+    amountColumn('After', series.unit, (change) => change.after, 'narrow'),
     {
       header: 'Change',
       numeric: true,
@@ -136,7 +136,7 @@ function BuildTable({ series }: { series: SeriesWithBuilds }) {
       cell: (build) => <a href={pathOfValues(series, build)}>{formatBuild(build.build)}</a>,
     },
     { ...timeColumn('Started', (build: SeriesBuild) => build.startedAt), hide: 'narrow' },
-    ...SPREAD_COLUMNS,
+    ...spreadColumns(series.unit),
   ];
   return (
     <Table

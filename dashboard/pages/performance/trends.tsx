@@ -2,7 +2,7 @@ import { ChartLine } from 'lucide-react';
 import { listSeries, type Series } from '../../../shared/model/api/performance';
 import { listRuns } from '../../../shared/model/api/runs';
 import { namedByKey, variantKey } from '../../../shared/model/run';
-import { formatAmount } from '../../charts/amounts';
+import { formatAmount, unitNote } from '../../charts/amounts';
 import { RangeChoice } from '../../charts/range';
 import { Badge } from '../../components/badges';
 import { variantColumns } from '../../components/columns';
@@ -142,8 +142,8 @@ function SeriesCard({ module, series }: { module: string; series: Series }) {
       </h2>
       <small className="clip">{formatVariant(series)}</small>
       <div className="row series-level">
-        <strong>{formatAmount(series.latest.median)}</strong>
-        <small className="clip grow">{series.unit}</small>
+        <strong>{formatAmount(series.latest.median, series.unit)}</strong>
+        <small className="clip grow">{unitNote(series.unit)}</small>
         {change && (
           <Badge tone={toneOfShift(change)} title={describeShift(change)}>
             <span className="clip">

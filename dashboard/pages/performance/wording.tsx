@@ -24,26 +24,32 @@ export function ShiftBadge({ shift }: { shift: Step }) {
   return <Badge tone={toneOfShift(shift)}>{describeShift(shift)}</Badge>;
 }
 
-export function spreadFacts({ count, min, p25, median, p75, max }: Spread): Readout['facts'] {
-  if (count === 1) return [['Value', formatAmount(median)]];
+export function spreadFacts({ count, min, p25, median, p75, max }: Spread, unit: string): Readout['facts'] {
+  const amount = (value: number) => formatAmount(value, unit);
+  if (count === 1) return [['Value', amount(median)]];
   return [
-    ['Median', formatAmount(median)],
-    ['Middle half', `${formatAmount(p25)} to ${formatAmount(p75)}`],
-    ['All', `${formatAmount(min)} to ${formatAmount(max)}`],
+    ['Median', amount(median)],
+    ['Middle half', `${amount(p25)} to ${amount(p75)}`],
+    ['All', `${amount(min)} to ${amount(max)}`],
     ['Values', formatCount(count)],
   ];
 }
 
 /** Rounded on the page, and exact in the CSV. */
-export function amountColumn<Row>(header: string, value: (row: Row) => number, hide?: 'narrow'): Column<Row> {
-  return { header, numeric: true, hide, value, cell: (row) => formatAmount(value(row)) };
+export function amountColumn<Row>(
+  header: string,
+  unit: string,
+  value: (row: Row) => number,
+  hide?: 'narrow',
+): Column<Row> {
+  return { header, numeric: true, hide, value, cell: (row) => formatAmount(value(row), unit) };
 }
 
-export const SPREAD_COLUMNS: Column<Spread>[] = [
+export const spreadColumns = (unit: string): Column<Spread>[] => [
   { header: 'Values', numeric: true, hide: 'narrow', value: ({ count }) => count },
-  amountColumn('Minimum', ({ min }) => min, 'narrow'),
-  amountColumn('25%', ({ p25 }) => p25, 'narrow'),
-  amountColumn('Median', ({ median }) => median),
-  amountColumn('75%', ({ p75 }) => p75, 'narrow'),
-  amountColumn('Maximum', ({ max }) => max, 'narrow'),
+  amountColumn('Minimum', unit, ({ min }) => min, 'narrow'),
+  amountColumn('25%', unit, ({ p25 }) => p25, 'narrow'),
+  amountColumn('Median', unit, ({ median }) => median),
+  amountColumn('75%', unit, ({ p75 }) => p75, 'narrow'),
+  amountColumn('Maximum', unit, ({ max }) => max, 'narrow'),
 ];

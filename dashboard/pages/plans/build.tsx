@@ -6,7 +6,7 @@ import {
   type PlanModule,
   type PlanRunSummary,
 } from '../../../shared/model/api/plans';
-import type { Variant } from '../../../shared/model/run';
+import { buildNameOf, type Variant } from '../../../shared/model/run';
 import { Mark } from '../../components/badges';
 import { Page } from '../../components/page';
 import { SearchBox } from '../../components/search-box';
@@ -28,9 +28,17 @@ function onePerTarget(runs: PlanRunSummary[]): PlanRunSummary[] {
   return [...byTarget.keys()].sort().map((key) => byTarget.get(key)!);
 }
 
+/** Runs that name no device build go by their test build. */
+async function runsOfBuild({ plan, build }: { plan: string; build: string }, signal: AbortSignal) {
+  const ofDevice = await callAll(listPlanRuns, { query: { plan, build } }, signal);
+  if (ofDevice.length > 0) return ofDevice;
+  const ofSuite = await callAll(listPlanRuns, { query: { plan, testBuild: build } }, signal);
+  return ofSuite.filter((run) => buildNameOf(run) === build);
+}
+
 /** The matrices of a build's plan runs, side by side. */
 async function loadMatrix(query: { plan: string; build: string }, signal: AbortSignal) {
-  const runs = onePerTarget(await callAll(listPlanRuns, { query }, signal));
+  const runs = onePerTarget(await runsOfBuild(query, signal));
   const parts = await Promise.all(
     runs.map(({ id }) =>
       Promise.all([

@@ -5,12 +5,13 @@ import {
   type GreenBuild,
   type PlanRunSummary,
 } from '../../../shared/model/api/plans';
+import { buildNameOf } from '../../../shared/model/run';
 import { Badge, CountBar, Mark } from '../../components/badges';
 import { COUNT_COLUMNS, timeColumn, variantColumns } from '../../components/columns';
 import { Select, Tabs } from '../../components/controls';
 import { Page } from '../../components/page';
 import { RunLink } from '../../components/run-link';
-import { RunSearchBox, SearchFaults } from '../../components/run-search-box';
+import { RunSearchBox, SearchFaults, useRunSearch } from '../../components/run-search-box';
 import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { Time } from '../../components/text';
@@ -18,7 +19,7 @@ import { useAll, useApi, usePages, WALL_REFRESH_MS } from '../../lib/api';
 import { formatBuild, formatCount } from '../../lib/format';
 import { navigate, useChoice, useParam, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
-import { parseRunSearch, PLAN_KEYS } from '../../lib/run-search';
+import { PLAN_KEYS } from '../../lib/run-search';
 import { PLAN_STATES } from './matrix';
 
 const STATE_OPTIONS = [
@@ -58,19 +59,19 @@ const COLUMNS: Column<PlanRunSummary>[] = [
 ];
 
 export default function PlansPage() {
-  const [[plan], [text]] = [useParam('plan'), useParam('q')];
+  const [plan] = useParam('plan');
   const state = useChoice('state', PLAN_STATES);
-  const { filter, words, faults } = parseRunSearch(text, PLAN_KEYS);
+  const { filter, faults, isReady } = useRunSearch({ plan }, { keys: PLAN_KEYS, wordsAreBuilds: true });
   const plans = useAll(listPlans);
   const green = useApi(listGreenBuilds, { query: { plan } }, { refreshMs: WALL_REFRESH_MS });
   const runs = usePages(
     listPlanRuns,
     { query: { ...filter, plan, state } },
-    { keepPrevious: true, refreshMs: WALL_REFRESH_MS },
+    { enabled: isReady, keepPrevious: true, refreshMs: WALL_REFRESH_MS },
   );
   const tools = (
     <>
-      <RunSearchBox scope={{ plan }} keys={PLAN_KEYS} placeholder="branch:main target:heron build:…" />
+      <RunSearchBox scope={{ plan }} keys={PLAN_KEYS} placeholder="A build, or branch:main target:heron" />
       <Select
         label="State"
         value={state ?? ''}
@@ -113,6 +114,7 @@ export default function PlansPage() {
                   <Table
                     title="Plan runs"
                     tools={tools}
+                    notice={<SearchFaults faults={faults} />}
                     rows={rows}
                     pages={runs}
                     columns={COLUMNS}
@@ -121,9 +123,6 @@ export default function PlansPage() {
                   />
                 )}
               </Loaded>
-              <SearchFaults
-                faults={words ? [...faults, `${words} is left out: expected a term such as build:123.`] : faults}
-              />
             </>
           )
         }
@@ -133,9 +132,10 @@ export default function PlansPage() {
 }
 
 function Branch({ plan, branch, build, targets }: GreenBuild) {
-  const newestBuild = targets
+  const [newestBuild] = targets
     .map(({ newest }) => newest)
-    .sort((left, right) => right.startedAt.localeCompare(left.startedAt))[0]?.build;
+    .sort((left, right) => right.startedAt.localeCompare(left.startedAt))
+    .map(buildNameOf);
   const greenRun = targets[0]?.green;
   return (
     <section className="card">
@@ -169,7 +169,7 @@ function Branch({ plan, branch, build, targets }: GreenBuild) {
               {target || 'No target named'}
             </span>
             <a className="clip" href={pagePaths.planRun(newest.id)}>
-              {formatBuild(newest.build)}
+              {formatBuild(buildNameOf(newest))}
             </a>
             <CountBar counts={newest} />
           </li>

@@ -1,6 +1,7 @@
 import { LayoutGrid } from 'lucide-react';
 import { getPlanRun, listPlanModules, type PlanInvocation, type PlanRunDetail } from '../../../shared/model/api/plans';
 import { getPlanHalCoverage } from '../../../shared/model/api/coverage';
+import { buildNameOf } from '../../../shared/model/run';
 import { Badge, VerdictBadge } from '../../components/badges';
 import { COUNT_COLUMNS, timeColumn } from '../../components/columns';
 import { CompareButton } from '../../components/compare-button';
@@ -46,8 +47,8 @@ export default function PlanRunPage(params: { id: string }) {
           actions={
             run.variants.length > 0 && (
               <>
-                {run.build && (
-                  <a className="button" href={pagePaths.planBuild(run.plan, run.build)}>
+                {buildNameOf(run) && (
+                  <a className="button" href={pagePaths.planBuild(run.plan, buildNameOf(run))}>
                     <LayoutGrid />
                     This build on every device
                   </a>

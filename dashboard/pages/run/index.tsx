@@ -1,4 +1,5 @@
 import { getCase, getRun, listCases, type RunDetail } from '../../../shared/model/api/runs';
+import { variantKey } from '../../../shared/model/run';
 import { Badge, hasNoCases, VerdictBadge, VERDICTS_WORST_FIRST } from '../../components/badges';
 import { CompareButton } from '../../components/compare-button';
 import { CountStats } from '../../components/count-stats';
@@ -32,7 +33,8 @@ export function RunPage(params: { module: string; id: string }) {
     { enabled: isFirstView && !openCase },
   );
   const opened = useApi(getCase, { params, query: { name: openCase } }, { enabled: openCase !== '' });
-  const view = chosen ?? (isFirstView && run.data?.failCount ? 'failed' : 'all');
+  // A link to a case opens the list that has the case.
+  const view = chosen ?? (isFirstView && run.data?.failCount ? (opened.data?.verdict ?? 'failed') : 'all');
   const verdict = view === 'all' ? undefined : view;
   const cases = usePages(
     listCases,
@@ -49,7 +51,7 @@ export function RunPage(params: { module: string; id: string }) {
           title={run.build ? `Build ${run.build}` : 'Run'}
           crumbs={[
             { label: 'Modules', href: pagePaths.home() },
-            { label: run.module, href: pagePaths.module(run.module) },
+            { label: run.module, href: pagePaths.module(run.module, variantKey(run)) },
           ]}
           badges={<RunBadges run={run} />}
           actions={<CompareButton query={{ head: `run:${run.id}`, module: run.module }} />}

@@ -1,16 +1,18 @@
 import { Bell, BellOff, Star } from 'lucide-react';
-import { useId, type FormEvent } from 'react';
+import { useId } from 'react';
 import { deleteFavorite, listFavorites, putFavorite, type Favorite } from '../../../shared/model/api/favorites';
 import { listTests } from '../../../shared/model/api/tests';
 import { Badge } from '../../components/badges';
+import { Form, type Fields } from '../../components/form';
 import { Card } from '../../components/page';
 import { ActionError, Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
-import { useAction, useAll } from '../../lib/api';
+import { call, useAction, useAll } from '../../lib/api';
+import { onFirstClick } from '../../lib/clicks';
 import { useParam } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { useSession } from '../../lib/session';
-import { filledFields } from './form';
+
 import { SettingsFrame } from '../../components/settings-frame';
 
 const COLUMNS: Column<Favorite>[] = [
@@ -96,7 +98,7 @@ function MuteButton({ module, muted, primary }: Favorite & { primary?: boolean }
       <button
         className={primary ? 'button primary' : 'button'}
         aria-label={`${verb} ${module}`}
-        onClick={() => put.mutate({ params: { module }, body: { muted: !muted } })}
+        onClick={onFirstClick(() => put.mutate({ params: { module }, body: { muted: !muted } }))}
       >
         {muted ? <Bell /> : <BellOff />}
         <span className={primary ? undefined : 'not-narrow'}>{verb}</span>
@@ -110,7 +112,11 @@ function RemoveButton({ module }: { module: string }) {
   const remove = useAction(deleteFavorite);
   return (
     <>
-      <button className="button" aria-label={`Remove ${module}`} onClick={() => remove.mutate({ params: { module } })}>
+      <button
+        className="button"
+        aria-label={`Remove ${module}`}
+        onClick={onFirstClick(() => remove.mutate({ params: { module } }))}
+      >
         Remove
       </button>
       <ActionError error={remove.error} />
@@ -120,17 +126,12 @@ function RemoveButton({ module }: { module: string }) {
 
 function AddForm({ favorites }: { favorites: Favorite[] }) {
   const tests = useAll(listTests).data ?? [];
-  const add = useAction(putFavorite);
+
   const listId = useId();
-  const mutedByName = new Map(favorites.map(({ module, muted }) => [module, muted]));
-  function submit(event: FormEvent<HTMLFormElement>) {
-    const form = event.currentTarget;
-    const module = filledFields(event).module!;
-    add.mutate({ params: { module }, body: { muted: mutedByName.get(module) } }, { onSuccess: () => form.reset() });
-  }
+  const names = new Set(favorites.map(({ module }) => module));
+  const add = ({ module = '' }: Fields) => call(putFavorite, { params: { module }, body: {} });
   return (
-    <form className="row" onSubmit={submit}>
-      <ActionError error={add.error} />
+    <Form className="row" verb="Add" quiet send={add} onDone={(_, form) => form.reset()}>
       <input
         name="module"
         list={listId}
@@ -139,10 +140,7 @@ function AddForm({ favorites }: { favorites: Favorite[] }) {
         autoComplete="off"
         required
       />
-      <datalist id={listId}>
-        {tests.map(({ name }) => !mutedByName.has(name) && <option key={name} value={name} />)}
-      </datalist>
-      <button className="button">Add</button>
-    </form>
+      <datalist id={listId}>{tests.map(({ name }) => !names.has(name) && <option key={name} value={name} />)}</datalist>
+    </Form>
   );
 }

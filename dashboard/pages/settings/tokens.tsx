@@ -1,17 +1,19 @@
 import { KeyRound, Plus } from 'lucide-react';
-import { useState, type FormEvent } from 'react';
-import { createToken, listTokens, revokeToken, type Token } from '../../../shared/model/api/access';
+import { useState } from 'react';
+import { createToken, listTokens, revokeToken, type CreatedToken, type Token } from '../../../shared/model/api/access';
 import { Role } from '../../../shared/model/caller';
 import { Badge } from '../../components/badges';
 import { timeColumn } from '../../components/columns';
 import { ConfirmButton } from '../../components/confirm-button';
 import { Dialog, Field } from '../../components/controls';
-import { ActionError, Empty, Loaded, Notice } from '../../components/states';
+import { Form, type Fields } from '../../components/form';
+import { Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { CodeBlock, Time } from '../../components/text';
-import { call, useAction, useAll } from '../../lib/api';
+import { call, useAll } from '../../lib/api';
+import { onFirstClick } from '../../lib/clicks';
 import { useSession } from '../../lib/session';
-import { filledFields } from './form';
+
 import { SettingsFrame } from '../../components/settings-frame';
 
 const ROLE_LABELS: Record<Role, string> = {
@@ -101,24 +103,26 @@ function Tokens() {
   );
 }
 
+function create({ name = '', role, email, expiresInDays: days }: Fields) {
+  return call(createToken, {
+    body: { name, role: Role.parse(role), email, expiresInDays: days ? Number(days) : undefined },
+  });
+}
+
 function TokenDialog({ onClose }: { onClose(): void }) {
-  const create = useAction(createToken);
-  function submit(event: FormEvent<HTMLFormElement>) {
-    const { name = '', role, email, days } = filledFields(event);
-    create.mutate({ body: { name, role: Role.parse(role), email, expiresInDays: days ? Number(days) : undefined } });
-  }
+  const [created, setCreated] = useState<CreatedToken>();
   return (
-    <Dialog title={create.data ? `Token for ${create.data.name}` : 'New token'} onClose={onClose}>
-      {create.data ? (
+    <Dialog title={created ? `Token for ${created.name}` : 'New token'} onClose={onClose}>
+      {created ? (
         <div className="stack">
           <Notice tone="warn">Copy it now. It is never shown again.</Notice>
-          <CodeBlock text={create.data.token} />
-          <button className="button primary" onClick={onClose} autoFocus>
+          <CodeBlock text={created.token} />
+          <button className="button primary" onClick={onFirstClick(onClose)} autoFocus>
             Done
           </button>
         </div>
       ) : (
-        <form className="stack" onSubmit={submit}>
+        <Form verb="Create" send={create} onDone={setCreated}>
           <Field label="Name" hint="The host, job or person that will hold it.">
             <input name="name" required maxLength={200} autoComplete="off" />
           </Field>
@@ -135,13 +139,9 @@ function TokenDialog({ onClose }: { onClose(): void }) {
             <input name="email" type="email" autoComplete="off" />
           </Field>
           <Field label="Days until it expires" hint="Without a number, it lasts until it is revoked.">
-            <input name="days" type="number" min={1} max={3650} />
+            <input name="expiresInDays" type="number" min={1} max={3650} />
           </Field>
-          <ActionError error={create.error} />
-          <button className="button primary" disabled={create.isPending}>
-            Create
-          </button>
-        </form>
+        </Form>
       )}
     </Dialog>
   );

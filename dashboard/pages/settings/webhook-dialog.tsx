@@ -1,9 +1,8 @@
-import { useState, type FormEvent } from 'react';
+import { useState } from 'react';
 import { createWebhook, updateWebhook, WebhookType, type Webhook } from '../../../shared/model/api/webhooks';
 import { Dialog, Field, Select } from '../../components/controls';
-import { ActionError } from '../../components/states';
-import { useAction } from '../../lib/api';
-import { filledFields } from './form';
+import { Form, linesOf, type Fields } from '../../components/form';
+import { call } from '../../lib/api';
 
 export const TYPE_LABELS: Record<WebhookType, string> = {
   slack: 'Slack',
@@ -14,22 +13,17 @@ const TYPE_OPTIONS = WebhookType.options.map((value) => ({ value, label: TYPE_LA
 
 /** Edits `webhook`, or adds one. */
 export function WebhookDialog({ webhook, onClose }: { webhook?: Webhook; onClose(): void }) {
-  const [create, update] = [useAction(createWebhook), useAction(updateWebhook)];
   const [type, setType] = useState(webhook?.type ?? 'slack');
-  function submit(event: FormEvent<HTMLFormElement>) {
-    const { name = '', url, secret, modules = '', enabled } = filledFields(event);
-    const patterns = modules
-      .split('\n')
-      .map((line) => line.trim())
-      .filter(Boolean);
-    const body = { name, url, secret, modules: patterns, enabled: Boolean(enabled) };
-    if (webhook) update.mutate({ params: { id: webhook.id }, body }, { onSuccess: onClose });
-    else create.mutate({ body: { ...body, url: url!, type } }, { onSuccess: onClose });
+  function save({ name = '', url, secret, modules, enabled }: Fields) {
+    const body = { name, url, secret, modules: linesOf(modules), enabled: Boolean(enabled) };
+    return webhook
+      ? call(updateWebhook, { params: { id: webhook.id }, body })
+      : call(createWebhook, { body: { ...body, url: url!, type } });
   }
   const secrecy = webhook ? 'Leave it empty to keep the present one.' : 'It is never shown again.';
   return (
     <Dialog title={webhook ? 'Edit the webhook' : 'New webhook'} onClose={onClose}>
-      <form className="stack" onSubmit={submit}>
+      <Form verb="Save" send={save} onDone={onClose}>
         <Field label="Name">
           <input name="name" required maxLength={100} autoComplete="off" defaultValue={webhook?.name} />
         </Field>
@@ -77,11 +71,7 @@ export function WebhookDialog({ webhook, onClose }: { webhook?: Webhook; onClose
           <input name="enabled" type="checkbox" defaultChecked={webhook?.enabled ?? true} />
           Send notifications
         </label>
-        <ActionError error={create.error ?? update.error} />
-        <button className="button primary" disabled={create.isPending || update.isPending}>
-          Save
-        </button>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -7,6 +7,7 @@ import { ActionError, Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { call, useAction, useAll } from '../../lib/api';
 import { SettingsFrame } from '../../components/settings-frame';
+import { onFirstClick } from '../../lib/clicks';
 import { TYPE_LABELS, WebhookDialog } from './webhook-dialog';
 import './settings.css';
 
@@ -51,7 +52,11 @@ function Webhooks() {
       const params = { id: webhook.id };
       return (
         <div className="row-actions">
-          <button className="button" aria-label={`Test ${webhook.name}`} onClick={() => test.mutate({ params })}>
+          <button
+            className="button"
+            aria-label={`Test ${webhook.name}`}
+            onClick={onFirstClick(() => test.mutate({ params }))}
+          >
             Test
           </button>
           <button className="button" aria-label={`Edit ${webhook.name}`} onClick={() => setEditing({ webhook })}>

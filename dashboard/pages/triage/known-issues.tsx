@@ -8,6 +8,7 @@ import { ActionError, Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { ExternalLink, Time } from '../../components/text';
 import { useAction, usePages } from '../../lib/api';
+import { onFirstClick } from '../../lib/clicks';
 import { useHasRole } from '../../lib/session';
 import { TriageFrame } from './frame';
 
@@ -110,7 +111,7 @@ function DeleteButton({ id }: { id: string }) {
             <button
               className="button danger"
               disabled={remove.isPending}
-              onClick={() => remove.mutate({ params: { id } })}
+              onClick={onFirstClick(() => remove.mutate({ params: { id } }))}
             >
               Delete
             </button>

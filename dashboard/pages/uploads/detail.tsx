@@ -8,6 +8,7 @@ import { ActionError, Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { ExternalLink, Time } from '../../components/text';
 import { call, useAction, useApi } from '../../lib/api';
+import { onFirstClick } from '../../lib/clicks';
 import { capitalize, formatCount, formatShare, plural } from '../../lib/format';
 import { navigate } from '../../lib/location';
 import { apiPath, pagePaths } from '../../lib/paths';
@@ -76,7 +77,7 @@ function Actions({ upload }: { upload: Upload }) {
         <Download />
         Download
       </a>
-      <button className="button" disabled={again.isPending} onClick={() => again.mutate({ params })}>
+      <button className="button" disabled={again.isPending} onClick={onFirstClick(() => again.mutate({ params }))}>
         <RotateCw />
         Ingest again
       </button>

@@ -9,8 +9,9 @@ import { Table, type Column } from '../../components/table';
 import { usePages, WALL_REFRESH_MS } from '../../lib/api';
 import { capitalize } from '../../lib/format';
 import { useChoice, withParams } from '../../lib/location';
-import { UploadButton, UploadState, useFileUpload } from '../../components/file-upload';
+import { UploadButton, UploadState } from '../../components/file-upload';
 import { pagePaths } from '../../lib/paths';
+import { useFileUpload } from '../../lib/use-file-upload';
 import { describeOutcome, formatBytes, nameOfUpload, UploadBadge } from './outcome';
 
 const COLUMNS: Column<Upload>[] = [
