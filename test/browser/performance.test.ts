@@ -46,7 +46,7 @@ it("draws a run's labelled point as a line, and exports its values", async () =>
   await page.getByRole('link', { name: /^\d+ points$/ }).click();
   await page.getByLabel('Profiling point').selectOption({ label: 'throughput' });
   const chart = page.getByRole('slider', { name: 'throughput by label' });
-  expect(await chart.getAttribute('aria-valuetext')).toBe(`${MARKUP}, Value 90`);
+  expect(await chart.getAttribute('aria-valuetext')).toBe(`${MARKUP}, Value 90 ns`);
   expect(await download(page, page.getByTitle('Export Values'))).toBe(
     `"Label","Value"\r\n"1",70\r\n"${MARKUP}",90\r\n`,
   );
