@@ -73,3 +73,14 @@ it('files dropped files under the module, build, branch and type that were set',
   const run = { build: '77', branch: 'dev', type: 'local' };
   expect(await server.list('/tests/Bench/runs')).toMatchObject([run, run]);
 });
+
+it('leaves a favourite muted when a stale tab stars it', async () => {
+  await server.upload(junit('Muted'), { module: 'Muted' });
+  const page = await openPage(server, '/tests/Muted/runs');
+  const star = button(page, 'Favourite Muted');
+  await star.click({ trial: true });
+  await server.call('PUT', '/favorites/Muted', { muted: true });
+  await star.click();
+  await page.getByRole('button', { pressed: true }).waitFor();
+  expect(await server.list('/favorites')).toEqual([{ module: 'Muted', muted: true }]);
+});

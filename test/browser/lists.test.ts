@@ -65,3 +65,13 @@ it('opens the green build of runs that have only a test build', async () => {
   await page.getByRole('table', { name: 'Modules' }).getByText('OnHost').waitFor();
   await expectAccessible(page);
 });
+
+it("shows each upload's module and build, and finds uploads by them", async () => {
+  await server.upload(tradefedXml({ modules: [{ name: 'Sought', cases: { one: 'pass' } }], build: '8080' }));
+  const page = await openPage(server, '/uploads');
+  await page.getByLabel('Search the uploads').fill('sought 8080');
+  await expectTexts(page.locator('td .variant'), ['Sought', '8080', /./]);
+  // Only the old uploads match, so a search has to go on past pages that hold none.
+  const found = await server.list('/uploads', { search: 'allgreen 2', limit: 1 });
+  expect(found.map(({ build }) => build)).toEqual(['2', '2']);
+});

@@ -62,3 +62,11 @@ it('names a run that does not exist', async () => {
   const page = await openPage(server, pagePaths.run(AWKWARD, 'gone'), { expectedStatuses: [404] });
   await expectTexts(page.getByRole('alert'), [/There is no .*"gone"/]);
 });
+
+it("marks the frame of the case's own class, and not of one whose name begins alike", async () => {
+  const failure = '<failure>boom\nat x.NetTestUtils.wait(U.java:1)\nat x.NetTest.t(N.java:2)</failure>';
+  const xml = `<testsuite name="s"><testcase classname="x.NetTest" name="t">${failure}</testcase></testsuite>`;
+  const { runs } = await server.upload(xml, { module: 'Framed' });
+  const page = await openPage(server, pagePaths.run('Framed', runs[0].id));
+  await expectTexts(page.locator('.own-frame'), ['at x.NetTest.t(N.java:2)']);
+});

@@ -11,7 +11,7 @@ import { Card, Page } from '../../components/page';
 import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { useAll, useApi, usePages } from '../../lib/api';
-import { formatBuild, plural } from '../../lib/format';
+import { formatBuild, formatTime, plural } from '../../lib/format';
 import { useParam, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { VariantTable } from './variant-table';
@@ -24,7 +24,11 @@ function historyColumns(name: string): Column<HistoryEntry>[] {
       value: ({ run }) => run.build,
       cell: ({ run }) => <a href={pagePaths.run(run.module, run.id, name)}>{formatBuild(run.build)}</a>,
     },
-    timeColumn('Started', ({ run }) => run.startedAt),
+    {
+      ...timeColumn('Started', ({ run }: HistoryEntry) => run.startedAt),
+      hide: 'narrow',
+      narrowText: ({ run }) => formatTime(run.startedAt),
+    },
     ...variantColumns((entry: HistoryEntry) => entry.run),
     { header: 'Type', hide: 'narrow', value: ({ run }) => run.type },
     {

@@ -47,8 +47,9 @@ export function useGrid(module: string) {
   // The address holds the variant that is shown, so that no later upload changes what a link or an open tab shows.
   const shown = grid.isPlaceholderData ? undefined : grid.data?.variant;
   useLayoutEffect(() => {
-    if (chosen || !shown) return;
-    const key = variantKey(shown);
+    const key = shown && variantKey(shown);
+    // An older link's key may stand for several variants, so it too gives way to the exact one.
+    if (!key || key === chosen) return;
     rememberAnswer(getGrid, { params, query: { ...request.query, variant: key } }, grid.data!);
     navigate(withParams({ variant: key }), { replace: true });
   }, [chosen, shown]);

@@ -1,20 +1,21 @@
-import { listUploads } from '../../../shared/model/api/uploads';
+import { listUploads, type ListedUpload } from '../../../shared/model/api/uploads';
 import { UploadStatus, type Upload } from '../../../shared/model/upload';
 import { Count } from '../../components/badges';
 import { timeColumn } from '../../components/columns';
 import { Tabs } from '../../components/controls';
 import { Page } from '../../components/page';
+import { SearchBox } from '../../components/search-box';
 import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { usePages, WALL_REFRESH_MS } from '../../lib/api';
 import { capitalize } from '../../lib/format';
-import { useChoice, withParams } from '../../lib/location';
+import { useChoice, useParam, withParams } from '../../lib/location';
 import { UploadButton, UploadState } from '../../components/file-upload';
 import { pagePaths } from '../../lib/paths';
 import { useFileUpload } from '../../lib/use-file-upload';
-import { describeOutcome, formatBytes, nameOfUpload, UploadBadge } from './outcome';
+import { describeModules, describeOutcome, formatBytes, modulesOf, nameOfUpload, UploadBadge } from './outcome';
 
-const COLUMNS: Column<Upload>[] = [
+const COLUMNS: Column<ListedUpload>[] = [
   { header: 'Status', value: ({ status }) => status, cell: (upload) => <UploadBadge upload={upload} /> },
   {
     header: 'Upload',
@@ -30,6 +31,23 @@ const COLUMNS: Column<Upload>[] = [
         </small>
       </>
     ),
+  },
+  {
+    header: 'Module',
+    hide: 'narrow',
+    value: (upload) => modulesOf(upload).join('\n'),
+    cell: (upload) => (
+      <span className="clip variant" title={modulesOf(upload).join('\n')}>
+        {describeModules(upload)}
+      </span>
+    ),
+    narrowText: (upload) => [describeModules(upload), upload.build].filter(Boolean).join(' · '),
+  },
+  {
+    header: 'Build',
+    hide: 'narrow',
+    value: ({ build }) => build,
+    cell: ({ build }) => <span className="clip variant">{build}</span>,
   },
   { header: 'ID', hide: 'always', value: ({ id }) => id },
   { header: 'Outcome', hide: 'always', value: describeOutcome },
@@ -59,7 +77,12 @@ const COLUMNS: Column<Upload>[] = [
 
 export default function UploadsPage() {
   const status = useChoice('status', UploadStatus.options);
-  const uploads = usePages(listUploads, { query: { status } }, { keepPrevious: true, refreshMs: WALL_REFRESH_MS });
+  const [search, setSearch] = useParam('q', { replace: true });
+  const uploads = usePages(
+    listUploads,
+    { query: { status, search } },
+    { keepPrevious: true, refreshMs: WALL_REFRESH_MS },
+  );
   const upload = useFileUpload();
   const tabs = [undefined, ...UploadStatus.options].map((each) => ({
     label: capitalize(each ?? 'all'),
@@ -78,11 +101,25 @@ export default function UploadsPage() {
           <Table
             title="Uploads"
             heading={<Tabs pills label="Uploads by status" tabs={tabs} />}
+            tools={
+              <SearchBox
+                label="Search the uploads"
+                placeholder="File, module, build or sender"
+                value={search}
+                onChange={setSearch}
+              />
+            }
             rows={rows}
             pages={uploads}
             columns={COLUMNS}
             rowKey={({ id }) => id}
-            empty={<Empty title={status ? `No upload is ${status}` : 'Nothing has been uploaded yet'} />}
+            empty={
+              <Empty
+                title={
+                  search ? 'No upload matches' : status ? `No upload is ${status}` : 'Nothing has been uploaded yet'
+                }
+              />
+            }
           />
         )}
       </Loaded>

@@ -14,6 +14,20 @@ export function nameOfUpload({ fileName, kind }: Upload): string {
   return fileName || KIND_NAMES[kind];
 }
 
+/** Those of its first 100 runs, or else the one that it was sent with. */
+export function modulesOf({ runs = [], parameters }: Upload): string[] {
+  return runs.length > 0
+    ? [...new Set(runs.map(({ module }) => module))]
+    : parameters.module
+      ? [parameters.module]
+      : [];
+}
+
+export function describeModules(upload: Upload): string {
+  const [first = '', ...others] = modulesOf(upload);
+  return others.length > 0 ? `${first} and others` : first;
+}
+
 export function UploadBadge({ upload: { status } }: { upload: Upload }) {
   return <VerdictBadge verdict={LOOKS[status]}>{status}</VerdictBadge>;
 }

@@ -28,9 +28,11 @@ export const notificationRoutes: Route[] = [
     listFavorites(entities, { userId: caller.id }, query, ({ module, muted }) => ({ module, muted })),
   ),
 
-  route(favoriteApi.putFavorite, async ({ params: { module }, body: { muted }, caller }, { entities }) => {
+  route(favoriteApi.putFavorite, async ({ params: { module }, body, caller }, { entities }) => {
+    const known = await getFavorite(entities, { userId: caller.id, module });
     // A favourite outlives its module, which may come back.
-    if (!(await getFavorite(entities, { userId: caller.id, module }))) await requireTest(entities, module);
+    if (!known) await requireTest(entities, module);
+    const muted = body.muted ?? known?.muted ?? false;
     await putFavorites(entities, [{ userId: caller.id, userName: caller.name, email: caller.email, module, muted }]);
     return { module, muted };
   }),

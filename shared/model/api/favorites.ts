@@ -18,7 +18,9 @@ export const putFavorite = endpoint({
   path: '/api/v1/favorites/:module',
   summary: 'Make a module a favourite, which subscribes the caller to its notifications unless it is muted',
   role: 'viewer',
-  body: z.strictObject({ muted: z.boolean().default(false) }),
+  body: z.strictObject({
+    muted: z.boolean().optional().describe('Without it, a favourite stays as it is, and a new one is not muted'),
+  }),
   response: Favorite,
 });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Result, Verdict } from '../cases';
+import { COUNT_FILTER } from '../count-filter';
 import { Provenance, CoverageTotals, Device, RunType, Variant } from '../run';
 import { IsoTime } from '../upload';
 import { endpoint, pageOf, PageQuery } from './endpoint';
@@ -40,7 +41,7 @@ export type RunDetail = z.infer<typeof RunDetail>;
 
 const CountFilter = z
   .string()
-  .regex(/^([<>]=?|=)?\d{1,15}$/, 'expected a count with an optional comparison, such as 3, >0 or <=10');
+  .regex(COUNT_FILTER, 'expected a count with an optional comparison, such as 3, >0 or <=10, or a range such as 1..5');
 
 export const RunFilter = z
   .strictObject({

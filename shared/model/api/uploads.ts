@@ -64,13 +64,26 @@ export const getUpload = endpoint({
   response: Upload,
 });
 
+export const ListedUpload = Upload.extend({
+  build: z.string().optional().describe('The build of its first run, or else the one that it was sent with'),
+});
+export type ListedUpload = z.infer<typeof ListedUpload>;
+
 export const listUploads = endpoint({
   method: 'get',
   path: '/api/v1/uploads',
-  summary: 'List the uploads, newest first',
+  summary: 'List the uploads, newest first. Under a search, a short page can still have a cursor.',
   role: 'viewer',
-  query: PageQuery.extend({ status: UploadStatus.optional() }),
-  response: pageOf(Upload),
+  query: PageQuery.extend({
+    status: UploadStatus.optional(),
+    search: z
+      .string()
+      .optional()
+      .describe(
+        'Words or "quoted phrases" in the file name, sender, build, parameters, or first 100 modules and plans',
+      ),
+  }),
+  response: pageOf(ListedUpload),
 });
 
 export const downloadUpload = endpoint({

@@ -1,5 +1,6 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { RunFilter } from '../../../model/api/runs';
+import { countRangeOf } from '../../../model/count-filter';
 import { hasMarks, marksOf, qualified, type Variant } from '../../../model/run';
 import { microsecondsOf } from '../../../model/upload';
 import type { EntityStore } from '../../../storage/entity-store';
@@ -11,15 +12,6 @@ const MAX_SCANNED_RUNS = 1000;
 const SCAN_BATCH = 100;
 
 const COUNT_FILTERS = ['passCount', 'failCount'] as const;
-
-/** The counts, inclusive, that a filter such as `>=3` lets through. */
-function rangeOf(comparison: string): { min: number; max: number } {
-  const count = Number(/\d+/.exec(comparison)![0]);
-  const strictness = comparison.includes('=') ? 0 : 1;
-  if (comparison.startsWith('<')) return { min: 0, max: count - strictness };
-  if (comparison.startsWith('>')) return { min: count + strictness, max: Infinity };
-  return { min: count, max: count };
-}
 
 /** Newest first. A page under a comparison of counts can be short, even empty, and still have a cursor. */
 export async function listRuns<Item>(
@@ -52,7 +44,7 @@ export async function listRuns<Item>(
   const checks: ((run: StoredRun) => boolean)[] = [];
   for (const field of COUNT_FILTERS) {
     if (filter[field] === undefined) continue;
-    const { min, max } = rangeOf(filter[field]);
+    const { min, max } = countRangeOf(filter[field]);
     if (field === 'failCount' && min > 0) query.hasFailures = true;
     if (min === max) query[field] = min;
     else if (field !== 'failCount' || min > 1 || max < Infinity)
