@@ -1,7 +1,8 @@
+import { recountSeries } from '../shared/features/measurements';
 import { listBuildsOfPlans } from '../shared/features/plans';
 import type { Migrations } from '../shared/storage/migration';
 
 /** The steps that lead to each format version, in order. Each lies in its feature's store. */
 export const MIGRATIONS: Migrations = {
-  2: [listBuildsOfPlans],
+  2: [listBuildsOfPlans, recountSeries],
 };

@@ -112,6 +112,10 @@ export const ChangePoint = Shift.extend({
 });
 export type ChangePoint = z.infer<typeof ChangePoint>;
 
+/** How the level of a series today compares with the one before `build`. */
+export const Standing = Shift.extend({ build: z.string().describe('The first build that left the level `before`') });
+export type Standing = z.infer<typeof Standing>;
+
 /** A series that differs between two sets of runs by more than its noise. */
 export const PerformanceDifference = z.object({
   module: z.string(),

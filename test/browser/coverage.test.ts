@@ -38,7 +38,7 @@ it('shows the lines that a build lost and gained, and an earlier build from the 
   await page.getByRole('slider').press('ArrowLeft');
   await page.getByRole('slider').press('Enter');
   await link(page, '23').waitFor();
-  await page.getByText('Both runs covered the same lines').waitFor();
+  await page.getByText('Both builds covered the same lines').waitFor();
 });
 
 it('finds the missed line of a long file that has no source, drawing only what is in view', async () => {
@@ -46,7 +46,7 @@ it('finds the missed line of a long file that has no source, drawing only what i
   await page.getByLabel('Search files').fill('long');
   await expectTexts(page.locator('.entry a'), ['hal/long.c']);
   await link(page, 'hal/long.c').click();
-  await page.getByText('The checkout has no such file.').waitFor();
+  await page.getByText('The checkout has no such file. It was sought at hal/long.c').waitFor();
   await page.getByRole('button', { name: 'Next miss' }).click();
   await expectTexts(page.locator('.source [aria-current]'), [`${LONG_FILE_LINES}missed`]);
   await page.reload();
@@ -95,4 +95,26 @@ it('compares a run that is older than the chart with the build before it', async
   const [run] = await server.list('/tests/Old/runs', { build: '2' });
   const page = await openPage(server, `/tests/Old/coverage?run=${run.id}`);
   await page.getByText('points since build 1', { exact: true }).waitFor();
+});
+
+it('shows the files, lines and losses of a whole build that came in shards, from any of its runs', async () => {
+  const shard = (build, ...hits) =>
+    server.upload(`SF:/out/a.c\n${hits.map((count, at) => `DA:${at + 1},${count}\n`).join('')}end_of_record\n`, {
+      module: 'Sharded',
+      build,
+    });
+  const oldest = await shard('1', 1, 1, 1, 0, 0);
+  await shard('1', 0, 0, 0, 1, 1);
+  await shard('2', 1, 1, 1, 0, 0);
+  const { runs } = await shard('2', 0, 0, 0, 1, 0);
+  await server.runAlerts();
+  const page = await openPage(server, `/tests/Sharded/coverage?run=${runs[0].id}&view=changes`);
+  await expectTexts(page.locator('.stat-value'), ['80.0%', /^.20/, '1', '2']);
+  await page.getByText('Lost lines 5').waitFor();
+  await link(page, 'out/a.c').click();
+  await expectTexts(lines(page), ['11×', '21×', '31×', '41×', '5missedlost']);
+  await page.getByText(/sought at out\/a.c.*VTS_SOURCE_STRIP/).waitFor();
+
+  const first = await openPage(server, `/tests/Sharded/coverage?run=${oldest.runs[0].id}&view=changes`);
+  await first.getByText('no earlier whole build').waitFor();
 });

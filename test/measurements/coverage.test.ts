@@ -175,6 +175,41 @@ describe('shards in separate uploads', () => {
     expect(await buildsOf(lab)).toMatchObject([1, 2].map(() => ({ files: 1, lines: 1000, covered: 800 })));
   });
 
+  it.each([true, false])('are one build in files, differences and the export (job has run: %s)', async (hasRun) => {
+    const lab = await startLab();
+    const posted = [];
+    for (const each of [shard(1, 0), shard(1, 1), shard(2, 0), shard(2, 1, 600)]) posted.push(await post(lab, each));
+    await post(lab, { ...shard(2, 1), abi: 'x86' });
+    if (hasRun) await lab.runAlerts();
+    const [baseA, baseB, headA, headB] = posted;
+    const path = 'platform/light/a.c';
+    for (const head of [headA, headB]) {
+      const totals = { files: 3, lines: 1002, covered: 602 };
+      expect(await lab.get(`${head.path}/coverage`)).toMatchObject({ totals, runCount: 2 });
+      for (const base of [baseA, baseB]) {
+        expect(await lab.list(`${head.path}/coverage/diff`, { base: base.id })).toMatchObject([
+          { path, lost: [[601, 800]], gained: [] },
+        ]);
+      }
+      const { hits } = await lab.get(`${head.path}/coverage/file`, { path });
+      expect([hits[0], hits[450], hits[550], hits[650]]).toEqual([1, 2, 1, 0]);
+      expect((await lcovOf(lab, head.path)).match(/LH:\d+/g)).toEqual(['LH:600', 'LH:1', 'LH:1']);
+    }
+    expect(await lab.get(`${headA.path}/coverage`, { scope: 'run' })).toMatchObject({ totals: { covered: 501 } });
+    expect(await lab.list(`${headA.path}/coverage/diff`, { base: headB.id })).toHaveLength(3);
+  });
+
+  it('add up for a presubmit build, and not for presubmits that name the build they changed', async () => {
+    const lab = await startLab();
+    const coveredBy = async (query) => {
+      await lab.upload('SF:a.c\nDA:1,1\nDA:2,0\nend_of_record\n', { module: 'VtsLight', ...query });
+      const { runs } = await lab.upload('SF:a.c\nDA:1,0\nDA:2,1\nend_of_record\n', { module: 'VtsLight', ...query });
+      return (await lab.get(`${MODULE}/runs/${runs[0].id}/coverage`)).totals.covered;
+    };
+    expect(await coveredBy({ build: 'P7' })).toBe(2);
+    expect(await coveredBy({ build: '7', type: 'presubmit' })).toBe(1);
+  });
+
   it('show no fall, in whatever order they come and whenever the job runs', async () => {
     const all = [2, 3, 4].flatMap((build) => [shard(build, 0), shard(build, 1)]);
     const arrivals = fc.shuffledSubarray(all, { minLength: 3 });

@@ -1,5 +1,7 @@
 import { comparePerformance } from '../../shared/features/measurements/compare';
 import { updateMeasurements } from '../../shared/features/measurements/job';
+import { recountSeries } from '../../shared/features/measurements/job/recount-series';
+import { changeMeasuredState } from '../../shared/features/measurements/state';
 import { writeDigests } from '../../shared/features/measurements/step';
 import { getRuns } from '../../shared/features/runs/store/test-run';
 import { createServices } from '../../shared/storage/services';
@@ -44,7 +46,7 @@ it('names the first build of a regression, and tells of it once', async () => {
     range(1, 30).map((build) => [build, stepAt(21)(build)]),
   );
   expect(await lab.list('/measured-tests', { has: 'performance' })).toEqual([
-    { name: 'VtsLight', seriesCount: 1, regressionCount: 1 },
+    { name: 'VtsLight', seriesCount: 1, regressionCount: 1, stoppedCount: 0 },
   ]);
   expect(await lab.list('/measured-tests', { has: 'coverage' })).toEqual([]);
 });
@@ -86,6 +88,54 @@ it('tells of a second regression, but not of one that was repaired before the jo
     await lab.runAlerts();
     expect(await told(lab, 'performance')).toHaveLength(count);
   }
+});
+
+it.each([
+  [[100, 150, 145], 'increasing', { direction: 'regression', percent: 45, build: '7' }],
+  [[100, 150, 110], 'increasing', { direction: 'regression', percent: 10, build: '7' }],
+  [[100, 50, 55], 'decreasing', { direction: 'regression', percent: -45, build: '7' }],
+  [[100, 150, 100], 'increasing', undefined],
+  [[100, 150, 75], 'increasing', { direction: 'improvement', percent: -50, build: '13' }],
+])('judges the levels %j under the mode %s by where they end', async (levels, mode, standing) => {
+  const lab = await startLab();
+  await update(lab, await postBuilds(lab, range(1, 18), (build) => levels[Math.floor((build - 1) / 6)], { mode }));
+  const series = await onlySeries(lab);
+  expect(series.changes).toHaveLength(2);
+  expect(series.standing).toEqual(standing && expect.objectContaining(standing));
+  const regressionCount = Number(standing?.direction === 'regression');
+  expect(await lab.list('/measured-tests')).toMatchObject([{ regressionCount }]);
+  expect(await told(lab, 'performance')).toHaveLength(regressionCount);
+});
+
+it('says that a series has stopped after three builds without it, until it runs again', async () => {
+  const lab = await startLab();
+  await update(lab, await postBuilds(lab, range(1, 16), stepAt(11)));
+  for (const [build, name, stopped] of [
+    [17, 'other', false],
+    [18, 'other', false],
+    [19, 'other', true],
+    [20, 'latency', false],
+  ]) {
+    await update(lab, await postBuilds(lab, [build], () => 0, { points: [point({ name, values: [1200] })] }));
+    expect(await lab.list(`${MODULE}/performance`, { search: 'latency' })).toMatchObject([
+      { stopped, standing: { direction: 'regression' } },
+    ]);
+    expect(await lab.list('/measured-tests')).toMatchObject([
+      { regressionCount: Number(!stopped), stoppedCount: Number(stopped) },
+    ]);
+  }
+});
+
+it('counts again the series that format 1 counted', async () => {
+  const lab = await startLab();
+  const services = createServices(lab.services);
+  await update(lab, await postBuilds(lab, range(1, 16), stepAt(11)));
+  await changeMeasuredState(services, 'VtsLight', async ({ tracks }) => ({
+    tracks: tracks.map(({ stoppedCount, ...track }) => ({ ...track, regressionCount: 0 })),
+  }));
+  await recountSeries.runBatch(services, undefined);
+  expect(await lab.list('/measured-tests')).toMatchObject([{ regressionCount: 1, stoppedCount: 0 }]);
+  expect(await told(lab, 'performance')).toHaveLength(1);
 });
 
 it('keeps variants apart, leaves out presubmit runs, and folds the runs of a build', async () => {

@@ -33,7 +33,7 @@ function FileCell({ run, base, file }: { run: RunDetail; base: string; file: Fil
         {!file.base && <Badge tone="info">new</Badge>}
         {!file.head && <Badge>gone</Badge>}
         {file.edited && (
-          <Badge title="The file has changed, so a number may not mean the same line in both runs">edited</Badge>
+          <Badge title="The file has changed, so a number may not mean the same line in both builds">edited</Badge>
         )}
       </span>
       {file.lost.length > 0 && <small className="clip">Lost lines {textOf(file.lost.slice(0, 40))}</small>}
@@ -72,39 +72,41 @@ export function Differences({
   previous,
 }: ViewProps & { builds: CoverageBuild[]; previous?: CoverageBuild }) {
   const [chosen, choose] = useParam('base');
-  const others = builds.filter(({ runId }) => runId !== run.id).reverse();
+  const others = builds.toReversed();
   // A notification knows the build that coverage fell from, and not its run.
   const [since] = useParam('since');
-  const base = chosen || (others.find(({ build }) => since && build === since) ?? previous ?? others.at(-1))?.runId;
+  const base = chosen || (others.find(({ build }) => since && build === since) ?? previous)?.runId || '';
   const files = usePages(
     compareCoverage,
     { params: { module: run.module, id: run.id }, query: { base } },
     { enabled: Boolean(base), keepPrevious: true },
   );
-  if (!base) {
-    return (
-      <Card heading={heading}>
-        <Empty title="This variant has no other build to compare with" />
-      </Card>
-    );
-  }
   const options = others.map((each) => ({
     value: each.runId,
     label: `Against ${formatBuild(each.build)}, ${formatDay(each.startedAt)}`,
   }));
-  if (!options.some(({ value }) => value === base)) options.push({ value: base, label: 'Against the run in the link' });
+  if (!options.some(({ value }) => value === base))
+    options.unshift({ value: base, label: base ? 'Against the run in the link' : 'Choose a build' });
+  const choice = <Select label="Build to compare with" value={base} options={options} onChange={choose} />;
+  if (!base) {
+    return (
+      <Card heading={heading} tools={others.length > 0 && choice}>
+        <Empty title="This variant has no earlier whole build to compare with" />
+      </Card>
+    );
+  }
   return (
     <View heading={heading} query={files}>
       {(rows) => (
         <Table
           title="Lost and gained lines"
           heading={heading}
-          tools={<Select label="Build to compare with" value={base} options={options} onChange={choose} />}
+          tools={choice}
           rows={rows}
           pages={files}
           columns={columnsOf(run, base)}
           rowKey={({ path }) => path}
-          empty={<Empty icon={Equal} title="Both runs covered the same lines" />}
+          empty={<Empty icon={Equal} title="Both builds covered the same lines" />}
         />
       )}
     </View>

@@ -109,7 +109,7 @@ export function FolderTree({ run, heading }: ViewProps) {
           pages={entries}
           columns={columns}
           rowKey={({ type, path }) => `${type} ${path}`}
-          empty={<Empty title="This run has no line coverage" />}
+          empty={<Empty title="This build has no line coverage" />}
         />
       )}
     </View>

@@ -4,6 +4,7 @@ import { variantKey, type CoverageTotals } from '../../../shared/model/run';
 import { formatSigned } from '../../charts/amounts';
 import { Tabs } from '../../components/controls';
 import { Stat, Stats } from '../../components/page';
+import { Notice } from '../../components/states';
 import { Time } from '../../components/text';
 import { usePages } from '../../lib/api';
 import { formatBuild, formatCount, formatShare, plural } from '../../lib/format';
@@ -41,7 +42,7 @@ export function RunCoverage({ run, trends }: { run: RunDetail; trends: CoverageT
   return (
     <>
       <Stats>
-        {run.coverage && <LineStats totals={totals} build={ownBuild} previous={previous} />}
+        {run.coverage && <LineStats totals={totals} runCount={root.firstPage?.runCount} previous={previous} />}
         {run.apiCoverage && (
           <Stat
             label="HAL APIs called"
@@ -59,10 +60,22 @@ export function RunCoverage({ run, trends }: { run: RunDetail; trends: CoverageT
           note={<Time iso={run.startedAt} />}
         />
       </Stats>
-      {trends.length > 0 && <TrendCard run={run} trend={trend} trends={trends} />}
+      {ownBuild?.partial && (
+        <Notice tone="warn">
+          This build is incomplete or lacks shards, so lines may show as missed or lost that are not.
+        </Notice>
+      )}
+      {trends.length > 0 && <TrendCard run={run} shown={ownBuild} trend={trend} trends={trends} />}
       {view === 'folders' && <FolderTree run={run} heading={heading} />}
       {view === 'files' && <FileList run={run} heading={heading} />}
-      {view === 'changes' && <Differences run={run} heading={heading} builds={builds} previous={previous} />}
+      {view === 'changes' && (
+        <Differences
+          run={run}
+          heading={heading}
+          builds={builds.filter((build) => build !== ownBuild)}
+          previous={previous}
+        />
+      )}
       {view === 'exclusions' && <ExclusionsCard key={run.module} module={run.module} heading={heading} />}
       {view === 'hal' && <RunHalApis run={run} heading={heading} />}
     </>
@@ -82,25 +95,23 @@ function previousBuild(builds: CoverageBuild[], run: RunDetail): CoverageBuild |
 
 interface LineStatsProps {
   totals?: CoverageTotals;
-  build?: CoverageBuild;
+  runCount?: number;
   previous?: CoverageBuild;
 }
 
-function LineStats({ totals, build, previous }: LineStatsProps) {
+function LineStats({ totals, runCount = 1, previous }: LineStatsProps) {
   if (!totals)
     return ['Line coverage', 'Change', 'Lines missed'].map((label) => <Stat key={label} label={label} value="…" />);
-  // One shard against a whole build would look like a fall.
-  const merged = build && build.runCount > 1 ? build : undefined;
-  const change = previous && percentOf(merged ?? totals) - percentOf(previous);
+  const change = previous && percentOf(totals) - percentOf(previous);
   return (
     <>
       <Stat
-        label={merged ? 'Line coverage of this run' : 'Line coverage'}
+        label={runCount > 1 ? `Line coverage of ${plural(runCount, 'run')}` : 'Line coverage'}
         value={formatShare(totals.covered, totals.lines)}
         note={<Meter covered={totals.covered} total={totals.lines} />}
       />
       <Stat
-        label={merged ? `Change over ${plural(merged.runCount, 'run')}` : 'Change'}
+        label="Change"
         value={change === undefined ? '–' : formatSigned(change)}
         tone={change ? (change < 0 ? 'bad' : 'good') : undefined}
         note={previous ? `points since build ${formatBuild(previous.build)}` : 'No earlier build'}

@@ -39,7 +39,7 @@ export function SourceFile({ run, path }: { run: RunDetail; path: string }) {
             {before.error && <Notice tone="warn">Lost and gained lines are not marked. {before.error.message}</Notice>}
             {before.data && before.data.lines.join() !== file.lines.join() && (
               <Notice tone="warn">
-                The file differs between the two runs, so lines that moved may show as lost or gained.
+                The file differs between the two builds, so lines that moved may show as lost or gained.
               </Notice>
             )}
             <SourceLines

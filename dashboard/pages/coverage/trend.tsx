@@ -20,7 +20,15 @@ export function percentOf({ covered, lines }: CoverageTotals): number {
   return lines === 0 ? 0 : (100 * covered) / lines;
 }
 
-export function TrendCard({ run, trend, trends }: { run: RunDetail; trend?: CoverageTrend; trends: CoverageTrend[] }) {
+interface TrendProps {
+  run: RunDetail;
+  /** The run's build, if the trend has it. */
+  shown?: CoverageBuild;
+  trend?: CoverageTrend;
+  trends: CoverageTrend[];
+}
+
+export function TrendCard({ run, shown, trend, trends }: TrendProps) {
   const builds = buildsWithin(trend?.builds ?? [], useDateRange());
   const variants = new Map([...trends, run].map((each) => [variantKey(each), formatVariant(each)]));
   const csv = () => [
@@ -42,7 +50,7 @@ export function TrendCard({ run, trend, trends }: { run: RunDetail; trend?: Cove
   return (
     <Card title="Line coverage by build" tools={tools}>
       {builds.length > 0 ? (
-        <TrendChart builds={builds} runId={run.id} />
+        <TrendChart builds={builds} runId={shown?.runId} />
       ) : (
         <Empty icon={CalendarX} title="No postsubmit build of this variant in this range" />
       )}
@@ -62,7 +70,7 @@ function readoutOf(build: CoverageBuild): Readout {
   };
 }
 
-function TrendChart({ builds, runId }: { builds: CoverageBuild[]; runId: string }) {
+function TrendChart({ builds, runId }: { builds: CoverageBuild[]; runId?: string }) {
   const percents = builds.map(percentOf);
   const shown = builds.findIndex((build) => build.runId === runId);
   const around = [percents[0]! - MIN_SPAN / 2, percents[0]! + MIN_SPAN / 2];

@@ -51,11 +51,18 @@ function checkVisible(segments: readonly string[]): void {
   }
 }
 
+function describeSought({ project, path }: Pick<FileHeader, 'project' | 'path'>): string {
+  return project
+    ? `It was sought at ${project}/${path} below VTS_SOURCE.`
+    : `It was sought at ${path} below VTS_SOURCE. VTS_SOURCE_STRIP takes the build's folder off the front of a path.`;
+}
+
 async function readCheckout(folder: string, { project, path }: FileHeader): Promise<Buffer> {
   const root = await realpath(folder);
   const real = await realpath(join(root, project, path)).catch(() => undefined);
   if (real) checkVisible(relative(root, real).split(sep));
-  if (!real?.startsWith(root) || !(await stat(real)).isFile()) throw new Unavailable('The checkout has no such file.');
+  if (!real?.startsWith(root) || !(await stat(real)).isFile())
+    throw new Unavailable(`The checkout has no such file. ${describeSought({ project, path })}`);
   return readLimited(createReadStream(real));
 }
 
@@ -75,7 +82,7 @@ async function readHost(
   });
   if (response.status !== 200 || !response.body) {
     await response.body?.cancel();
-    throw new Unavailable(`The source host answered with status ${response.status}.`);
+    throw new Unavailable(`The source host answered with status ${response.status}. ${describeSought(file)}`);
   }
   const body = await readLimited(response.body);
   if (isRaw) return body;

@@ -3,14 +3,14 @@ import { route, type Route } from '../../http/route';
 import * as favoriteApi from '../../model/api/favorites';
 import * as api from '../../model/api/notifications';
 import * as webhookApi from '../../model/api/webhooks';
-import { messageOf, NotFound } from '../../model/errors';
+import { NotFound } from '../../model/errors';
 import type { EntityReader } from '../../platform/entities';
 import { requireTest } from '../runs';
+import { listDeliveries, resendMessage } from './delivery/deliveries';
 import { sendTestMessage } from './delivery/test-message';
 import { muteFavorites } from './mute';
 import { deleteFavorite, getFavorite, listFavorites, putFavorites } from './store/favorite';
 import { listNotifications } from './store/notification';
-import { listDeliveries } from './store/outbox';
 import { deleteWebhook, describeWebhook, getWebhook, listWebhooks, webhookEntity } from './store/webhook';
 
 async function requireWebhook(reader: EntityReader, id: string) {
@@ -22,7 +22,9 @@ async function requireWebhook(reader: EntityReader, id: string) {
 export const notificationRoutes: Route[] = [
   route(api.listNotifications, ({ query }, { entities }) => listNotifications(entities, query)),
 
-  route(api.listDeliveries, ({ query }, { entities }) => listDeliveries(entities, query)),
+  route(api.listDeliveries, ({ query }, services) => listDeliveries(services, query)),
+
+  route(api.resendDelivery, ({ params }, services) => resendMessage(services, params.id)),
 
   route(favoriteApi.listFavorites, ({ query, caller }, { entities }) =>
     listFavorites(entities, { userId: caller.id }, query, ({ module, muted }) => ({ module, muted })),
@@ -58,7 +60,9 @@ export const notificationRoutes: Route[] = [
 
   route(webhookApi.updateWebhook, ({ params, body }, services) =>
     services.entities.transact(async (transaction) => {
-      const webhook = { ...(await requireWebhook(transaction, params.id)), ...body };
+      const old = await requireWebhook(transaction, params.id);
+      const pausedAt = old.enabled && body.enabled === false ? new Date(services.now()).toISOString() : old.pausedAt;
+      const webhook = { ...old, ...body, pausedAt };
       transaction.put([webhookEntity(webhook)]);
       return describeWebhook(webhook);
     }),
@@ -66,10 +70,8 @@ export const notificationRoutes: Route[] = [
 
   route(webhookApi.deleteWebhook, async ({ params }, { entities }) => void (await deleteWebhook(entities, params.id))),
 
-  route(webhookApi.testWebhook, async ({ params }, services) =>
-    sendTestMessage(services, await requireWebhook(services.entities, params.id)).then(
-      () => ({ delivered: true }),
-      (error: unknown) => ({ delivered: false, error: messageOf(error) }),
-    ),
-  ),
+  route(webhookApi.testWebhook, async ({ params }, services) => {
+    const { status, error } = await sendTestMessage(services, await requireWebhook(services.entities, params.id));
+    return { delivered: status === 'sent', error };
+  }),
 ];

@@ -2,6 +2,7 @@ import type { Notification } from '../../model/notification';
 import type { Services } from '../../storage/services';
 import { listOlder, notificationKey } from './store/notification';
 import { getWaiting, listDue } from './store/outbox';
+import { pausedWebhookIds } from './store/webhook';
 
 const EXPIRED_AT_ONCE = 200;
 /** Longer than anything waits for its build to go quiet or for another attempt, and short of most sent messages. */
@@ -20,13 +21,16 @@ export async function expireNotifications({ entities, now }: Services, timeMs: n
   return deleted;
 }
 
-/** When each notification that is in no message yet was made, and each message that has yet to be sent. */
+/** When each notification that is in no message yet was made, and each message that has yet to be sent and is not held. */
 export async function readBacklog({ entities, now }: Services): Promise<{ waitingMs: number[]; unsentMs: number[] }> {
   const outbox = await listDue(entities, now() + BACKLOG_HORIZON_MS);
+  const paused = await pausedWebhookIds(entities);
   return {
     waitingMs: outbox.flatMap((entry) => (entry.type === 'waiting' ? entry.createdAt : [])),
     unsentMs: outbox.flatMap((entry) =>
-      entry.type === 'message' && entry.status === 'pending' ? Date.parse(entry.createdAt) : [],
+      entry.type === 'message' && entry.status === 'pending' && !paused.has(entry.address)
+        ? Date.parse(entry.createdAt)
+        : [],
     ),
   };
 }

@@ -62,6 +62,12 @@ export const setExclusions = endpoint({
   response: Exclusions,
 });
 
+const scope = z
+  .enum(['build', 'run'])
+  .default('build')
+  .describe("`build` adds up the runs of the run's build and variant, such as its shards; `run` is the run alone");
+export type CoverageScope = z.infer<typeof scope>;
+
 export const CoverageEntry = CoverageTotals.extend({
   type: z.enum(['folder', 'file']),
   path: z.string().describe('From the root, with the project in front'),
@@ -72,16 +78,20 @@ export type CoverageEntry = z.infer<typeof CoverageEntry>;
 export const listCoverage = endpoint({
   method: 'get',
   path: '/api/v1/tests/:module/runs/:id/coverage',
-  summary: "List one folder of a run's coverage, folders first. A chain of folders with nothing else is one entry.",
+  summary: "List one folder of a build's coverage, folders first. A chain of folders with nothing else is one entry.",
   role: 'viewer',
   query: PageQuery.extend({
+    scope,
     folder: z.string().default(''),
     flat: z.stringbool().default(false).describe('true lists every file below the folder instead'),
   }),
-  response: pageOf(CoverageEntry).extend({ totals: CoverageTotals.describe('Of the folder') }),
+  response: pageOf(CoverageEntry).extend({
+    totals: CoverageTotals.describe('Of the folder'),
+    runCount: z.int().describe('The runs that were added up'),
+  }),
 });
 
-const FileQuery = z.strictObject({ path: z.string() });
+const FileQuery = z.strictObject({ path: z.string(), scope });
 
 export const CoverageFile = z.object({
   path: z.string(),
@@ -95,11 +105,10 @@ export type CoverageFile = z.infer<typeof CoverageFile>;
 export const getCoverageFile = endpoint({
   method: 'get',
   path: '/api/v1/tests/:module/runs/:id/coverage/file',
-  summary: 'Get the line counts of one file of a run',
+  summary: 'Get the line counts of one file of a build',
   role: 'viewer',
   query: FileQuery,
   response: CoverageFile,
-  immutable: true,
 });
 
 export const SourceText = z.object({
@@ -136,17 +145,21 @@ export type FileDifference = z.infer<typeof FileDifference>;
 export const compareCoverage = endpoint({
   method: 'get',
   path: '/api/v1/tests/:module/runs/:id/coverage/diff',
-  summary: 'List the lines that a run lost and gained against another run of the module, largest net loss first',
+  summary: 'List the lines that a build lost and gained against another, largest net loss first',
   role: 'viewer',
-  query: PageQuery.extend({ base: z.string().describe("The other run's ID") }),
+  query: PageQuery.extend({
+    scope,
+    base: z.string().describe('The ID of a run of the other build. Two runs of one build are compared as runs.'),
+  }),
   response: pageOf(FileDifference).extend({ base: CoverageTotals, head: CoverageTotals }),
 });
 
 export const exportLcov = endpoint({
   method: 'get',
   path: '/api/v1/tests/:module/runs/:id/coverage/lcov',
-  summary: "Download a run's line coverage as LCOV, without excluded files",
+  summary: "Download a build's line coverage as LCOV, without excluded files",
   role: 'viewer',
+  query: z.strictObject({ scope }),
   response: 'text/plain',
 });
 

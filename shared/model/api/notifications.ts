@@ -20,9 +20,18 @@ export const Delivery = z.object({
   recipient: z.string().describe('An address, or the name of a webhook'),
   subject: z.string(),
   createdAt: z.iso.datetime(),
-  status: z.enum(['pending', 'sent', 'failed', 'dropped']).describe('`dropped`: the recipient no longer wanted it'),
+  status: z
+    .enum(['waiting', 'pending', 'held', 'sent', 'failed', 'dropped'])
+    .describe(
+      '`waiting`: for its build to go quiet. `held`: its webhook is paused. `dropped`: its recipient has gone.',
+    ),
   attempts: z.int(),
   error: z.string().optional().describe('Why the last attempt failed'),
+  failures: z
+    .array(z.object({ at: z.iso.datetime(), error: z.string() }))
+    .describe('The first time of each different error, oldest first; at most 10'),
+  dueAt: z.iso.datetime().optional().describe('When one that is waiting or pending goes out, at the earliest'),
+  canResend: z.boolean(),
 });
 export type Delivery = z.infer<typeof Delivery>;
 
@@ -32,7 +41,19 @@ export const listDeliveries = endpoint({
   summary: "List the last week's messages and what became of each, newest first",
   role: 'administrator',
   query: PageQuery,
-  response: pageOf(Delivery),
+  response: pageOf(Delivery).extend({
+    waiting: z
+      .array(Delivery)
+      .describe('On the first page: what will be sent once builds are quiet. It can still change.'),
+  }),
+});
+
+export const resendDelivery = endpoint({
+  method: 'post',
+  path: '/api/v1/deliveries/:id/resend',
+  summary: 'Try a pending message now, or send a copy of one that is done with',
+  role: 'administrator',
+  response: Delivery,
 });
 
 export const muteSubscriber = endpoint({

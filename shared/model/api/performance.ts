@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import { ChangePoint, Measure, PointHeader, Spread } from '../measurements';
+import { ChangePoint, Measure, PointHeader, Spread, Standing } from '../measurements';
 import { VariantFilter, CoverageTotals, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
 export const MeasuredTest = z.object({
   name: z.string(),
   seriesCount: z.int(),
-  regressionCount: z.int().describe('Series whose newest change is a regression'),
+  regressionCount: z.int().describe('Series that still run, and have a regression that has not been undone'),
+  stoppedCount: z.int().describe('Series that no longer run'),
   coverage: CoverageTotals.optional().describe('Of the build that was measured last, on any variant'),
 });
 export type MeasuredTest = z.infer<typeof MeasuredTest>;
@@ -26,6 +27,8 @@ export const Series = z.object({
   ...Variant.shape,
   latest: z.object({ build: z.string(), median: z.number() }),
   changes: z.array(ChangePoint).describe('Oldest first'),
+  standing: Standing.optional().describe('Absent when it has not changed, or is back where it was before a regression'),
+  stopped: z.boolean().describe("None of its variant's last 3 builds with points measured it"),
 });
 export type Series = z.infer<typeof Series>;
 

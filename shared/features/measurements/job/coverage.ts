@@ -2,6 +2,7 @@ import { notifiedBuild, type NotificationDraft } from '../../../model/notificati
 import type { Variant } from '../../../model/run';
 import { findUnsent, notificationId } from '../../notifications';
 import { type BuildOfRuns, groupByBuild, type StoredRun } from '../../runs';
+import { mergeCoverage } from '../build-coverage';
 import { recount, withCoveredBuilds } from '../exclusions';
 import { totalsOf } from '../rules/coverage';
 import {
@@ -17,7 +18,6 @@ import {
 import { excluder } from '../rules/exclusions';
 import { addList, readList } from '../store/lists';
 import { refOf, type Track } from '../store/measured-test';
-import { mergeCoverage } from './merge-coverage';
 import type { TrackUpdate, UpdatedTrack } from './update';
 
 export async function updateCoverage(update: TrackUpdate, old: Track): Promise<UpdatedTrack> {
@@ -81,7 +81,10 @@ async function addUp(update: TrackUpdate, build: BuildOfRuns<CoveredRun>): Promi
     const whole = { ...build, files, totals: coverage, isSplit: false };
     return state.exclusions.length > 0 ? (await recount(services.entities, [whole], state.exclusions))[0]! : whole;
   }
-  const merged = await mergeCoverage(services.entities, module, covered);
+  const merged = await mergeCoverage(
+    services.entities,
+    covered.map((run) => ({ ...run, module })),
+  );
   const files = addList(blocks, merged);
   await blocks.drain();
   const totals = totalsOf(merged, excluder(state.exclusions));

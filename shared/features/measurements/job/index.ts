@@ -42,7 +42,12 @@ function updateTrack(services: Services, variant: Variant, { module, added, remo
     const update = { services, blocks, module, state, added: present, removed: new Set(removed.map(({ id }) => id)) };
     const qualify = qualifierAmong([variant, ...state.tracks.map((each) => each.variant)]);
     const tracks = state.tracks.map((each) => ({ ...each, variant: qualify(each.variant) }));
-    const old: Track = findTrack(tracks, variant) ?? { variant: qualify(variant), seriesCount: 0, regressionCount: 0 };
+    const old: Track = findTrack(tracks, variant) ?? {
+      variant: qualify(variant),
+      seriesCount: 0,
+      regressionCount: 0,
+      stoppedCount: 0,
+    };
     const performance = await updateSeries(update, old);
     const coverage = await updateCoverage(update, performance.track);
     const { track } = coverage;

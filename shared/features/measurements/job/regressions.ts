@@ -2,7 +2,8 @@ import type { NotificationDraft, NotifiedBuild } from '../../../model/notificati
 import type { Variant } from '../../../model/run';
 import { findUnsent, notificationId } from '../../notifications';
 import { largestFirst, levelChanges } from '../rules/level-changes';
-import { stillHolds, type PlacedChange, type Confirmation, type TrackedSeries } from '../rules/series';
+import type { Confirmation, PlacedChange, TrackedSeries } from '../rules/series';
+import { isOpenRegression } from '../rules/standing';
 import type { TrackUpdate } from './update';
 
 /** One notification tells of all the regressions that a version of the module's state found on a variant. */
@@ -17,8 +18,8 @@ export function tellOfRegressions(
   series: readonly TrackedSeries[],
   newest: () => NotifiedBuild,
 ): NotificationDraft | undefined {
-  const isNew = (change: PlacedChange, all: readonly PlacedChange[]) =>
-    change.foundIn > state.version && change.direction === 'regression' && stillHolds(change, all);
+  const isNew = (change: PlacedChange, own: TrackedSeries) =>
+    change.foundIn > state.version && isOpenRegression(change, own);
   const changes = levelChanges(variant, series, isNew).sort(largestFirst);
   return changes.length > 0
     ? { ...identityOf(module, variant, state.version + 1), build: newest(), changes }

@@ -1,9 +1,12 @@
 import { inBatches } from '../../../model/lists';
 import { notifiedBuild } from '../../../model/notification';
+import type { BlockWriter } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
 import { windowsOf, type Window } from '../rules/change-points/windows';
 import { levelChanges } from '../rules/level-changes';
 import { byName, reviewer } from '../rules/review-series';
 import type { TrackedSeries } from '../rules/series';
+import { BUILDS_TO_STOP, isRegressed } from '../rules/standing';
 import { addList, readList } from '../store/lists';
 import type { Track } from '../store/measured-test';
 import { buildsOf, readSamples, SERIES_IN_SHARD, type Segment, type StoredBuild } from '../store/segments';
@@ -25,16 +28,31 @@ export async function updateSeries(
   const { withdrawn, reopened, series: known } = await withdrawRegressions(update, old.variant, stored);
   for (const id of reopened) if (!history.touched.has(id)) history.touched.set(id, undefined);
   const series = await reviewAll(update, known, history, builds);
-  const track: Track = {
-    ...old,
-    segments: addList(blocks, history.segments),
-    series: addSeries(blocks, series),
-    seriesCount: series.length,
-    regressionCount: series.filter(({ changes }) => changes.at(-1)?.direction === 'regression').length,
-  };
+  const segments = addList(blocks, history.segments);
+  const track = await withSeries(services.entities, blocks, { ...old, segments }, series, builds);
   const newChanges = levelChanges(old.variant, series, ({ foundIn }) => foundIn > state.version);
   const notification = tellOfRegressions(update, old.variant, series, () => notifiedBuild(builds.at(-1)!.runs[0]!));
   return { track, notification, withdrawn, hasNewChanges: newChanges.length > 0 };
+}
+
+/** Stores the series, each with whether it has stopped, and counts them. */
+export async function withSeries(
+  entities: EntityStore,
+  blocks: BlockWriter,
+  track: Track,
+  reviewed: readonly TrackedSeries[],
+  builds: readonly StoredBuild[],
+): Promise<Track> {
+  const ids = reviewed.map(({ id }) => id);
+  const recent = await readSamples(entities, builds.slice(-BUILDS_TO_STOP), ids);
+  const series = reviewed.map((each, at) => ({ ...each, stopped: recent[at]!.length === 0 || undefined }));
+  return {
+    ...track,
+    series: addSeries(blocks, series),
+    seriesCount: series.length,
+    regressionCount: series.filter(isRegressed).length,
+    stoppedCount: series.filter(({ stopped }) => stopped).length,
+  };
 }
 
 /** Searches the series that the update touched, a shard's worth at a time, and answers with all of them by name. */

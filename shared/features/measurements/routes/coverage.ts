@@ -7,7 +7,8 @@ import { notifiedBuild } from '../../../model/notification';
 import { isoTimeOf } from '../../../model/upload';
 import type { EntityStore } from '../../../storage/entity-store';
 import { offsetOf, pageOfList, toPage } from '../../../storage/paging';
-import { requireRun, requireTest, type RunRef } from '../../runs';
+import { requireTest, type RunRef } from '../../runs';
+import { findShards, listBuildFiles, readLines, type Shard } from '../build-coverage';
 import { setExclusions } from '../exclusions';
 import {
   cleanPath,
@@ -21,30 +22,31 @@ import {
 import type { TrendPoint } from '../rules/covered-builds';
 import { excluder } from '../rules/exclusions';
 import { readSourceText } from '../source-text';
-import { batchesOfFiles, firstBatch, getCoverageFiles, readTrends, type StoredFile } from '../store/coverage';
-import { readList } from '../store/lists';
+import { batchesOfFiles, firstBatch, readTrends, type StoredFile } from '../store/coverage';
 import { getMeasuredTest } from '../store/measured-test';
 import { findTracks } from './performance';
 
-async function readFiles(entities: EntityStore, { module, id }: RunRef) {
-  const [run, { exclusions }] = await Promise.all([
-    requireRun(entities, module, id),
-    getMeasuredTest(entities, module),
+async function readFiles(entities: EntityStore, run: RunRef, scope: api.CoverageScope) {
+  const [build, { exclusions }] = await Promise.all([
+    findShards(entities, run, scope),
+    getMeasuredTest(entities, run.module),
   ]);
-  return { files: await readList<FileSummary>(entities, run.measurements?.files), isExcluded: excluder(exclusions) };
+  return { shards: build.shards, files: await listBuildFiles(entities, build), isExcluded: excluder(exclusions) };
 }
 
-async function readCountedFiles(entities: EntityStore, run: RunRef): Promise<FileSummary[]> {
-  const { files, isExcluded } = await readFiles(entities, run);
-  return files.filter(({ path }) => !isExcluded(path));
+async function readCountedFiles(entities: EntityStore, run: RunRef, scope: api.CoverageScope) {
+  const { shards, files, isExcluded } = await readFiles(entities, run, scope);
+  return { shards, files: files.filter(({ path }) => !isExcluded(path)) };
 }
 
-async function requireFile(entities: EntityStore, run: RunRef, path: string): Promise<StoredFile> {
-  const [, [file]] = await Promise.all([
-    requireRun(entities, run.module, run.id),
-    getCoverageFiles(entities, run, [cleanPath(path)]),
-  ]);
-  if (!file) throw new NotFound('covered file in this run with the path', path);
+async function requireFile(
+  entities: EntityStore,
+  run: RunRef,
+  { path, scope }: { path: string; scope: api.CoverageScope },
+): Promise<StoredFile> {
+  const { shards } = await findShards(entities, run, scope);
+  const [file] = (await readLines(entities, shards, [cleanPath(path)])).values();
+  if (!file) throw new NotFound(`covered file in this ${scope} with the path`, path);
   return file;
 }
 
@@ -61,37 +63,35 @@ function describeTrend(trend: readonly TrendPoint[], count: number): api.Coverag
 
 async function compareFiles(
   entities: EntityStore,
-  base: RunRef,
-  head: RunRef,
+  base: Shard[],
+  head: Shard[],
   pairs: FilePair[],
 ): Promise<api.FileDifference[]> {
   const paths = pairs.map(({ path }) => path);
-  const [before, after] = await Promise.all([
-    getCoverageFiles(entities, base, paths),
-    getCoverageFiles(entities, head, paths),
-  ]);
+  const [before, after] = await Promise.all([readLines(entities, base, paths), readLines(entities, head, paths)]);
   const countsOf = (file?: FileSummary) => file && { lines: file.lines, covered: file.covered };
-  return pairs.map(({ path, base, head }, at) => ({
+  return pairs.map(({ path, base, head }) => ({
     path,
     base: countsOf(base),
     head: countsOf(head),
-    ...compareLines(before[at], after[at]),
+    ...compareLines(before.get(path), after.get(path)),
   }));
 }
 
-async function* lcovOf(entities: EntityStore, run: RunRef, files: FileSummary[]): AsyncGenerator<string> {
+async function* lcovOf(entities: EntityStore, shards: Shard[], files: FileSummary[]): AsyncGenerator<string> {
   for (const batch of batchesOfFiles(files, ({ lines }) => lines)) {
-    const found = await getCoverageFiles(
+    const found = await readLines(
       entities,
-      run,
+      shards,
       batch.map(({ path }) => path),
     );
-    yield found
-      .map((file, at) => {
-        if (!file) throw new NotFound('run with the ID', run.id);
+    yield batch
+      .map((summary) => {
+        const file = found.get(summary.path);
+        if (!file) throw new NotFound('covered file with the path', summary.path);
         const path = (file.isAbsolute ? '/' : '') + file.path.replace(/\p{Cc}/gu, '?');
         const counts = file.lines.map((line, index) => `DA:${line},${file.hits[index]}\n`).join('');
-        return `TN:\nSF:${path}\n${counts}LF:${batch[at]!.lines}\nLH:${batch[at]!.covered}\nend_of_record\n`;
+        return `TN:\nSF:${path}\n${counts}LF:${summary.lines}\nLH:${summary.covered}\nend_of_record\n`;
       })
       .join('');
   }
@@ -122,34 +122,38 @@ export const coverageRoutes: Route[] = [
   }),
 
   route(api.listCoverage, async ({ params, query }, { entities }) => {
-    const { files, isExcluded } = await readFiles(entities, params);
+    const { shards, files, isExcluded } = await readFiles(entities, params, query.scope);
     const folder = cleanPath(query.folder);
     const prefix = folder && `${folder}/`;
     const below = files.filter(({ path }) => path.startsWith(prefix));
-    if (folder && below.length === 0) throw new NotFound('folder in the coverage of this run named', folder);
+    if (folder && below.length === 0) throw new NotFound(`folder in the coverage of this ${query.scope} named`, folder);
     const entries = query.flat
       ? below.map((file) => fileEntry(file, isExcluded))
       : folderEntries(below, prefix, isExcluded);
-    return { ...pageOfList(entries, query), totals: totalsOf(below, isExcluded) };
+    return { ...pageOfList(entries, query), totals: totalsOf(below, isExcluded), runCount: shards.length };
   }),
 
   route(api.getCoverageFile, async ({ params, query }, { entities }) => {
-    const { path, project, revision, lines, hits } = await requireFile(entities, params, query.path);
+    const { path, project, revision, lines, hits } = await requireFile(entities, params, query);
     return { path, project, revision, lines, hits };
   }),
 
   route(api.getCoverageSource, async ({ params, query }, services) =>
-    readSourceText(services, await requireFile(services.entities, params, query.path)),
+    readSourceText(services, await requireFile(services.entities, params, query)),
   ),
 
   route(api.compareCoverage, async ({ params: head, query }, { entities }) => {
     const base = { module: head.module, id: query.base };
-    const [before, after] = await Promise.all([readCountedFiles(entities, base), readCountedFiles(entities, head)]);
-    const pairs = differingFiles(before, after);
+    const readBoth = (scope: api.CoverageScope) =>
+      Promise.all([readCountedFiles(entities, base, scope), readCountedFiles(entities, head, scope)]);
+    let [before, after] = await readBoth(query.scope);
+    // A build never differs from itself, so two runs of one build are compared as runs.
+    if (base.id !== head.id && after.shards.some(({ id }) => id === base.id)) [before, after] = await readBoth('run');
+    const pairs = differingFiles(before.files, after.files);
     const start = offsetOf(query.cursor);
     const wanted = pairs.slice(start, start + query.limit);
     const limit = firstBatch(wanted, (pair) => (pair.base?.lines ?? 0) + (pair.head?.lines ?? 0));
-    const differences = await compareFiles(entities, base, head, wanted.slice(0, limit));
+    const differences = await compareFiles(entities, before.shards, after.shards, wanted.slice(0, limit));
     const rows = [...pairs.slice(start, start + limit + 1).keys()];
     const page = toPage(
       rows,
@@ -157,12 +161,12 @@ export const coverageRoutes: Route[] = [
       (at) => differences[at]!,
       (at) => String(start + at + 1),
     );
-    return { ...page, base: totalsOf(before), head: totalsOf(after) };
+    return { ...page, base: totalsOf(before.files), head: totalsOf(after.files) };
   }),
 
-  route(api.exportLcov, async ({ params, response }, { entities }) => {
-    const files = await readCountedFiles(entities, params);
-    await pipeline(lcovOf(entities, params, files), response.attachment('coverage.info').type('text/plain'));
+  route(api.exportLcov, async ({ params, query, response }, { entities }) => {
+    const { shards, files } = await readCountedFiles(entities, params, query.scope);
+    await pipeline(lcovOf(entities, shards, files), response.attachment('coverage.info').type('text/plain'));
     return undefined;
   }),
 ];

@@ -1,7 +1,8 @@
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/performance';
+import { pickFields } from '../../../model/api/pick';
 import { NotFound } from '../../../model/errors';
-import type { ChangePoint, PointSummary } from '../../../model/measurements';
+import { ChangePoint, Measure } from '../../../model/measurements';
 import { matchesVariant, type Variant } from '../../../model/run';
 import { hasWords, searchWords } from '../../../model/search';
 import { isoTimeOf } from '../../../model/upload';
@@ -11,11 +12,12 @@ import { requireRun, requireTest, type RunRef } from '../../runs';
 import { summarizePoint } from '../rules/points';
 import type { TrackedSeries } from '../rules/series';
 import { distributionOf } from '../rules/spread';
+import { standingOf } from '../rules/standing';
 import { readList } from '../store/lists';
 import { getTracks, listMeasuredTests, type Track } from '../store/measured-test';
 import { getPoint } from '../store/point';
 import { readBuilds, readSamples } from '../store/segments';
-import { readSeries, variantSuffix } from '../store/series';
+import { readSeries, variantSuffix, type StoredPoint } from '../store/series';
 
 const VALUES_PER_PAGE = 100_000;
 
@@ -30,21 +32,17 @@ export async function findTracks(
   return tracks.filter(({ variant }) => matchesVariant(filter, variant));
 }
 
-function describeChange({
-  direction,
-  percent,
-  before,
-  after,
-  build,
-  previousBuild,
-  runId,
-  confirmed,
-}: ChangePoint): ChangePoint {
-  return { direction, percent, before, after, build, previousBuild, runId, confirmed };
-}
-
-function describeSeries({ id, measure, latest, changes }: TrackedSeries, variant: Variant): api.Series {
-  return { id, ...measure, ...variant, latest, changes: changes.map(describeChange) };
+function describeSeries(series: TrackedSeries, variant: Variant): api.Series {
+  const { id, measure, latest, changes, stopped = false } = series;
+  return {
+    id,
+    ...pickFields(Measure, measure),
+    ...variant,
+    latest: { build: latest.build, median: latest.median },
+    changes: changes.map((change) => pickFields(ChangePoint, change)),
+    standing: standingOf(series),
+    stopped,
+  };
 }
 
 async function requirePoint(entities: EntityStore, params: RunRef & { point: string }) {
@@ -103,20 +101,20 @@ export const performanceRoutes: Route[] = [
 
   route(api.listPoints, async ({ params, query }, { entities }) => {
     const run = await requireRun(entities, params.module, params.id);
-    const points = await readList<PointSummary>(entities, run.measurements?.points);
+    const points = await readList<StoredPoint>(entities, run.measurements?.points);
     return pageOfList(
-      points.map(({ labels, ...point }) => point),
+      points.map((point) => pickFields(api.RunPoint, point)),
       query,
     );
   }),
 
   route(api.getPoint, async ({ params, query }, { entities }) => {
     const { header, values, labels } = await requirePoint(entities, params);
-    const { labels: line, ...point } = summarizePoint(header, values, labels);
+    const point = summarizePoint(header, values, labels);
     return {
-      ...point,
+      ...pickFields(api.RunPoint, point),
       ...distributionOf(values, query.trim),
-      line: line?.map(([label, spread]) => ({ label, ...spread })),
+      line: point.labels?.map(([label, spread]) => ({ label, ...spread })),
     };
   }),
 

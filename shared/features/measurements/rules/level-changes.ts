@@ -9,12 +9,13 @@ const MAX_NAME_LENGTH = 300;
 export function levelChanges(
   variant: Variant,
   series: readonly TrackedSeries[],
-  isWanted: (change: PlacedChange, all: readonly PlacedChange[]) => boolean,
+  isWanted: (change: PlacedChange, series: TrackedSeries) => boolean,
 ): LevelChange[] {
-  return series.flatMap(({ measure, changes }) => {
+  return series.flatMap((each) => {
+    const { measure, changes } = each;
     if (!hasDirection(measure.regressionMode)) return [];
     return changes
-      .filter((change) => isWanted(change, changes))
+      .filter((change) => isWanted(change, each))
       .map(({ build, direction, percent, before, after }) => ({
         ...variant,
         point: shortened(measure.point, MAX_NAME_LENGTH),

@@ -6,6 +6,7 @@ import type { Window } from './change-points/windows';
 import {
   findChanges,
   hasEvidence,
+  recentNoise,
   recognize,
   toleranceOf,
   type PlacedChange,
@@ -32,6 +33,7 @@ export function reviewer(builds: readonly BuildPlace[], version: number) {
         changes: [...kept.filter((change) => !isIn(window, change) && exists(change)), ...changes],
         confirmations: confirmations.filter(({ newest }) => positionOf(newest) >= window.from),
         tolerance: toleranceOf(samples),
+        noise: recentNoise(samples),
       };
     },
 

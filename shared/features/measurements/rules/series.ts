@@ -15,7 +15,7 @@ const CONFIRMING_ERRORS = 10;
 /** The builds that say how much two builds usually differ, and the fewest that can. */
 const RECENT_BUILDS = 100;
 const MIN_HISTORY = 10;
-const MIN_DIFFERENCE = 0.01;
+export const MIN_DIFFERENCE = 0.01;
 /** Without a history, the values within the runs must be this many and differ by this much. */
 const MIN_SAMPLES = 5;
 const MIN_UNPROVEN_DIFFERENCE = 0.05;
@@ -50,6 +50,10 @@ export interface TrackedSeries {
   confirmations: Confirmation[];
   /** How far two builds can lie apart by chance. Absent while there are too few to say. */
   tolerance?: number;
+  /** The standard deviation within a level. Absent in a series of format 1 until its next run. */
+  noise?: number;
+  /** Its variant's newest builds did not measure it. */
+  stopped?: boolean;
 }
 
 /** Where the mode is unknown, larger is shown as worse. */
@@ -138,11 +142,9 @@ export function recognize(
   };
 }
 
-/** Whether the series is still nearer to the level after the change than to the one before it. */
-export function stillHolds(change: ChangePoint, changes: readonly ChangePoint[]): boolean {
-  const level = changes.at(-1)!.after;
-  const isUndone = changes.slice(changes.indexOf(change)).some(({ direction }) => direction !== change.direction);
-  return !isUndone || Math.abs(level - change.after) < Math.abs(level - change.before);
+export function recentNoise(samples: readonly Sample[]): number | undefined {
+  if (samples.length < MIN_HISTORY) return undefined;
+  return noiseOf(samples.slice(-RECENT_BUILDS).map(({ spread }) => spread.median));
 }
 
 /** How far two builds can lie apart by chance: about four standard deviations of that, or more under heavy tails. */

@@ -5,6 +5,7 @@ import type { Entities, Entity, Key } from '../../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
 import { Kind } from '../../../storage/kind';
+import type { Pinned } from '../../../storage/pinned';
 import { packSections, unpackSection } from '../../../storage/sections';
 
 /** Before compression. 500 such entities, which is a legacy commit, stay under 10 MiB. */
@@ -18,9 +19,14 @@ export interface FileHeader {
   isAbsolute?: boolean;
 }
 
+export type HeaderFields = 'id' | 'name' | 'case' | 'options' | 'type' | 'regressionMode' | 'xLabel' | 'yLabel';
+
 type ChildKind<Header> = Kind<[run: Key, name: string], Header & { block?: string }>;
 
-export const POINTS: ChildKind<PointHeader> = new Kind('ProfilingPointRun', ([run, name]) => [...run, name]);
+export const POINTS: ChildKind<Pinned<PointHeader, HeaderFields>> = new Kind('ProfilingPointRun', ([run, name]) => [
+  ...run,
+  name,
+]);
 export const FILES: ChildKind<FileHeader> = new Kind('Coverage', ([run, name]) => [...run, name]);
 
 /** Makes the entity once the run's key is known, which depends on all its children. */

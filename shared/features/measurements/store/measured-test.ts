@@ -1,7 +1,8 @@
 // A module's series and coverage trends. The entity is a root of its own, so that it never competes with ingest for
 // the module's group, and it holds little but a version and a pointer to immutable blocks.
 import type { Page, PageQuery } from '../../../model/api/endpoint';
-import type { MeasuredTest } from '../../../model/api/performance';
+import { MeasuredTest } from '../../../model/api/performance';
+import { pickFields } from '../../../model/api/pick';
 import { variantKey, type CoverageTotals, type Variant } from '../../../model/run';
 import type { Entity, EntityReader } from '../../../platform/entities';
 import type { BlockWriter } from '../../../storage/blocks';
@@ -22,6 +23,7 @@ export interface Track {
   segments?: string;
   seriesCount: number;
   regressionCount: number;
+  stoppedCount: number;
   coverage?: string;
   latestCoverage?: { startedAt: number; totals: CoverageTotals };
 }
@@ -39,10 +41,16 @@ export interface MeasuredState {
 interface Stored extends Omit<MeasuredState, 'tracks'> {
   /** The block that lists them. */
   tracks?: string;
-  summary: { name: string; seriesCount: number; regressionCount: number; coverage?: CoverageTotals };
+  summary: {
+    name: string;
+    seriesCount: number;
+    regressionCount: number;
+    stoppedCount: number;
+    coverage?: CoverageTotals;
+  };
 }
 
-const MEASURED_TESTS = new Kind<string, Stored, { has: string[] }>('MeasuredTest', (module) => [module]);
+export const MEASURED_TESTS = new Kind<string, Stored, { has: string[] }>('MeasuredTest', (module) => [module]);
 
 /** A module that has measured nothing is at version 0. */
 export async function getMeasuredTest(reader: EntityReader, module: string): Promise<Omit<Stored, 'summary'>> {
@@ -63,12 +71,14 @@ export function findTrack(tracks: readonly Track[], variant: Variant): Track | u
 
 export function measuredTestEntity(module: string, state: MeasuredState, blocks: BlockWriter): Entity {
   const { version, tracks, exclusions, digestedVersion, digestDueAt } = state;
-  const sum = (field: 'seriesCount' | 'regressionCount') => tracks.reduce((total, track) => total + track[field], 0);
+  const sum = (field: Extract<keyof Track, `${string}Count`>) =>
+    tracks.reduce((total, track) => total + track[field], 0);
   const [latest] = tracks.flatMap((track) => track.latestCoverage ?? []).sort((a, b) => b.startedAt - a.startedAt);
   const summary = {
     name: module,
     seriesCount: sum('seriesCount'),
     regressionCount: sum('regressionCount'),
+    stoppedCount: sum('stoppedCount'),
     coverage: latest?.totals,
   };
   const has = [summary.seriesCount > 0 && 'performance', latest && 'coverage', tracks.length > 0 && 'any'];
@@ -80,10 +90,7 @@ export function listMeasuredTests(
   entities: EntityStore,
   { has = 'any', ...page }: PageQuery & { has?: string },
 ): Promise<Page<MeasuredTest>> {
-  return MEASURED_TESTS.page(entities, { equal: { has } }, page, ({ summary }) => {
-    const { name, seriesCount, regressionCount, coverage } = summary;
-    return { name, seriesCount, regressionCount, coverage };
-  });
+  return MEASURED_TESTS.page(entities, { equal: { has } }, page, ({ summary }) => pickFields(MeasuredTest, summary));
 }
 
 /** The modules whose daily digest is due. */

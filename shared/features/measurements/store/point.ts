@@ -1,4 +1,4 @@
-import { PointHeader } from '../../../model/measurements';
+import type { PointHeader } from '../../../model/measurements';
 import type { BlockDecoder } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
 import { jsonSection, parseSection } from '../../../storage/sections';
@@ -29,5 +29,5 @@ export async function getPoint(
   pointId: string,
 ): Promise<(PointValues & { header: PointHeader }) | undefined> {
   const [point] = await readChildren(entities, POINTS, VALUES, runKey(run.module, run.id), [pointId]);
-  return point && { header: PointHeader.parse(point.header), ...point.bulk };
+  return point && { header: point.header, ...point.bulk };
 }

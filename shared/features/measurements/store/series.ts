@@ -3,13 +3,25 @@ import type { Measure, PointSummary, Spread } from '../../../model/measurements'
 import { variantKey, type Variant } from '../../../model/run';
 import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
+import type { Pinned } from '../../../storage/pinned';
 import type { StoredRun } from '../../runs';
 import { samplesOf } from '../rules/points';
 import type { Confirmation, TrackedSeries } from '../rules/series';
+import type { HeaderFields } from './children';
 import { addList, listReader, readLists } from './lists';
 
+/** An item of a run's list of points. */
+export type StoredPoint = Pinned<
+  PointSummary,
+  HeaderFields | 'labels' | `spread.${'count' | 'min' | 'p25' | 'median' | 'p75' | 'max'}`
+>;
+
 /** A variant's series are one list, in order of name. */
-type StoredSeries = Omit<TrackedSeries, 'confirmations'> & { sightings: Confirmation[] };
+type StoredSeries = Pinned<
+  Omit<TrackedSeries, 'confirmations'> & { sightings: Confirmation[] },
+  | `measure.${'point' | 'pointId' | 'case' | 'label' | 'options' | 'unit' | 'regressionMode'}`
+  | `changes.${'direction' | 'percent' | 'before' | 'after' | 'build' | 'previousBuild' | 'runId' | 'confirmed'}`
+>;
 
 export function addSeries(blocks: BlockWriter, series: readonly TrackedSeries[]): string | undefined {
   return addList(
@@ -35,7 +47,7 @@ interface RunSample {
 
 /** What each run adds to series. It reads no values. */
 export async function readRunSamples(entities: EntityStore, runs: readonly StoredRun[]): Promise<RunSample[][]> {
-  const lists = await readLists<PointSummary>(
+  const lists = await readLists<StoredPoint>(
     entities,
     runs.map(({ measurements }) => measurements?.points),
   );

@@ -23,6 +23,8 @@ export interface Channel<Payload = unknown> {
   recipients(services: Services, batch: readonly StoredNotification[]): Promise<Recipient[]>;
   /** One for each message, which for people is one in all. */
   compose(recipient: Recipient, settings: Settings): Payload[];
+  /** Its messages then stay as they are. */
+  isPaused?(services: Services, address: string): Promise<boolean>;
   /** Throws an error that is fit to show when it fails. Answers `dropped` if the recipient has gone. */
   send(
     services: Services,

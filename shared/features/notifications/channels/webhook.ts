@@ -20,7 +20,7 @@ export function webhookChannel(type: WebhookType, format: WebhookFormat): Channe
     hasOneServer: false,
 
     async recipients({ entities }, batch) {
-      const webhooks = (await allWebhooks(entities)).filter((webhook) => webhook.type === type && webhook.enabled);
+      const webhooks = (await allWebhooks(entities)).filter((webhook) => webhook.type === type);
       return webhooks.map((webhook) => ({
         address: webhook.id,
         name: webhook.name,
@@ -30,9 +30,11 @@ export function webhookChannel(type: WebhookType, format: WebhookFormat): Channe
 
     compose: ({ notifications }, settings) => format.compose(notifications, settings),
 
+    isPaused: async ({ entities }, address) => (await getWebhook(entities, address))?.enabled === false,
+
     async send({ entities, now }, { id, address, payload }) {
       const webhook = await getWebhook(entities, address);
-      if (!webhook || !(webhook.enabled || id.startsWith(TEST_PREFIX))) return 'dropped';
+      if (!webhook) return 'dropped';
       const body = JSON.stringify(payload);
       await post(webhook.url, body, format.headers?.(webhook, { id, body, now: now() }));
       return 'sent';
@@ -40,13 +42,17 @@ export function webhookChannel(type: WebhookType, format: WebhookFormat): Channe
   };
 }
 
-/** Starts the ID of a test message, which goes to a webhook that is turned off too. */
-export const TEST_PREFIX = 'test-';
-
-function wantedBy({ modules, createdAt }: StoredWebhook): (notification: Notification) => boolean {
+function wantedBy({
+  modules,
+  createdAt,
+  enabled,
+  pausedAt = '',
+}: StoredWebhook): (notification: Notification) => boolean {
   const matchers = (modules.length > 0 ? modules : ['*']).map((pattern) => matcherOf(pattern));
   return (notification) =>
-    notification.createdAt >= createdAt && matchers.some((matches) => matches(notification.module));
+    notification.createdAt >= createdAt &&
+    (enabled || notification.createdAt <= pausedAt) &&
+    matchers.some((matches) => matches(notification.module));
 }
 
 /** No error holds the URL or the answer's body: one is a secret, and the other is not ours to show. */

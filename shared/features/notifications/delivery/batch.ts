@@ -13,7 +13,7 @@ import { findQuietBuilds } from './quiet';
 
 const LEASE_MS = 5 * 60_000;
 /** Bounds the job's memory. Past it a person gets a second message. */
-const NOTIFICATIONS_PER_BATCH = 2000;
+export const NOTIFICATIONS_PER_BATCH = 2000;
 /** With the lease, the 25 groups of a legacy database; at their largest, within its 10 MiB. */
 const TAKEN_PER_TRANSACTION = 24;
 const CONCURRENCY = 4;

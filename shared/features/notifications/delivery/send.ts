@@ -15,6 +15,7 @@ const KEEP_MS = 7 * 24 * 60 * MINUTE_MS;
 /** Mail servers limit the connections of one client. */
 const CONNECTIONS_TO_ONE_SERVER = 4;
 const MAX_ERROR_LENGTH = 500;
+const MAX_FAILURES = 10;
 
 /** Sends the messages that are due, to every server at once, and deletes the old ones. Answers with how many went. */
 export async function sendMessages(services: Services, due: OutgoingMessage[], deadline: number): Promise<number> {
@@ -34,11 +35,12 @@ export async function sendMessages(services: Services, due: OutgoingMessage[], d
   return counts.reduce((sum, count) => sum + count, 0);
 }
 
-/** An outage leaves the rest for the next job, so a server that hangs costs this one a single timeout. */
+/** An outage or a pause leaves the rest for a later job, so a server that hangs costs this one a single timeout. */
 async function sendToServer(services: Services, channel: Channel, messages: OutgoingMessage[], deadline: number) {
   let sent = 0;
   let isDown = false;
-  const attempt = async ({ id }: OutgoingMessage) => {
+  const attempt = async ({ id, address }: OutgoingMessage) => {
+    if (!isDown && (await channel.isPaused?.(services, address))) isDown = true;
     const message = !isDown && services.now() <= deadline && (await claim(services, id));
     if (!message) return;
     const outcome = await channel.send(services, message).catch((error: unknown) => ({ error }));
@@ -73,12 +75,11 @@ function claim(services: Services, id: string): Promise<OutgoingMessage | undefi
 async function noteFailure(services: Services, message: OutgoingMessage, cause: unknown): Promise<void> {
   const { id, channel, recipient, attempts } = message;
   const now = services.now();
-  const error = shortened(messageOf(cause), MAX_ERROR_LENGTH);
+  const failed = withFailure(message, cause, now);
+  const { error } = failed;
   const delayMs = retryDelayMs(attempts, now - Date.parse(message.createdAt));
   const givesUp = delayMs === undefined;
-  const next = givesUp
-    ? finished({ ...message, error }, 'failed', now)
-    : { ...message, error, lease: undefined, dueAt: now + delayMs };
+  const next = givesUp ? finished(failed, 'failed', now) : { ...failed, lease: undefined, dueAt: now + delayMs };
   services.log[givesUp ? 'error' : 'warn']({ id, channel, recipient, attempts, error }, 'message not delivered');
   await services.entities.transact(async (transaction) => {
     const stored = await getEntry(transaction, { type: 'message', id });
@@ -86,10 +87,15 @@ async function noteFailure(services: Services, message: OutgoingMessage, cause: 
   });
 }
 
-function finished(
-  { payload, lease, ...message }: OutgoingMessage,
-  status: OutgoingMessage['status'],
-  now: number,
-): OutgoingMessage {
-  return { ...message, status, dueAt: now + KEEP_MS };
+export function withFailure(message: OutgoingMessage, cause: unknown, now: number): OutgoingMessage {
+  const { failures = [] } = message;
+  const error = shortened(messageOf(cause), MAX_ERROR_LENGTH);
+  const isNew = failures.length < MAX_FAILURES && !failures.some((earlier) => earlier.error === error);
+  return { ...message, error, failures: isNew ? [...failures, { at: new Date(now).toISOString(), error }] : failures };
+}
+
+export function finished(message: OutgoingMessage, status: OutgoingMessage['status'], now: number): OutgoingMessage {
+  // Mail that arrived is not kept to be sent again: each subscriber has a copy of up to 90 KB.
+  const payload = status === 'sent' && message.channel === 'mail' ? undefined : message.payload;
+  return { ...message, payload, lease: undefined, status, dueAt: now + KEEP_MS };
 }

@@ -3,13 +3,26 @@ import { fromDraft, type Notification, type NotificationDraft } from '../../../m
 import type { Entities, Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
 import { digestOf, invertedTime } from '../../../storage/keys';
 import { Kind } from '../../../storage/kind';
+import type { Pinned } from '../../../storage/pinned';
 import type { Services } from '../../../storage/services';
 import { testKey } from '../../runs';
 import { newestFirst, outboxEntity, type NotificationRef } from './outbox';
 
+type StoredFields =
+  | ('id' | 'kind' | 'module' | 'createdAt' | 'build.name' | 'build.key')
+  | `${'broken' | 'fixed' | 'rises' | 'changes'}Total`
+  | `${'broken' | 'fixed' | 'rises' | 'changes' | 'variant'}.${'branch' | 'target' | 'abi'}`
+  | `broken.${'case' | 'firstFailedBuild' | 'lastPassedBuild' | 'reason' | 'runId'}`
+  | `fixed.${'case' | 'fixedBuild'}`
+  | `rises.${'case' | 'before' | 'after' | 'sinceBuild'}`
+  | `changes.${'point' | 'series' | 'build' | 'direction' | 'percent' | 'before' | 'after' | 'unit'}`
+  | (
+      'reason' | 'caseCount' | 'host' | 'runId' | 'lastRunAt' | 'usualGapMs' | 'day' | 'before' | 'after' | 'sinceBuild'
+    );
+
 export interface StoredNotification {
   /** Exactly as the API and JSON webhooks publish it, so what is internal goes beside it. */
-  notification: Notification;
+  notification: Pinned<Notification, StoredFields>;
   /** Mail was set up when it was made. Setting it up later sends nobody the past. */
   mailable: boolean;
   /** The batch of messages that took it, after which it never changes. */

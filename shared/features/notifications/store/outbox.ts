@@ -1,7 +1,6 @@
 // All that delivery has yet to do is of one kind, so that a single query finds whatever is due.
 // Every time here that is a number is in milliseconds since the epoch.
 import type { Page, PageQuery } from '../../../model/api/endpoint';
-import type { Delivery } from '../../../model/api/notifications';
 import type { Entities, Entity, EntityReader, Key } from '../../../platform/entities';
 import { invertedTime } from '../../../storage/keys';
 import { Kind } from '../../../storage/kind';
@@ -43,11 +42,13 @@ export interface OutgoingMessage<Payload = unknown> {
   address: string;
   recipient: string;
   subject: string;
-  /** Only while it is pending. */
+  /** Absent when it cannot be sent again. */
   payload?: Payload;
   status: 'pending' | 'sent' | 'failed' | 'dropped';
   attempts: number;
   error?: string;
+  /** The first time of each different error. They stay when a later attempt succeeds. */
+  failures?: { at: string; error: string }[];
   /** Identifies the attempt in progress. */
   lease?: string;
   createdAt: string;
@@ -100,9 +101,6 @@ export async function getWaiting(reader: EntityReader, refs: readonly Notificati
 }
 
 /** Newest first. */
-export function listDeliveries(entities: Entities, page: PageQuery): Promise<Page<Delivery>> {
-  return OUTBOX.pageSorted(entities, { orderBy: 'order' }, page, (message) => {
-    const { id, channel, recipient, subject, createdAt, status, attempts, error } = message as OutgoingMessage;
-    return { id, channel, recipient, subject, createdAt, status, attempts, error };
-  });
+export function listMessages(entities: Entities, page: PageQuery): Promise<Page<OutgoingMessage>> {
+  return OUTBOX.pageSorted(entities, { orderBy: 'order' }, page, (message) => message as OutgoingMessage);
 }

@@ -12,6 +12,8 @@ export interface StoredWebhook {
   /** Patterns of names. Empty for every module. */
   modules: string[];
   enabled: boolean;
+  /** While it is not enabled, what was decided up to this time is held for it. */
+  pausedAt?: string;
   createdAt: string;
 }
 
@@ -40,4 +42,8 @@ export function listWebhooks(entities: Entities, page: PageQuery): Promise<Page<
 
 export function allWebhooks(entities: Entities): Promise<StoredWebhook[]> {
   return WEBHOOKS.all(entities);
+}
+
+export async function pausedWebhookIds(entities: Entities): Promise<Set<string>> {
+  return new Set((await allWebhooks(entities)).filter(({ enabled }) => !enabled).map(({ id }) => id));
 }
