@@ -136,6 +136,12 @@ function* casesOf(module: number, first: number, size: number, options: InputOpt
   }
 }
 
+/** A case fails in the same way each time, but for the numbers in its message, which `luck` decides. */
+export function failureOf(test: string, id: number, luck: number, frames: number) {
+  const message = MESSAGES[id % MESSAGES.length]!(mix(id, luck));
+  return { message, trace: traceOf(message, test, id, frames) };
+}
+
 function traceOf(message: string, test: string, id: number, frames: number): string {
   let trace = message;
   for (let frame = 0; frame < frames; frame++) {

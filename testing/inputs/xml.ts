@@ -2,7 +2,7 @@ import { DEFAULTS, type InputOptions, modulesOf } from './cases';
 
 const PIECE_CHARACTERS = 64 * 1024;
 
-function escape(text = ''): string {
+export function escape(text = ''): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
