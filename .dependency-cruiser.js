@@ -13,6 +13,7 @@ const FEATURES = [
   'uploads',
   'compare',
   'upkeep',
+  'projects',
   'access',
 ];
 

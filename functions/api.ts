@@ -1,5 +1,6 @@
 import type { Express } from 'express';
 import { createAccess, type AccessOptions } from '../shared/auth';
+import { servicesByName } from '../shared/features/projects';
 import { uploadRoutes } from '../shared/features/uploads';
 import { createApp } from '../shared/http/app';
 import { withOpenApi } from '../shared/http/openapi';
@@ -24,5 +25,12 @@ export function createApi(ports: Ports, options: ApiOptions): Express {
   const { runJob, checkMailThere, pagesFolder, ...access } = options;
   const services = createServices(ports, REQUEST_RETRY_MS);
   const pages = pagesFolder === undefined ? undefined : servePages(pagesFolder);
-  return createApp({ routes: allRoutes(runJob, checkMailThere), services, pages, ...createAccess(services, access) });
+  const servicesOf = servicesByName(services, REQUEST_RETRY_MS);
+  return createApp({
+    routes: allRoutes(runJob, checkMailThere),
+    services,
+    servicesOf,
+    pages,
+    ...createAccess(services, access),
+  });
 }

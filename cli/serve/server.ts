@@ -4,11 +4,17 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { createApi } from '../../functions/api';
+import { allProjects, inEachProject, portsOfProject } from '../../shared/features/projects';
 import { listQueued } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
 import { messageOf, Problem } from '../../shared/model/errors';
 import type { Settings } from '../../shared/model/settings';
-import { lockDataFolder, openDataFolder, type EmbeddedPorts } from '../../shared/platform/embedded/data-folder';
+import {
+  lockDataFolder,
+  openDataFolder,
+  projectFolder,
+  type EmbeddedPorts,
+} from '../../shared/platform/embedded/data-folder';
 import { createServices, type Services } from '../../shared/storage/services';
 import { migrateFolder } from '../migrate';
 import { accessHints, isExposed } from './access';
@@ -39,8 +45,12 @@ export async function startServer(options: ServerOptions, settings: Settings) {
   const unlock = lockDataFolder(folder);
   await migrateFolder(ports, folder);
   await resumeQueue(services, ports.topic);
+  for (const project of await allProjects(services.entities)) {
+    await migrateProjectFolder(projectFolder(folder, project.id), settings);
+    await resumeQueue(createServices(portsOfProject(services, project)), ports.topic);
+  }
 
-  const runJob = () => alertWorker.run<JobOutcome>({ name: 'alert' });
+  const runJob = (project?: string) => alertWorker.run<JobOutcome>({ name: 'alert', project });
   const api = createApi(ports, {
     isExposed: isExposed(host, settings),
     tokenCacheMs: 0,
@@ -54,8 +64,9 @@ export async function startServer(options: ServerOptions, settings: Settings) {
   const script = join(BUILD_FOLDER, 'worker.js');
   const setup = { script, folder, memoryMib, settings: withOwnAddress(settings, options, address) };
   const alertWorker = new WorkerProcess(setup);
-  const ingestWorkers = new IngestWorkers(setup, services);
-  const unsubscribe = ports.topic.subscribe(ingestWorkers, services.log);
+  const ingestWorkers = new IngestWorkers(setup);
+  const subscriber = inEachProject(ports, (each) => ingestWorkers.subscriberOf(createServices(each)));
+  const unsubscribe = ports.topic.subscribe(subscriber, services.log);
   const stopTimer = repeat(alertEvery, () =>
     runJob().catch((err: unknown) => services.log.error({ err }, 'alert job failed')),
   );
@@ -73,11 +84,23 @@ export async function startServer(options: ServerOptions, settings: Settings) {
   };
 }
 
+/** Whatever work this leaves for the alert job is found on the job's daily visit, if not before. */
+async function migrateProjectFolder(folder: string, settings: Settings): Promise<void> {
+  const ports = openDataFolder(folder, settings);
+  const unlock = lockDataFolder(folder);
+  await migrateFolder(ports, folder).finally(() => {
+    ports.close();
+    unlock();
+  });
+}
+
 /** A kill or a backup can fall between an upload's record and its message, and an export holds no messages. */
-async function resumeQueue({ entities, log }: Services, topic: EmbeddedPorts['topic']): Promise<void> {
+async function resumeQueue({ entities, log, project }: Services, topic: EmbeddedPorts['topic']): Promise<void> {
   const uploadIds = (await listQueued(entities)).map(({ id }) => id);
   // A full disk must not keep the server from answering reads.
-  await topic.publishMissing(uploadIds).catch((err: unknown) => log.error({ err }, 'queued uploads not published'));
+  await topic
+    .publishMissing(uploadIds, project?.id)
+    .catch((err: unknown) => log.error({ err }, 'queued uploads not published'));
 }
 
 async function listen(server: Server, host: string, port: number): Promise<void> {

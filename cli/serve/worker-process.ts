@@ -11,7 +11,7 @@ export interface WorkerSetup {
   memoryMib: number;
 }
 
-export type Task = { name: 'ingest'; message: UploadMessage } | { name: 'alert' };
+export type Task = { name: 'ingest'; message: UploadMessage } | { name: 'alert'; project?: string };
 
 export interface Reply {
   id: number;

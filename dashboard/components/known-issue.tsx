@@ -43,7 +43,7 @@ export function IssueButton({
   children?: ReactNode;
 }) {
   const [isOpen, setOpen] = useState(false);
-  if (!useHasRole('uploader')) return null;
+  if (!useHasRole('triager')) return null;
   return (
     <>
       <button className="button issue-button" onClick={() => setOpen(true)}>

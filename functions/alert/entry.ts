@@ -2,6 +2,7 @@
 import { http, type HttpFunction } from '@google-cloud/functions-framework';
 import { tryMail } from '../../shared/features/notifications';
 import { checkMail } from '../../shared/model/api/jobs';
+import { ProjectName } from '../../shared/model/projects';
 import { leaveTimeoutsToFrontEnd } from '../../shared/platform/google/front-end';
 import { openGooglePorts } from '../../shared/platform/google/ports';
 import { withFormatCheck } from '../../shared/storage/format';
@@ -20,7 +21,7 @@ export const alert: HttpFunction = async (request, response) => {
   try {
     if (request.path === checkMail.path)
       response.json(await tryMail(createServices(ports), checkMail.body.parse(request.body).to));
-    else response.json(await runJob(ports.now() + JOB_MS));
+    else response.json(await runJob(ports.now() + JOB_MS, ProjectName.safeParse(request.body?.project).data));
   } catch (err) {
     ports.log.error({ err }, 'alert job failed');
     response.sendStatus(500);

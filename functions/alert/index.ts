@@ -2,6 +2,7 @@ import { updateModules } from '../../shared/features/breakages';
 import { writeDigests } from '../../shared/features/measurements';
 import { deliverNotifications } from '../../shared/features/notifications';
 import { completePlanReports } from '../../shared/features/plans';
+import { jobInTurns, TURN_MS, type Turn } from '../../shared/features/projects';
 import { runUpkeep } from '../../shared/features/upkeep';
 import { publishQueued, reviveUploads } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
@@ -25,32 +26,46 @@ const STEPS: Record<string, Step> = {
   keepUp: daily('keepUp', runUpkeep),
 };
 
-/** The job starts nothing new after `deadline`, in milliseconds since the epoch. */
-export function createAlertJob(ports: Ports, migrations = MIGRATIONS): (deadline?: number) => Promise<JobOutcome> {
-  const services = createServices(ports);
-  return async (deadline = Infinity) => {
-    if (!(await isReady(services))) {
-      if (!(await migrateUntil(services, migrations, deadline))) return { migrating: 1 };
-      await publishQueued(services);
-    }
-    return runSteps(services, deadline);
-  };
+/**
+ * The job starts nothing new after `deadline`, in milliseconds since the epoch. Given a project's name, it works on
+ * that one alone.
+ */
+export function createAlertJob(
+  ports: Ports,
+  migrations = MIGRATIONS,
+): (deadline?: number, project?: string) => Promise<JobOutcome> {
+  return jobInTurns(ports, (ofProject) => {
+    const services = createServices(ofProject);
+    return async (deadline) => {
+      if (!(await isReady(services))) {
+        const turnEnd = Math.min(deadline, services.now() + TURN_MS);
+        if (!(await migrateUntil(services, migrations, turnEnd)))
+          return { outcome: { migrating: 1 }, isCutShort: services.now() > turnEnd };
+        await publishQueued(services);
+      }
+      return runSteps(services, deadline);
+    };
+  });
 }
 
 /** Runs every step. One that fails stops no other, and makes the job throw at its end. */
-async function runSteps(services: Services, deadline: number): Promise<JobOutcome> {
+async function runSteps(services: Services, deadline: number): ReturnType<Turn> {
+  const newTurnEnd = () => Math.min(deadline, services.now() + TURN_MS);
+  let turnEnd = newTurnEnd();
   const outcome: JobOutcome = {};
   const failures: string[] = [];
   for (const [step, run] of Object.entries(STEPS)) {
     try {
-      outcome[step] = await run(services, deadline);
+      outcome[step] = await run(services, turnEnd);
     } catch (err) {
       services.log.error({ step, err }, 'alert job step failed');
       failures.push(`${step}: ${messageOf(err)}`);
+      // A step that is slow to fail must not use up the time of those after it, job after job.
+      turnEnd = newTurnEnd();
     }
   }
   await services.counters.save();
   if (failures.length > 0) throw new Error(`The alert job failed. ${failures.join('; ')}`);
   services.log[Object.values(outcome).some(Boolean) ? 'info' : 'debug'](outcome, 'alert job done');
-  return outcome;
+  return { outcome, isCutShort: services.now() > turnEnd };
 }

@@ -1,5 +1,6 @@
 // Pub/Sub pushes here. IAM lets nobody else in.
 import { http } from '@google-cloud/functions-framework';
+import { inEachProject } from '../../shared/features/projects';
 import { createIngest, onlyWhenReady, withRetryLimit } from '../../shared/features/uploads';
 import { leaveTimeoutsToFrontEnd } from '../../shared/platform/google/front-end';
 import { openGooglePorts } from '../../shared/platform/google/ports';
@@ -8,9 +9,11 @@ import { withFormatCheck } from '../../shared/storage/format';
 import { createServices } from '../../shared/storage/services';
 
 leaveTimeoutsToFrontEnd();
-const ports = withFormatCheck(openGooglePorts(process.env));
+const lab = withFormatCheck(openGooglePorts(process.env));
 
-const subscriber = onlyWhenReady(ports, withRetryLimit(createServices(ports), createIngest(ports)));
+const subscriber = inEachProject(lab, (ports) =>
+  onlyWhenReady(ports, withRetryLimit(createServices(ports), createIngest(ports))),
+);
 
-export const ingest = receivePushes(subscriber, ports.log);
+export const ingest = receivePushes(subscriber, lab.log);
 http('ingest', ingest);

@@ -7,6 +7,7 @@ import { measurementRoutes } from '../../shared/features/measurements';
 import { notificationRoutes } from '../../shared/features/notifications';
 import { planRoutes } from '../../shared/features/plans';
 import { runRoutes } from '../../shared/features/runs';
+import { projectRoutes } from '../../shared/features/projects';
 import { metricRoutes } from '../../shared/features/upkeep';
 import { uploadRecordRoutes } from '../../shared/features/uploads';
 import { route, type Route } from '../../shared/http/route';
@@ -19,6 +20,7 @@ export const queryRoutes: Route[] = [
   ...uploadRecordRoutes,
   ...notificationRoutes,
   ...accessRoutes,
+  ...projectRoutes,
   ...planRoutes,
   ...historyRoutes,
   ...measurementRoutes,

@@ -7,7 +7,7 @@ import { Problem } from '../model/errors';
 import type { AuthSettings } from '../model/settings/auth';
 import type { Services } from '../storage/services';
 import { accessTokenChecker } from './access-tokens';
-import { apiTokenChecker, isApiToken } from './api-tokens';
+import { apiTokenChecker, findToken, holderOf, isApiToken, requireValid } from './api-tokens';
 import { LOCAL_ADMINISTRATOR, refuseProxies } from './local';
 import { callerOfCookie } from './sessions';
 
@@ -30,9 +30,12 @@ export interface AccessOptions {
 
 export function createAccess(services: Services, { isExposed, tokenCacheMs = TOKEN_CACHE_MS }: AccessOptions): Access {
   if (isExposed || configuresSignIn(services.settings)) {
-    return { authenticate: authenticator(services, tokenCacheMs), guards: [] };
+    return { authenticate: inProjects(authenticator(services, tokenCacheMs)), guards: [] };
   }
-  return { authenticate: async () => LOCAL_ADMINISTRATOR, guards: [refuseProxies, refuseForeignHosts] };
+  return {
+    authenticate: async ({ project }) => (project ? { ...LOCAL_ADMINISTRATOR, runsLab: true } : LOCAL_ADMINISTRATOR),
+    guards: [refuseProxies, refuseForeignHosts],
+  };
 }
 
 export function configuresSignIn(settings: AuthSettings): boolean {
@@ -42,8 +45,19 @@ export function configuresSignIn(settings: AuthSettings): boolean {
 }
 
 export function signInMethodOf({ VTS_IAP_AUDIENCE }: AuthSettings, caller: Caller | undefined): SignInMethod {
-  if (caller === LOCAL_ADMINISTRATOR) return 'none';
+  if (caller?.id === LOCAL_ADMINISTRATOR.id) return 'none';
   return VTS_IAP_AUDIENCE ? 'iap' : 'token';
+}
+
+/** A project admits its own tokens, and the lab's administrators. */
+function inProjects(inLab: Authenticator): Authenticator {
+  return async (services, request, tokenInBody) => {
+    if (!services.project) return inLab(services, request, tokenInBody);
+    const own = await findToken(services.entities, bearerOf(request) ?? tokenInBody?.trim() ?? '');
+    if (own) return holderOf(requireValid(own, services.now()));
+    const caller = await inLab(services, request, tokenInBody);
+    return caller?.role === 'administrator' ? { ...caller, runsLab: true } : undefined;
+  };
 }
 
 /** The first credential that is present decides: a wrong one never falls back on the next. */
@@ -56,7 +70,7 @@ function authenticator(services: Services, tokenCacheMs: number): Authenticator 
   let loaded: ReturnType<typeof load> | undefined;
   const google = () => (loaded ??= load());
 
-  return async (request, tokenInBody) => {
+  return async (_services, request, tokenInBody) => {
     const token = bearerOf(request) ?? tokenInBody?.trim();
     if (token && isApiToken(token)) return checkApiToken(token);
     // Any other token that comes with an assertion was meant for IAP itself.

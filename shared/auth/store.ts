@@ -7,7 +7,7 @@ import { Kind } from '../storage/kind';
 export interface ApiToken {
   id: string;
   name: string;
-  role: 'viewer' | 'uploader' | 'administrator';
+  role: 'viewer' | 'triager' | 'uploader' | 'administrator';
   email?: string;
   createdAt: string;
   createdBy: string;

@@ -5,8 +5,9 @@ import helmet from 'helmet';
 import { z } from 'zod';
 import type { Endpoint, ProblemDocument } from '../model/api/endpoint';
 import { holdsRole, type Caller } from '../model/caller';
-import { Problem } from '../model/errors';
+import { NotFound, Problem } from '../model/errors';
 import { TransientFault } from '../platform/faults';
+import { labOf } from '../platform/ports';
 import type { Services } from '../storage/services';
 import { limitLoad, RETRY_AFTER_SECONDS } from './load';
 import { refuseOtherOrigins } from './origin';
@@ -14,7 +15,10 @@ import type { Authenticator, Call, Route } from './route';
 
 export interface AppOptions {
   routes: readonly Route[];
+  /** The lab's own. */
   services: Services;
+  /** Those of the project that an address names. */
+  servicesOf(project?: string): Promise<Services>;
   authenticate: Authenticator;
   /** Runs first, on every request. */
   guards?: RequestHandler[];
@@ -23,22 +27,24 @@ export interface AppOptions {
 }
 
 export function createApp(options: AppOptions): Express {
-  const { routes, services, authenticate, guards = [], pages } = options;
+  const { routes, services, servicesOf, authenticate, guards = [], pages } = options;
   const app = express();
   app.set('query parser', parseQuery);
   app.use(securityHeaders, limitLoad(services.settings), ...guards, refuseOtherOrigins(services.settings));
   app.use(collapseSlashes, compression());
+  const router = express.Router();
   for (const route of routes) {
     const { method, path } = route.endpoint;
     // Hosts may be set up with any path below their route.
-    app[method](route.splitToken ? `${path}{/*below}` : path, (request, response) =>
-      answer(route, request, response, services, authenticate),
+    router[method](route.splitToken ? `${path}{/*below}` : path, async (request, response) =>
+      answer(route, request, response, await servicesOf(request.baseUrl.split('/')[2]), authenticate),
     );
   }
-  if (pages) app.use(pages);
-  app.use((request) => {
+  if (pages) router.use(pages);
+  router.use((request) => {
     throw new Problem(404, `There is no route ${request.method} ${request.path}.`);
   });
+  app.use('/p/:project', router).use(router);
   app.use((error: unknown, request: Request, response: Response, _next: NextFunction) =>
     answerWithProblem(error, request, response, services),
   );
@@ -84,8 +90,10 @@ async function answer(
   authenticate: Authenticator,
 ): Promise<void> {
   const split = await splitToken?.(request);
-  const caller = await authorize(endpoint, () => authenticate(request, split?.token));
-  if (!isAlwaysOpen) await services.requireReady?.();
+  const caller = await authorize(endpoint, () => authenticate(services, request, split?.token));
+  // Whoever has no role must not learn whether the project exists, nor how it fares.
+  if (endpoint.role !== 'anyone' && services.project?.id === '') throw new NotFound('project', services.project.name);
+  if (!isAlwaysOpen) await (caller ? services : labOf(services)).requireReady?.();
   if (split) request.body = split.content;
   const query = endpoint.query && validate(endpoint.query, request.query, 'parameter');
   const body =

@@ -18,7 +18,13 @@ const getOpenApi = endpoint({
 /** The routes, and one more that describes them all. The description is made when it is first asked for. */
 export function withOpenApi(routes: Route[]): Route[] {
   let document: ReturnType<typeof describeApi> | undefined;
-  const all = [...routes, route(getOpenApi, async () => (document ??= describeApi(endpoints)))];
+  const all = [
+    ...routes,
+    route(getOpenApi, async ({ request }) => ({
+      ...(document ??= describeApi(endpoints)),
+      servers: [{ url: request.baseUrl || '/' }],
+    })),
+  ];
   const endpoints: Endpoint[] = all.map((each) => each.endpoint);
   return all;
 }
@@ -32,7 +38,6 @@ function describeApi(endpoints: Endpoint[]) {
   return {
     openapi: '3.1.0',
     info: { title: name, version, description, license: { name: license, identifier: license } },
-    servers: [{ url: '/' }],
     paths,
     components: {
       securitySchemes: { token: { type: 'http', scheme: 'bearer', description: 'An API token or a Google ID token' } },

@@ -13,8 +13,8 @@ export interface Call<E extends Endpoint> {
   response: Response;
 }
 
-/** Says who is calling. Credentials that are present but wrong throw a `Problem`; none at all give undefined. */
-export type Authenticator = (request: Request, tokenInBody?: string) => Promise<Caller | undefined>;
+/** Says who is calling a project. Credentials that are present but wrong throw a `Problem`; none at all give undefined. */
+export type Authenticator = (services: Services, request: Request, tokenInBody?: string) => Promise<Caller | undefined>;
 
 /** The part of a message that a VTS host sends in place of an Authorization header, and the rest of it. */
 export interface BodyWithToken {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const Role = z.enum(['viewer', 'uploader', 'administrator']);
+export const Role = z.enum(['viewer', 'triager', 'uploader', 'administrator']);
 export type Role = z.infer<typeof Role>;
 
 export const Caller = z.object({
@@ -9,6 +9,8 @@ export const Caller = z.object({
   name: z.string(),
   email: z.string().optional(),
   role: Role,
+  tokenId: z.string().optional().describe('The API token that is in use, in a header or through a session'),
+  runsLab: z.boolean().optional().describe('Outside `default`: the caller is here as an administrator of `default`'),
 });
 export type Caller = z.infer<typeof Caller>;
 

@@ -21,6 +21,8 @@ export const LIMITS = {
   devicesInRun: 1000,
   failureTextBytes: 64 * KIB,
   nestingLevels: 200,
+  /** Besides `default`. */
+  projects: 100,
   pageItems: 1000,
   pageBytes: 4_000_000,
 } as const;

@@ -1,6 +1,8 @@
 /** A reference, never the report: messages are small, and may be delivered twice or out of order. */
 export interface UploadMessage {
   uploadId: string;
+  /** The ID of its project, unless that is `default`. */
+  project?: string;
 }
 
 export interface Topic {

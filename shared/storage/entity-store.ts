@@ -6,11 +6,23 @@ const CACHED_BYTES = 80_000_000;
 /** The entities, with a cache of what has been decoded or derived from them. */
 export interface EntityStore extends Entities {
   /** Each key is made of immutable content, such as the IDs of blocks, so no entry is ever stale. */
-  cache: LRUCache<string, object>;
+  cache: { get(key: string): object | undefined; set(key: string, value: object, options: { size: number }): void };
 }
 
-export function newCache(): EntityStore['cache'] {
+function newCache(): LRUCache<string, object> {
   return new LRUCache({ maxSize: CACHED_BYTES });
+}
+
+let cacheOfProcess: LRUCache<string, object> | undefined;
+let shares = 0;
+
+/** No share sees another's entries, and all are bounded together, however many projects the process serves. */
+export function newCacheShare(): EntityStore['cache'] {
+  const [cache, prefix] = [(cacheOfProcess ??= newCache()), `${shares++}:`];
+  return {
+    get: (key) => cache.get(prefix + key),
+    set: (key, value, options) => cache.set(prefix + key, value, options),
+  };
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Ports } from '../platform/ports';
 import { Counters } from './counters';
-import { type EntityStore, newCache } from './entity-store';
+import { type EntityStore, newCacheShare } from './entity-store';
 import { retryingPorts } from './retry';
 
 /** What every handler is given: the ports, whose calls are retried, and what this process remembers about them. */
@@ -22,13 +22,15 @@ export function createServices(ports: Ports, retryMs = WORKER_RETRY_MS): Service
   const { entities, objects, topic } = retryingPorts(ports, retryMs, () => counters.add('contentionRetries'));
   const { log, now, settings } = ports;
   return {
-    entities: { ...entities, cache: newCache() },
+    entities: { ...entities, cache: newCacheShare() },
     objects,
     topic,
     log,
     now,
     settings,
     requireReady: ports.requireReady,
+    spaces: ports.spaces,
+    project: ports.project,
     counters,
     idleDays: new Map(),
   };

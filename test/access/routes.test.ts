@@ -4,7 +4,7 @@ import { allRoutes } from '../../functions/api';
 import { startLab } from '../support/lab';
 import { bearer, listTests, postReport, send, signIn, tokenFor } from './calls';
 
-const ROLES = ['anyone', 'viewer', 'uploader', 'administrator'];
+const ROLES = ['anyone', 'viewer', 'triager', 'uploader', 'administrator'];
 const endpoints = allRoutes().map(({ endpoint }) => endpoint);
 const nameOf = ({ method, path }) => `${method.toUpperCase()} ${path}`;
 const call = (lab, { method, path }, headers) =>

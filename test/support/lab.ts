@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createAlertJob } from '../../functions/alert';
 import { createApi } from '../../functions/api';
+import { inEachProject } from '../../shared/features/projects';
 import { createIngest } from '../../shared/features/uploads/ingest';
 import { readEnvironment, Settings } from '../../shared/model/settings';
 import { openDataFolder } from '../../shared/platform/embedded/data-folder';
@@ -17,7 +18,8 @@ export function embeddedServices(environment = {}, folder = scratchFolder()) {
 
 /** Serves the API in this process, and answers with a client of it. */
 export async function serveApi(services, isExposed = false) {
-  const server = createApi(services, { isExposed, runJob: createAlertJob(services) }).listen(0, '127.0.0.1');
+  const job = createAlertJob(services);
+  const server = createApi(services, { isExposed, runJob: (project) => job(Infinity, project) }).listen(0, '127.0.0.1');
   // After a long computation, the timer would close an idle connection just as the client takes it up again.
   server.keepAliveTimeout = 0;
   await once(server, 'listening');
@@ -37,6 +39,8 @@ export async function startLab({
 } = {}) {
   const embedded = embeddedServices(environment);
   const services = await adapt(embedded);
-  afterTests(embedded.topic.subscribe(createIngest(services), services.log, { firstBackoffMs: 10, ...delivery }));
+  afterTests(
+    embedded.topic.subscribe(inEachProject(services, createIngest), services.log, { firstBackoffMs: 10, ...delivery }),
+  );
   return { ...(await serveApi(services, isExposed)), services, clock: embedded.clock };
 }

@@ -18,6 +18,7 @@ import { SettingsFrame } from '../../components/settings-frame';
 
 const ROLE_LABELS: Record<Role, string> = {
   viewer: 'Viewer: reads results',
+  triager: 'Triager: also manages known issues',
   uploader: 'Uploader: also uploads',
   administrator: 'Administrator: may do everything',
 };

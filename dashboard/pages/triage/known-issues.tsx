@@ -97,7 +97,7 @@ function Description({ issue }: { issue: KnownIssue }) {
 function DeleteButton({ id }: { id: string }) {
   const [isAsking, setAsking] = useState(false);
   const remove = useAction(deleteKnownIssue);
-  if (!useHasRole('uploader')) return null;
+  if (!useHasRole('triager')) return null;
   return (
     <>
       <button className="icon-button" aria-label="Delete" title="Delete" onClick={() => setAsking(true)}>

@@ -67,7 +67,7 @@ export const createKnownIssue = endpoint({
   method: 'post',
   path: '/api/v1/known-issues',
   summary: 'Record a known issue, which silences the failures that it matches',
-  role: 'uploader',
+  role: 'triager',
   body: KnownIssueDraft,
   response: KnownIssue,
   status: 201,
@@ -85,7 +85,7 @@ export const putKnownIssue = endpoint({
   method: 'put',
   path: '/api/v1/known-issues/:id',
   summary: "Replace a known issue's patterns, note, link and expiry",
-  role: 'uploader',
+  role: 'triager',
   body: KnownIssueDraft,
   response: KnownIssue,
 });
@@ -94,5 +94,5 @@ export const deleteKnownIssue = endpoint({
   method: 'delete',
   path: '/api/v1/known-issues/:id',
   summary: 'Delete a known issue',
-  role: 'uploader',
+  role: 'triager',
 });

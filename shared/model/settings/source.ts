@@ -4,7 +4,7 @@ const HOSTS = /^(gitiles|gerrit|github):(.+)$/;
 
 export type Source = { type: 'gitiles' | 'gerrit' | 'github'; url: string } | { type: 'checkout'; folder: string };
 
-function parseSource(text: string): Source | undefined {
+export function parseSource(text: string): Source | undefined {
   if (/^checkout:./.test(text)) return { type: 'checkout', folder: text.slice('checkout:'.length) };
   const [, type, url = ''] = HOSTS.exec(text) ?? [];
   // A query, a fragment or credentials would swallow what is appended, or end up in a message.

@@ -17,9 +17,20 @@ const MAX_JITTER = 1.5;
 /** How soon a retry, or a message that another thread published, is noticed. */
 const POLL_MS = 200;
 
-interface Message extends UploadMessage {
+interface Message {
   id: number;
+  /** `UPLOAD`, or `UPLOAD/PROJECT`. */
+  text: string;
   failures: number;
+}
+
+function textOf({ uploadId, project }: UploadMessage): string {
+  return project ? `${uploadId}/${project}` : uploadId;
+}
+
+function messageOfText(text: string): UploadMessage {
+  const [uploadId = '', project] = text.split('/');
+  return project ? { uploadId, project } : { uploadId };
 }
 
 /** A message stays in its table until it has been handled, so one in flight when the server dies is delivered again. */
@@ -37,7 +48,7 @@ export class SqliteTopic implements Topic {
       ),
       // A message that is due later than its longest backoff allows was stamped before the clock was set back.
       due: sqlite.prepare<unknown[], Message>(
-        `SELECT id, upload_id AS uploadId, failures FROM messages
+        `SELECT id, upload_id AS text, failures FROM messages
          WHERE (due_at <= @now OR due_at > @now + ${MAX_JITTER} * min(@firstBackoffMs * (1 << min(failures, 30) >> 1), ${MAX_BACKOFF_MS}))
            AND upload_id NOT IN (SELECT value FROM json_each(@busy))
          ORDER BY due_at LIMIT @limit`,
@@ -47,14 +58,15 @@ export class SqliteTopic implements Topic {
     };
   }
 
-  async publish({ uploadId }: UploadMessage): Promise<void> {
-    await this.database.write(() => this.sql.add.run(uploadId, Date.now()));
+  async publish(message: UploadMessage): Promise<void> {
+    await this.database.write(() => this.sql.add.run(textOf(message), Date.now()));
     this.wake();
   }
 
   /** Publishes those that have no message. The others keep their place and their count of failures. */
-  async publishMissing(uploadIds: string[]): Promise<void> {
-    await this.database.write(() => this.sql.addMissing.run(Date.now(), JSON.stringify(uploadIds)));
+  async publishMissing(uploadIds: string[], project?: string): Promise<void> {
+    const texts = uploadIds.map((uploadId) => textOf({ uploadId, project }));
+    await this.database.write(() => this.sql.addMissing.run(Date.now(), JSON.stringify(texts)));
   }
 
   /** Starts the one subscription. The function returned stops it, and resolves once the deliveries in flight end. */
@@ -71,18 +83,18 @@ export class SqliteTopic implements Topic {
       const busy = JSON.stringify([...inFlight.keys()]);
       const limit = policy.concurrency - inFlight.size;
       for (const message of this.sql.due.all({ now: Date.now(), firstBackoffMs: policy.firstBackoffMs, busy, limit })) {
-        const { uploadId } = message;
-        if (inFlight.has(uploadId)) continue;
+        const { text } = message;
+        if (inFlight.has(text)) continue;
         const delivery = this.deliver(message, subscriber, policy, () => isStopped)
           .catch((error: unknown) => {
-            log.error({ uploadId, err: error }, 'could not record a delivery');
+            log.error({ ...messageOfText(text), err: error }, 'could not record a delivery');
             return sleep(policy.firstBackoffMs);
           })
           .finally(() => {
-            inFlight.delete(uploadId);
+            inFlight.delete(text);
             this.wake();
           });
-        inFlight.set(uploadId, delivery);
+        inFlight.set(text, delivery);
       }
     };
     const timer = setInterval(this.wake, POLL_MS);
@@ -95,14 +107,14 @@ export class SqliteTopic implements Topic {
   }
 
   private async deliver(
-    { id, uploadId, failures }: Message,
+    { id, text, failures }: Message,
     subscriber: Subscriber,
     { maxAttempts, firstBackoffMs }: DeliveryPolicy,
     isStopped: () => boolean,
   ): Promise<void> {
     try {
-      if (failures < maxAttempts) await subscriber.deliver({ uploadId });
-      else await subscriber.deadLetter({ uploadId });
+      if (failures < maxAttempts) await subscriber.deliver(messageOfText(text));
+      else await subscriber.deadLetter(messageOfText(text));
     } catch {
       // Being cut short by a shutdown is no failure of the message's.
       if (isStopped()) return;

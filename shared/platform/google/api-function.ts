@@ -10,13 +10,13 @@ import { withUnreadRequests } from './unread-requests';
 
 interface ApiOptions {
   isExposed: boolean;
-  runJob(): Promise<JobOutcome>;
+  runJob(project?: string): Promise<JobOutcome>;
   checkMailThere(body: object): Promise<ResponseOf<typeof checkMail>>;
   pagesFolder?: string;
 }
 type CreateApi = (ports: Ports, options: ApiOptions) => RequestListener;
 
-const PAGE_PATH = /^\/(?!\/*api\/)/;
+const PAGE_PATH = /^\/(?!\/*(p\/+[^/]+\/+)?api\/)/;
 
 /** What the two addresses share. Both require sign-in, and leave the job to the function that has its secrets. */
 export function apiFunction(createApi: CreateApi, pagesFolder?: string): RequestListener {
@@ -26,7 +26,7 @@ export function apiFunction(createApi: CreateApi, pagesFolder?: string): Request
   const services = openGooglePorts(process.env);
   const api = createApi(services, {
     isExposed: true,
-    runJob: () => invoke(runAlerts.path),
+    runJob: (project) => invoke(runAlerts.path, { project }),
     checkMailThere: (body) => invoke(checkMail.path, body),
     pagesFolder,
   });

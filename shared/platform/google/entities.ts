@@ -14,10 +14,17 @@ import type { GoogleSettings } from './settings';
 const BUSY_GROUP_BACKOFF = { retries: 8, minTimeout: 100, maxTimeout: 2500, randomize: true };
 
 export class DatastoreEntities implements Entities {
-  private readonly connection: DatastoreConnection;
+  constructor(
+    private readonly settings: GoogleSettings,
+    private readonly connection = new DatastoreConnection(settings),
+  ) {}
 
-  constructor(settings: GoogleSettings) {
-    this.connection = new DatastoreConnection(settings);
+  /** It shares this one's client. */
+  inNamespace(id: string): DatastoreEntities {
+    return new DatastoreEntities(
+      this.settings,
+      new DatastoreConnection(this.settings, { id, beside: this.connection }),
+    );
   }
 
   get<Document>(keys: readonly Key[]): Promise<(Entity<Document> | undefined)[]> {

@@ -4,6 +4,7 @@ import type { Ports } from '../ports';
 import { DatastoreEntities } from './entities';
 import { BucketObjects } from './objects';
 import { GoogleSettings } from './settings';
+import { googleSpaces, objectsIn } from './spaces';
 import type { PubSubTopic } from './topic';
 
 export interface GooglePorts extends Ports {
@@ -14,12 +15,14 @@ export function openGooglePorts(environment: Record<string, string | undefined>)
   const settings = readEnvironment(Settings, environment);
   const google = readEnvironment(GoogleSettings, environment);
   const entities = new DatastoreEntities(google);
+  const bucket = new BucketObjects(google);
   // Most requests publish nothing, so that client is loaded by the first that does.
   let topic: Promise<PubSubTopic> | undefined;
   const loadTopic = () => (topic ??= import('./topic').then(({ PubSubTopic }) => new PubSubTopic(google)));
   return {
     entities,
-    objects: new BucketObjects(google),
+    objects: objectsIn(bucket),
+    spaces: googleSpaces(entities, bucket),
     topic: { publish: async (message) => (await loadTopic()).publish(message) },
     settings,
     log: createLog(settings),

@@ -7,7 +7,7 @@ import type { Subscriber, UploadMessage } from '../topic';
 export const DEAD_LETTER_PATH = '/dead-letters';
 
 const Push = z.object({ message: z.object({ data: z.base64() }), deliveryAttempt: z.number().default(1) });
-const Message = z.object({ uploadId: z.string().min(1) });
+const Message = z.object({ uploadId: z.string().min(1), project: z.string().optional() });
 
 /** Answers Pub/Sub's pushes, whose JSON has been parsed. Anything but a success is pushed again. */
 export function receivePushes(subscriber: Subscriber, log: Logger) {

@@ -27,6 +27,7 @@ interface OpenTransaction {
   usedAt: number;
 }
 
+const namespaceOf = ({ partitionId }) => partitionId?.namespaceId ?? '';
 const keyOf = (mutation) => mutation.delete ?? mutation[mutation.operation].key;
 
 /** Datastore's calls over memory. Of two transactions that conflict, the first to commit wins. */
@@ -86,9 +87,10 @@ export class Database {
     return answer;
   }
 
-  runQuery({ query, readOptions }) {
+  runQuery({ query, readOptions, partitionId }) {
     demand(query?.kind.length === 1 && !readOptions, 'The stand-in lacks such queries.', 'UNIMPLEMENTED');
-    const batch = runQuery(query.kind[0].name === '__kind__' ? this.kinds() : this.table(query.kind[0].name), query);
+    const [namespace, kind] = [namespaceOf({ partitionId }), query.kind[0].name];
+    const batch = runQuery(kind === '__kind__' ? this.kinds(namespace) : this.table(namespace, kind), query, namespace);
     const rows = batch.entityResults.length;
     this.usage.reads += batch.entityResultType === 'FULL' ? Math.max(rows, 1) : 1;
     if (batch.entityResultType !== 'FULL') this.usage.smallReads += rows;
@@ -138,7 +140,9 @@ export class Database {
 
   private checkLegacyCommit(keys) {
     demand(keys.length <= LEGACY.entitiesInCommit, 'cannot write more than 500 entities in a single call');
-    this.abortIf(keys.some((key) => Date.now() - this.lastWrites.get(groupOf(key))?.at < LEGACY.msBetweenGroupWrites));
+    this.abortIf(
+      keys.some((key) => Date.now() - this.lastWrites.get(this.unitOf(key))?.at < LEGACY.msBetweenGroupWrites),
+    );
   }
 
   private abortIf(hasConflict: boolean) {
@@ -167,24 +171,27 @@ export class Database {
   }
 
   private unitOf(key): string {
-    return this.legacy ? groupOf(key) : placeOfKey(key);
+    return `${namespaceOf(key)}/${this.legacy ? groupOf(key) : placeOfKey(key)}`;
   }
 
   /** The metadata query's rows. The service keeps statistics in kinds of its own. */
-  private kinds(): Table {
+  private kinds(namespace: string): Table {
     const kinds = new Table();
-    const inUse = [...this.tables].filter(([, table]) => !table.scan('').next().done).map(([kind]) => kind);
+    const inUse = [...this.tables]
+      .filter(([name, table]) => name.startsWith(`${namespace}/`) && !table.scan('').next().done)
+      .map(([name]) => name.split('/')[1]);
     for (const name of [...inUse, '__Stat_Total__'])
       kinds.put({ key: { path: [{ kind: '__kind__', name }] }, properties: {} });
     return kinds;
   }
 
   private tableOf(key): Table {
-    return this.table(key.path.at(-1).kind);
+    return this.table(namespaceOf(key), key.path.at(-1).kind);
   }
 
-  private table(kind: string): Table {
-    if (!this.tables.has(kind)) this.tables.set(kind, new Table());
-    return this.tables.get(kind);
+  private table(namespace: string, kind: string): Table {
+    const name = `${namespace}/${kind}`;
+    if (!this.tables.has(name)) this.tables.set(name, new Table());
+    return this.tables.get(name);
   }
 }

@@ -58,8 +58,10 @@ function project(entity, names: string[]) {
   return rows.map((properties) => ({ key: entity.key, properties }));
 }
 
-export function runQuery(table: Table, query) {
+export function runQuery(table: Table, query, namespace = '') {
   const filters = flatten(query.filter);
+  const isForeign = ({ value: { keyValue } }) => keyValue && (keyValue.partitionId?.namespaceId ?? '') !== namespace;
+  demand(!filters.some(isForeign), "A key in a filter must be in the query's namespace.");
   const projected = query.projection.map(({ property }) => property.name).filter((name) => name !== '__key__');
   demandIndex({ kind: query.kind[0].name, filters, orders: query.order, projected });
   const isPlain = query.order.length <= 1 && query.order[0]?.direction !== 'DESCENDING' && query.offset === 0;

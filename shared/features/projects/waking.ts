@@ -1,0 +1,85 @@
+// The alert job visits only the projects that are due, so an idle one costs it nothing. Any write makes a project due,
+// and a visit that finds no work puts it off until something in it comes due.
+import { NotFound } from '../../model/errors';
+import type { Entities } from '../../platform/entities';
+import type { Ports } from '../../platform/ports';
+import { dayOf } from '../../storage/daily';
+import { getProjectById, projectEntity, type StoredProject } from './store';
+
+/** Twice what a write, and then a query that lags behind it, may take. */
+const AWAKE_MS = 60_000;
+
+function bound(entities: Entities): Entities {
+  return {
+    get: (keys) => entities.get(keys),
+    query: (query) => entities.query(query),
+    queryKeys: (query) => entities.queryKeys(query),
+    querySorted: (query) => entities.querySorted(query),
+    kinds: () => entities.kinds(),
+    put: (list) => entities.put(list),
+    insert: (entity) => entities.insert(entity),
+    delete: (keys) => entities.delete(keys),
+    transact: (work) => entities.transact(work),
+  };
+}
+
+export function wakingOnWrites(lab: Ports, { id, name }: StoredProject, entities: Entities): Entities {
+  let awakeUntil = 0;
+  let waking: Promise<number> | undefined;
+  const isAhead = (until: number) => until > lab.now() + AWAKE_MS / 2;
+  const record = () =>
+    lab.entities.transact(async (transaction) => {
+      const project = await getProjectById(transaction, id);
+      if (!project) throw new NotFound('project', name);
+      if (isAhead(project.awakeUntil)) return project.awakeUntil;
+      const woken = { ...project, dueAt: Math.min(project.dueAt, lab.now()), awakeUntil: lab.now() + AWAKE_MS };
+      transaction.put([projectEntity(woken)]);
+      return woken.awakeUntil;
+    });
+  async function wake(): Promise<void> {
+    if (!isAhead(awakeUntil)) awakeUntil = await (waking ??= record().finally(() => (waking = undefined)));
+  }
+  /** Before, so that a crash cannot leave work unseen, and after, in case the write was slow. */
+  async function awake<Answer>(write: () => Promise<Answer>): Promise<Answer> {
+    await wake();
+    const answer = await write();
+    await wake();
+    return answer;
+  }
+  return {
+    ...bound(entities),
+    put: async (list) => (list.length > 0 ? awake(() => entities.put(list)) : undefined),
+    delete: async (keys) => (keys.length > 0 ? awake(() => entities.delete(keys)) : undefined),
+    insert: (entity) => awake(() => entities.insert(entity)),
+    transact: (work) => awake(() => entities.transact(work)),
+  };
+}
+
+/** Notes the kinds whose due times the job's steps ask for, and so can tell when any step next has work. */
+export function watchingDueTimes(entities: Entities) {
+  const kinds = new Set<string>();
+  const watched: Entities = {
+    ...bound(entities),
+    querySorted(query) {
+      if (query.orderBy === 'due') kinds.add(query.kind);
+      return entities.querySorted(query);
+    },
+  };
+  /** No later than the end of the day on which the visit began, for the daily steps. */
+  async function nextDueAt(beganAt: number): Promise<number> {
+    const firsts = await Promise.all(
+      [...kinds].map((kind) => entities.querySorted({ kind, orderBy: 'due', limit: 1 })),
+    );
+    const times = firsts.flat().map(({ indexed }) => Date.parse(String(indexed!.due).replace(/Z.*/s, 'Z')));
+    return Math.min(dayOf(beganAt), ...times);
+  }
+  return { entities: watched, nextDueAt };
+}
+
+/** After a visit that began at `beganAt` and found no work. It stays due if it may have been written to since. */
+export function putOff(lab: Ports, id: string, beganAt: number, dueAt: number): Promise<void> {
+  return lab.entities.transact(async (transaction) => {
+    const project = await getProjectById(transaction, id);
+    if (project && project.awakeUntil < beganAt) transaction.put([projectEntity({ ...project, dueAt })]);
+  });
+}
