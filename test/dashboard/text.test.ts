@@ -70,7 +70,7 @@ describe('the search box', () => {
   });
 
   it('completes keys', () => {
-    expect(completeRunSearch('x b', {}).map(({ text }) => text)).toEqual(['x branch:', 'x build:']);
+    expect(completeRunSearch('x b', {}).map(({ text }) => text)).toEqual(['x branch:', 'x brand:', 'x build:']);
   });
 
   it('drops only the terms that name a variant', () => {

@@ -12,7 +12,7 @@ import { call, useApi } from '../../lib/api';
 import type { CsvValue } from '../../lib/csv';
 import { formatCount, formatShare } from '../../lib/format';
 import { navigate, useChoice, withParams } from '../../lib/location';
-import { amountColumn, spreadColumns, spreadFacts } from './wording';
+import { amountColumn, spreadColumns, spreadFacts, unitColumn } from './wording';
 
 const TRIMS = ['1', '2', '5'] as const;
 const TRIM_OPTIONS = [
@@ -28,6 +28,7 @@ type Labeled = NonNullable<PointDetail['line']>;
 const percentileColumns = (unit: string): Column<PointDetail['percentiles'][number]>[] => [
   { header: 'Percentile', value: ({ percentile }) => percentile },
   amountColumn('Value', unit, ({ value }) => value),
+  unitColumn(unit),
 ];
 const labelColumns = (unit: string): Column<Labeled[number]>[] => [
   { header: 'Label', wide: true, value: ({ label }) => label },
@@ -62,7 +63,7 @@ export function PointViews(params: PointName) {
         const tools = (
           <>
             {!line && <Select label="Outliers" value={trim} options={TRIM_OPTIONS} onChange={setTrim} />}
-            <CsvButton name="Values" rows={() => readValues(params)} />
+            <CsvButton name={['Values', unitOf(point)].filter(Boolean).join(' in ')} rows={() => readValues(params)} />
           </>
         );
         return (

@@ -15,7 +15,15 @@ import { useChoice, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { pathOfValues, SeriesChart } from './series-chart';
 import { useSeries, type SeriesWithBuilds } from './use-series';
-import { amountColumn, describeShift, nameOfSeries, ShiftBadge, spreadColumns, toneOfShift } from './wording';
+import {
+  amountColumn,
+  describeShift,
+  nameOfSeries,
+  ShiftBadge,
+  spreadColumns,
+  toneOfShift,
+  unitColumn,
+} from './wording';
 
 const BETTER_WHEN: Record<RegressionMode, string> = {
   increasing: 'Lower',
@@ -121,6 +129,7 @@ function ChangeTable({ module, series }: { module: string; series: SeriesWithBui
       cell: (change) => <ShiftBadge shift={change} />,
     },
     { header: 'Percent', hide: 'always', value: (change) => change.percent ?? undefined },
+    unitColumn(series.unit),
   ];
   return (
     <Table title="Change points" rows={series.changes.toReversed()} columns={columns} rowKey={({ runId }) => runId} />

@@ -45,6 +45,9 @@ export function amountColumn<Row>(
   return { header, numeric: true, hide, value, cell: (row) => formatAmount(value(row), unit) };
 }
 
+/** A CSV holds the values as they were uploaded, which the page may show in another unit. */
+export const unitColumn = (unit: string): Column<unknown> => ({ header: 'Unit', hide: 'always', value: () => unit });
+
 export const spreadColumns = (unit: string): Column<Spread>[] => [
   { header: 'Values', numeric: true, hide: 'narrow', value: ({ count }) => count },
   amountColumn('Minimum', unit, ({ min }) => min, 'narrow'),
@@ -52,4 +55,5 @@ export const spreadColumns = (unit: string): Column<Spread>[] => [
   amountColumn('Median', unit, ({ median }) => median),
   amountColumn('75%', unit, ({ p75 }) => p75, 'narrow'),
   amountColumn('Maximum', unit, ({ max }) => max, 'narrow'),
+  unitColumn(unit),
 ];
