@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { point, post, range } from '../measurements/reports';
 import { download, expectAccessible, MARKUP, openPage, serve } from './browser';
 import { expectTexts, MODULE, MODULE_PATH } from './lab';
 import { POINT, serveMeasuredLab } from './measured-lab';
@@ -81,4 +82,30 @@ it("names the values of a host's unlabelled point by its x axis, as the host mea
 it('says so when a link names a series that is gone', async () => {
   const page = await openPage(server, `${MODULE_PATH}/performance?series=gone`, { expectedStatuses: [404] });
   await expectTexts(page.getByRole('alert'), [/series.*gone/]);
+});
+
+it('keeps a series regressed after a small recovery, names one that has stopped, and compares the builds', async () => {
+  const own = await serve();
+  await Promise.all(
+    range(1, 18).map((build) => {
+      const latency = point({ values: [[100, 150, 145][Math.floor((build - 1) / 6)]] });
+      return post(own, { build, points: build > 9 ? [latency] : [latency, point({ name: 'retired', values: [1] })] });
+    }),
+  );
+  await own.runAlerts();
+  const page = await openPage(own, '/tests/VtsLight/performance');
+  await expectTexts(page.locator('.series-card .badge'), ['regressed in 7', 'not run since 9']);
+  await page.getByRole('link', { name: /^Stopped/ }).click();
+  await page.getByRole('link', { name: 'retired' }).click();
+  await page.getByText('This series no longer runs').waitFor();
+
+  await page.goto('/tests/VtsLight/performance?show=regression');
+  await page.getByRole('link', { name: 'latency' }).click();
+  await page.locator('.stat-value', { hasText: '+45% worse' }).waitFor();
+  await page.getByRole('link', { name: '6 → 7' }).click();
+  await page
+    .getByRole('table', { name: 'Performance' })
+    .getByRole('row', { name: /latency.*\+50% worse/ })
+    .waitFor();
+  await expectAccessible(page);
 });

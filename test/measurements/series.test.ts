@@ -242,6 +242,15 @@ describe('comparing runs', () => {
     expect(await compare(lab, [runs[20]], [runs[30]])).toEqual([]);
   });
 
+  it('leaves out a series of unknown direction unless asked', async () => {
+    const lab = await startLab();
+    await postBuilds(lab, range(1, 20), stepAt(11), { mode: 'unknown' });
+    await lab.runAlerts();
+    const query = { base: 'build:10', head: 'build:11' };
+    expect(await lab.list('/compare/performance', query)).toEqual([]);
+    expect(await lab.list('/compare/performance', { ...query, unknown: true })).toMatchObject([{ build: '11' }]);
+  });
+
   it('goes by the values within the runs when there is no history', async () => {
     const lab = await startLab();
     const runOf = async (build, level) => {

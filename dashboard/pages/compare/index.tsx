@@ -20,6 +20,7 @@ import { formatBuild, formatCount } from '../../lib/format';
 import { useChoice, useLocation, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { CompareForm, FIELDS, referencesOf, useRecentBuilds } from './form';
+import { PerformanceDifferences } from './performance';
 import './compare.css';
 
 const CHANGES: { change: Change; label: string; tone?: Tone }[] = [
@@ -162,6 +163,7 @@ function Changes({ query }: { query: Partial<CompareQuery> }) {
               />
             )}
           </Loaded>
+          <PerformanceDifferences query={query} />
           {compared.length > 0 && (
             <Table
               title="By module"

@@ -14,6 +14,7 @@ const COLUMNS: Column<MeasuredTest>[] = [
     value: (test) => test.regressionCount,
     cell: (test) => <Count value={test.regressionCount} tone="bad" />,
   },
+  { header: 'Stopped', numeric: true, hide: 'narrow', value: (test) => test.stoppedCount },
   { header: 'Series', numeric: true, value: (test) => test.seriesCount },
 ];
 

@@ -6,13 +6,13 @@ import { Bars, Legend, MedianLine, Rules, type Rule } from '../../charts/marks';
 import { Plot } from '../../charts/plot';
 import { CsvButton, Select, Tabs } from '../../components/controls';
 import { Card, Stat, Stats } from '../../components/page';
+import { amountColumn, spreadColumns, spreadFacts, unitColumn } from '../../components/series';
 import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { call, useApi } from '../../lib/api';
 import type { CsvValue } from '../../lib/csv';
 import { formatCount, formatShare } from '../../lib/format';
 import { navigate, useChoice, withParams } from '../../lib/location';
-import { amountColumn, spreadColumns, spreadFacts, unitColumn } from './wording';
 
 const TRIMS = ['1', '2', '5'] as const;
 const TRIM_OPTIONS = [

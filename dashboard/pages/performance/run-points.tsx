@@ -3,6 +3,7 @@ import { listPoints, type RunPoint } from '../../../shared/model/api/performance
 import { getRun } from '../../../shared/model/api/runs';
 import { Select } from '../../components/controls';
 import { Card } from '../../components/page';
+import { nameOfSeries } from '../../components/series';
 import { Empty, Loaded } from '../../components/states';
 import { Time } from '../../components/text';
 import { useAll, useApi } from '../../lib/api';
@@ -10,7 +11,6 @@ import { formatBuild, formatVariant } from '../../lib/format';
 import { useParam, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { PointViews } from './point-views';
-import { nameOfSeries } from './wording';
 
 const nameOf = (point: RunPoint) => nameOfSeries({ ...point, point: point.name });
 

@@ -2,11 +2,11 @@ import { CalendarX } from 'lucide-react';
 import type { SeriesBuild } from '../../../shared/model/api/performance';
 import { Boxes, MedianLine, Rules, type Rule } from '../../charts/marks';
 import { Plot, type Readout } from '../../charts/plot';
+import { describeShift, nameOfSeries, spreadFacts, toneOfShift } from '../../components/series';
 import { Empty } from '../../components/states';
 import { formatBuild, formatDay, formatTime, formatVariant } from '../../lib/format';
 import { navigate, withParams } from '../../lib/location';
 import type { SeriesWithBuilds } from './use-series';
-import { describeShift, nameOfSeries, spreadFacts, toneOfShift } from './wording';
 
 export function pathOfValues({ pointId }: { pointId: string }, { runId }: { runId: string }): string {
   return withParams({ run: runId, point: pointId });

@@ -8,13 +8,6 @@ import { RangeChoice } from '../../charts/range';
 import { timeColumn } from '../../components/columns';
 import { Tabs } from '../../components/controls';
 import { Card, Stat, Stats } from '../../components/page';
-import { Empty, Loaded } from '../../components/states';
-import { Table, type Column } from '../../components/table';
-import { formatBuild, formatCount, formatVariant } from '../../lib/format';
-import { useChoice, withParams } from '../../lib/location';
-import { pagePaths } from '../../lib/paths';
-import { pathOfValues, SeriesChart } from './series-chart';
-import { useSeries, type SeriesWithBuilds } from './use-series';
 import {
   amountColumn,
   describeShift,
@@ -23,7 +16,14 @@ import {
   spreadColumns,
   toneOfShift,
   unitColumn,
-} from './wording';
+} from '../../components/series';
+import { Empty, Loaded, Notice } from '../../components/states';
+import { Table, type Column } from '../../components/table';
+import { formatBuild, formatCount, formatVariant } from '../../lib/format';
+import { useChoice, withParams } from '../../lib/location';
+import { pagePaths } from '../../lib/paths';
+import { pathOfValues, SeriesChart } from './series-chart';
+import { useSeries, type SeriesWithBuilds } from './use-series';
 
 const BETTER_WHEN: Record<RegressionMode, string> = {
   increasing: 'Lower',
@@ -55,6 +55,11 @@ export function SeriesDetail({ module, id }: { module: string; id: string }) {
       <Loaded query={query}>
         {(series) => (
           <>
+            {series.stopped && (
+              <Notice tone="warn">
+                This series no longer runs. It was last measured in build {formatBuild(series.latest.build)}.
+              </Notice>
+            )}
             <SeriesStats series={series} />
             <Card
               heading={<Tabs pills label="Kind of chart" tabs={views} />}
@@ -73,7 +78,7 @@ export function SeriesDetail({ module, id }: { module: string; id: string }) {
 }
 
 function SeriesStats({ series }: { series: SeriesWithBuilds }) {
-  const change = series.changes.at(-1);
+  const change = series.standing;
   return (
     <Stats>
       <Stat
@@ -82,8 +87,8 @@ function SeriesStats({ series }: { series: SeriesWithBuilds }) {
         note={`Build ${formatBuild(series.latest.build)}`}
       />
       <Stat
-        label="Newest change"
-        value={change ? describeShift(change) : 'None'}
+        label="Standing"
+        value={change ? describeShift(change) : series.changes.length > 0 ? 'Recovered' : 'Steady'}
         tone={change && toneOfShift(change)}
         note={change && `Since build ${formatBuild(change.build)}`}
       />

@@ -9,6 +9,7 @@ import { variantColumns } from '../../components/columns';
 import { CsvButton, Select, Tabs } from '../../components/controls';
 import { Card } from '../../components/page';
 import { SearchBox } from '../../components/search-box';
+import { describeShift, nameOfSeries, toneOfShift } from '../../components/series';
 import { Empty, Loaded } from '../../components/states';
 import { csvRows, type Column } from '../../components/table';
 import { useAll, useApi, WALL_REFRESH_MS } from '../../lib/api';
@@ -17,15 +18,14 @@ import { navigate, useChoice, useParam, withParams } from '../../lib/location';
 import { searchItems } from '../../lib/search';
 import { SeriesChart } from './series-chart';
 import { useSeries } from './use-series';
-import { describeShift, nameOfSeries, toneOfShift } from './wording';
 
 /** Each chart is a request. Twelve fill rows of two, three or four. */
 const CHARTS_A_PAGE = 12;
-const VIEWS = ['regression', 'improvement'] as const;
+const VIEWS = ['regression', 'improvement', 'stopped'] as const;
 
-const directionOf = (series: Series) => series.changes.at(-1)?.direction;
-const rankOf = (series: Series) => [...VIEWS, undefined].indexOf(directionOf(series));
-const sizeOf = (series: Series) => Math.abs(series.changes.at(-1)?.percent ?? 0);
+const stateOf = (series: Series) => (series.stopped ? 'stopped' : series.standing?.direction);
+const rankOf = (series: Series) => ['regression', 'improvement', undefined, 'stopped'].indexOf(stateOf(series));
+const sizeOf = (series: Series) => Math.abs(series.standing?.percent ?? 0);
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 function worstFirst(left: Series, right: Series): number {
@@ -40,9 +40,9 @@ const CSV_COLUMNS: Column<Series>[] = [
   { header: 'Unit', value: (series) => series.unit },
   { header: 'Newest build', value: (series) => series.latest.build },
   { header: 'Median', value: (series) => series.latest.median },
-  { header: 'Newest change', value: directionOf },
-  { header: 'Percent', value: (series) => series.changes.at(-1)?.percent ?? undefined },
-  { header: 'Since build', value: (series) => series.changes.at(-1)?.build },
+  { header: 'Standing', value: stateOf },
+  { header: 'Percent', value: (series) => series.standing?.percent ?? undefined },
+  { header: 'Since build', value: (series) => series.standing?.build },
 ];
 
 export function Trends({ module }: { module: string }) {
@@ -60,7 +60,7 @@ function TrendWall({ module, all }: { module: string; all: Series[] }) {
   const view = useChoice('show', VIEWS);
   const variants = new Map(all.map((series) => [variantKey(series), formatVariant(series)]));
   const found = searchItems(variant ? namedByKey(all, variant) : all, search, nameOfSeries);
-  const matching = (show?: string) => found.filter((series) => !show || directionOf(series) === show);
+  const matching = (show?: string) => found.filter((series) => !show || stateOf(series) === show);
   const shown = matching(view).sort(worstFirst);
   const tabOf = (label: string, show?: string) => ({
     label,
@@ -73,8 +73,13 @@ function TrendWall({ module, all }: { module: string; all: Series[] }) {
       <div className="row">
         <Tabs
           pills
-          label="Series by their newest change"
-          tabs={[tabOf('All'), tabOf('Regressed', 'regression'), tabOf('Improved', 'improvement')]}
+          label="Series by where they stand"
+          tabs={[
+            tabOf('All'),
+            tabOf('Regressed', 'regression'),
+            tabOf('Improved', 'improvement'),
+            tabOf('Stopped', 'stopped'),
+          ]}
         />
         <div className="card-tools">
           <SearchBox
@@ -132,7 +137,7 @@ function ChartPage({ module, series }: { module: string; series: Series[] }) {
 
 function SeriesCard({ module, series }: { module: string; series: Series }) {
   const withBuilds = useSeries(module, series.id);
-  const change = series.changes.at(-1);
+  const change = series.standing;
   return (
     <section className="card series-card">
       <h2>
@@ -144,7 +149,12 @@ function SeriesCard({ module, series }: { module: string; series: Series }) {
       <div className="row series-level">
         <strong>{formatAmount(series.latest.median, series.unit)}</strong>
         <small className="clip grow">{unitNote(series.unit)}</small>
-        {change && (
+        {series.stopped && (
+          <Badge tone="warn">
+            <span className="clip">not run since {formatBuild(series.latest.build)}</span>
+          </Badge>
+        )}
+        {change && !series.stopped && (
           <Badge tone={toneOfShift(change)} title={describeShift(change)}>
             <span className="clip">
               {change.direction === 'regression' ? 'regressed' : 'improved'} in {formatBuild(change.build)}

@@ -5,6 +5,7 @@ import { timeColumn } from '../../components/columns';
 import { ActionError, Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { useAction, usePages, WALL_REFRESH_MS } from '../../lib/api';
+import { onFirstClick } from '../../lib/clicks';
 import { formatTime } from '../../lib/format';
 import { SettingsFrame } from '../../components/settings-frame';
 
@@ -85,8 +86,12 @@ function Deliveries() {
     cell: ({ id, status, canResend }) =>
       canResend && (
         <div className="row-actions">
-          <button className="button" disabled={resend.isPending} onClick={() => resend.mutate({ params: { id } })}>
-            {status === 'pending' ? 'Send now' : 'Send again'}
+          <button
+            className="button"
+            disabled={resend.isPending}
+            onClick={onFirstClick(() => resend.mutate({ params: { id } }))}
+          >
+            {status === 'pending' ? 'Retry' : 'Resend'}
           </button>
         </div>
       ),

@@ -1,6 +1,12 @@
 import { Plus, Webhook as WebhookIcon } from 'lucide-react';
 import { useState } from 'react';
-import { deleteWebhook, listWebhooks, testWebhook, type Webhook } from '../../../shared/model/api/webhooks';
+import {
+  deleteWebhook,
+  listWebhooks,
+  testWebhook,
+  updateWebhook,
+  type Webhook,
+} from '../../../shared/model/api/webhooks';
 import { Badge } from '../../components/badges';
 import { ConfirmButton } from '../../components/confirm-button';
 import { ActionError, Empty, Loaded, Notice } from '../../components/states';
@@ -23,6 +29,11 @@ const COLUMNS: Column<Webhook>[] = [
           {!enabled && <Badge tone="warn">paused</Badge>}
         </span>
         <small>{modules.join(', ') || 'Every module'}</small>
+        {!enabled && (
+          <div>
+            <small>Its unsent messages are held. It is told of nothing new.</small>
+          </div>
+        )}
       </>
     ),
   },
@@ -43,6 +54,7 @@ export default function WebhooksPage() {
 function Webhooks() {
   const webhooks = useAll(listWebhooks);
   const test = useAction(testWebhook);
+  const update = useAction(updateWebhook);
   const [editing, setEditing] = useState<{ webhook?: Webhook }>();
   const tested = webhooks.data?.find(({ id }) => id === test.variables?.params?.id)?.name;
   const actions: Column<Webhook> = {
@@ -50,6 +62,7 @@ function Webhooks() {
     hide: 'header',
     cell(webhook) {
       const params = { id: webhook.id };
+      const switchVerb = webhook.enabled ? 'Pause' : 'Resume';
       return (
         <div className="row-actions">
           <button
@@ -59,11 +72,18 @@ function Webhooks() {
           >
             Test
           </button>
+          <button
+            className="button"
+            aria-label={`${switchVerb} ${webhook.name}`}
+            onClick={onFirstClick(() => update.mutate({ params, body: { enabled: !webhook.enabled } }))}
+          >
+            {switchVerb}
+          </button>
           <button className="button" aria-label={`Edit ${webhook.name}`} onClick={() => setEditing({ webhook })}>
             Edit
           </button>
           <ConfirmButton verb="Remove" subject={webhook.name} act={() => call(deleteWebhook, { params })}>
-            It is sent nothing more, and its address is forgotten. To stop it for a while, edit it instead.
+            It is sent nothing more, and its address is forgotten. To stop it for a while, pause it instead.
           </ConfirmButton>
         </div>
       );
@@ -101,7 +121,7 @@ function Webhooks() {
             : `The test message did not reach ${tested}: ${test.data.error}`}
         </Notice>
       )}
-      <ActionError error={test.error} />
+      <ActionError error={test.error ?? update.error} />
       {editing && <WebhookDialog {...editing} onClose={() => setEditing(undefined)} />}
     </>
   );

@@ -69,7 +69,11 @@ export const compareRoutes: Route[] = [
   }),
 
   route(api.listPerformanceDifferences, async ({ query }, { entities }) => {
-    const differences = await comparePerformance(entities, ...runsOfPairs(await pairsOf(entities, query)));
+    const differences = await comparePerformance(
+      entities,
+      ...runsOfPairs(await pairsOf(entities, query)),
+      query.unknown,
+    );
     return { ...pageOfList(differences, query), total: differences.length };
   }),
 

@@ -3,7 +3,7 @@ import { compareText, groupBy } from '../../model/lists';
 import type { FileSummary } from '../../model/measurements';
 import { buildKey, variantOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
-import { findRuns, requireRun, type RunRef } from '../runs';
+import { findRunRefs, getRuns, requireRun, type RunRef } from '../runs';
 import { mergeLines } from './rules/coverage';
 import { batchesOfFiles, getCoverageFiles, readTrends, summarizeFile, type StoredFile } from './store/coverage';
 import { readList } from './store/lists';
@@ -20,9 +20,15 @@ export async function findShards(entities: EntityStore, { module, id }: RunRef, 
   // Other presubmit and local runs name the build that they changed, so two of them may be of different code.
   const hasOwnBuild = run.type === 'postsubmit' || /^P\d+$/.test(run.build);
   const query = { module, variant: variantOf(run), buildKey: buildKey(run), type: run.type };
-  const runs = scope === 'build' && hasOwnBuild ? await findRuns(entities, query) : [run];
-  const shards = runs.map(({ id, measurements }): Shard => ({ module, id, files: measurements?.files }));
-  return { run, shards: shards.filter(({ files }) => files) };
+  const refs = scope === 'build' && hasOwnBuild ? await findRunRefs(entities, query) : [];
+  const others = await getRuns(
+    entities,
+    refs.filter((ref) => ref.id !== id),
+  );
+  const shards = [run, ...others].flatMap((each): Shard[] =>
+    each?.measurements?.files ? [{ module, id: each.id, files: each.measurements.files }] : [],
+  );
+  return { run, shards };
 }
 
 /** Takes the sum that the alert job stored, if that is of just these shards. */

@@ -4,7 +4,7 @@ import type { Measure, PerformanceDifference, Spread } from '../../model/measure
 import { buildKey, variantKey, variantOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import type { StoredRun } from '../runs';
-import { differenceOf } from './rules/series';
+import { differenceOf, hasDirection } from './rules/series';
 import { foldSpreads } from './rules/spread';
 import { findTrack, getTracks } from './store/measured-test';
 import { readBuilds } from './store/segments';
@@ -14,12 +14,14 @@ const CONCURRENT_MODULES = 8;
 
 /**
  * The series that differ between two sets of runs of any modules, regressions first and then by size. Only runs of one
- * module and variant are compared, and only points that say which way is worse. Runs without points cost no call.
+ * module and variant are compared, and only points that say which way is worse unless `withUnknown` is set. Runs without
+ * points cost no call.
  */
 export async function comparePerformance(
   entities: EntityStore,
   base: readonly StoredRun[],
   head: readonly StoredRun[],
+  withUnknown = false,
 ): Promise<PerformanceDifference[]> {
   const [bases, heads] = [byModuleAndVariant(base), byModuleAndVariant(head)];
   const shared = [...heads.keys()].filter((key) => bases.has(key)).sort();
@@ -28,7 +30,11 @@ export async function comparePerformance(
   });
   const rank = ({ direction }: PerformanceDifference) => (direction === 'regression' ? 0 : 1);
   const size = ({ percent }: PerformanceDifference) => Math.abs(percent ?? Number.MAX_VALUE);
-  return found.flat().sort((a, b) => rank(a) - rank(b) || size(b) - size(a));
+  const isJudged = ({ regressionMode: mode }: Measure) => hasDirection(mode) || (withUnknown && mode === 'unknown');
+  return found
+    .flat()
+    .filter(isJudged)
+    .sort((a, b) => rank(a) - rank(b) || size(b) - size(a));
 }
 
 function byModuleAndVariant(runs: readonly StoredRun[]): Map<string, StoredRun[]> {

@@ -99,7 +99,12 @@ export const listPerformanceDifferences = endpoint({
   path: '/api/v1/compare/performance',
   summary: 'List the series that differ between the base and the head, regressions first',
   role: 'viewer',
-  query: PageQuery.extend(CompareQuery.shape),
+  query: PageQuery.extend(CompareQuery.shape).extend({
+    unknown: z
+      .stringbool()
+      .optional()
+      .describe('true adds the series that do not say which way is worse, taking a rise as worse'),
+  }),
   response: pageOf(PerformanceDifference).extend({ total: z.int() }),
 });
 

@@ -2,7 +2,7 @@ import { standardDeviation } from 'simple-statistics';
 import type { ChangePoint, Direction, Measure, RegressionMode, Shift, Spread } from '../../../model/measurements';
 import type { BuildPlace } from '../../runs/rules';
 import { findSteps, type Step } from './change-points';
-import { gapsOf, noiseOf } from './change-points/noise';
+import { gapsOf, noiseOf, typicalNoise } from './change-points/noise';
 
 /** As builds arrive, a change can move this many builds and still be the one that was told. */
 const MAX_MOVE = 20;
@@ -144,7 +144,7 @@ export function recognize(
 
 export function recentNoise(samples: readonly Sample[]): number | undefined {
   if (samples.length < MIN_HISTORY) return undefined;
-  return noiseOf(samples.slice(-RECENT_BUILDS).map(({ spread }) => spread.median));
+  return typicalNoise(samples.slice(-RECENT_BUILDS).map(({ spread }) => spread.median));
 }
 
 /** How far two builds can lie apart by chance: about four standard deviations of that, or more under heavy tails. */
@@ -165,7 +165,6 @@ export function differenceOf(
   between: readonly ChangePoint[],
   tolerance?: number,
 ): (Shift & { build?: string }) | undefined {
-  if (!hasDirection(mode)) return undefined;
   const confirmed = between.filter((change) => change.confirmed);
   const [first] = confirmed;
   // A change point rests on many builds, so it shows a step that two builds alone could not.

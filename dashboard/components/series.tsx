@@ -1,9 +1,9 @@
-import type { Measure, Shift, Spread } from '../../../shared/model/measurements';
-import { formatAmount, formatSigned } from '../../charts/amounts';
-import type { Readout } from '../../charts/plot';
-import { Badge } from '../../components/badges';
-import type { Column } from '../../components/table';
-import { formatCount } from '../../lib/format';
+import type { Measure, Shift, Spread } from '../../shared/model/measurements';
+import { formatAmount, formatSigned } from '../charts/amounts';
+import type { Readout } from '../charts/plot';
+import { formatCount } from '../lib/format';
+import { Badge } from './badges';
+import type { Column } from './table';
 
 /** What tells a series from the others of its variant. */
 export function nameOfSeries(measure: Pick<Measure, 'point' | 'label' | 'case' | 'options'>): string {
