@@ -30,7 +30,8 @@ afterEach(() => {
 });
 
 /** Spares a test the quarter of an hour that the scheduled job leaves an upload alone. */
-const makeDue = (id: string) => changeUpload(cloud.services, id, (upload) => ({ ...upload, dueAt: 0 }));
+const makeDue = (id: string) =>
+  changeUpload(cloud.services, id, (upload) => ({ ...upload, life: { ...upload.life, dueAt: 0 } }));
 
 describe('the deployed functions', () => {
   it("take a host's report through bucket, topic, ingest and alert to an answer", async () => {

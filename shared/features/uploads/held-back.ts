@@ -8,7 +8,7 @@ import { listQueued } from './store/upload';
 /** Until then each message is acknowledged, since one that kept failing would have its upload set aside. */
 export function onlyWhenReady(ports: Ports, subscriber: Subscriber): Subscriber {
   return {
-    deliver: async (message) => ((await isReady(ports)) ? subscriber.deliver(message) : undefined),
+    deliver: async (message, isRepeat) => ((await isReady(ports)) ? subscriber.deliver(message, isRepeat) : undefined),
     deadLetter: async (message) => ((await isReady(ports)) ? subscriber.deadLetter(message) : undefined),
   };
 }
