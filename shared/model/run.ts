@@ -110,6 +110,10 @@ export interface Run extends Variant, Provenance {
   startedAt: number;
   /** The start that a Tradefed result gives, if the upload moved it. Its retries name it by that. */
   reportedStart?: number;
+  /** When its upload came, if that was before `startedAt`: the host's clock was ahead. */
+  receivedAt?: number;
+  /** Where the build's ID does not tell one build from the next: the start of the first attempt, which does. */
+  invocation?: number;
   endedAt?: number;
   product: string;
   /** The device's build; empty when the upload names none. */
@@ -151,9 +155,22 @@ export function compareStarts(left: Pick<Run, 'startedAt' | 'reportedStart'>, ri
 }
 
 /** Equal for runs that tested the same thing. A run that names no build shares one only with the rest of its upload. */
-export function buildKey(run: Pick<Run, 'build' | 'systemBuild' | 'testBuild' | 'uploadIds'>): string {
+export function buildKey(
+  run: Pick<Run, 'build' | 'systemBuild' | 'testBuild' | 'suiteVersion' | 'invocation' | 'uploadIds'>,
+): string {
   const names = [run.build, run.systemBuild, run.testBuild];
-  return JSON.stringify(names.some(Boolean) ? names : [run.uploadIds[0]]);
+  const more = [run.suiteVersion, run.invocation].filter((part) => part !== undefined);
+  return JSON.stringify(names.some(Boolean) ? [...names, ...more] : [run.uploadIds[0]]);
+}
+
+/** What AOSP calls a build that is made outside a build server. */
+export function isSelfBuilt(build: string): boolean {
+  return build.startsWith('eng.');
+}
+
+/** Recent releases leave the date out of `eng.USER.DATE.TIME`, or write zeros, so every build has the same ID. */
+export function isUndated(build: string): boolean {
+  return isSelfBuilt(build) && !/\.[12]\d{7}/.test(build);
 }
 
 /** The name by which a build is asked for; empty when the upload names none. */

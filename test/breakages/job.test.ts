@@ -136,6 +136,9 @@ describe('the state', () => {
   );
 
   /** The rules, written plainly for one case at a time. */
+  /** Unlike B1 and B2, these are not versions. */
+  const hashOf = (build) => 'abcdefghijklmnop'[build];
+
   function expectedOf(all, numbered) {
     const expected = { ranges: [], passCount: 0 };
     for (const abi of ['arm64-v8a', 'x86']) {
@@ -149,7 +152,7 @@ describe('the state', () => {
           const results = byStart.filter((run) => run.build === build).flatMap(({ cases }) => cases[name] ?? []);
           state.absences = results.length > 0 ? 0 : state.absences + 1;
           const last = results.findLast((result) => result !== 'IGNORED');
-          const label = numbered ? build : `B${build}`;
+          const label = numbered ? build : hashOf(build);
           if (state.absences >= 3) state = { absences: 0 };
           else if (last === 'pass') state = { absences: 0, passed: label };
           else if (last === 'fail') state.failed ??= label;
@@ -166,7 +169,7 @@ describe('the state', () => {
       const each = storyOf(lab);
       const doomed = [];
       for (const { build, cases, isDeleted, isFollowedByJob, ...options } of arrivals) {
-        const id = await each.upload(build, cases, { ...options, query: numbered ? {} : { build: `B${build}` } });
+        const id = await each.upload(build, cases, { ...options, query: numbered ? {} : { build: hashOf(build) } });
         if (isFollowedByJob) await lab.runAlerts();
         if (isDeleted) doomed.push(id);
         else if (doomed.length > 0) await each.remove(doomed.pop(), 'deleted');

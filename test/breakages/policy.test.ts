@@ -2,9 +2,9 @@ import { advanceRecord } from '../../shared/features/breakages/rules/case-record
 import { decideBroken, decideEnded, decideTold } from '../../shared/features/breakages/rules/policy';
 import { breakageOf } from '../../shared/features/breakages/rules/telling';
 import { issueFinder } from '../../shared/features/issues/rules';
-import { buildOrder } from '../../shared/features/runs/rules';
+import { buildOrder, BY_NUMBER } from '../../shared/features/runs/rules';
 
-const order = buildOrder(true);
+const order = buildOrder(BY_NUMBER);
 const build = (number) => ({ key: `${number}`, build: `${number}`, startedAt: number });
 const builds = Array.from({ length: 20 }, (_, number) => build(number));
 const VERDICTS = { p: 'passed', f: 'failed', l: 'failed', k: 'flaky', '-': 'skipped' };

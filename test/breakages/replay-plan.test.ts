@@ -22,7 +22,7 @@ const numbers = (builds) => builds.map(({ build }) => Number(build));
 
 /** The states after builds 20, 30 and 40 are kept. */
 const historyWith = (checkpoint) => ({
-  numbered: true,
+  ordering: { by: 'version', shape: '' },
   builds: [20, 30, 40].map(state),
   checkpoint: checkpoint && state(checkpoint),
 });

@@ -6,11 +6,11 @@ import {
   memoryBeforeReview,
   statusOf,
 } from '../../shared/features/issues/rules';
-import { buildOrder } from '../../shared/features/runs/rules';
+import { buildOrder, BY_NUMBER } from '../../shared/features/runs/rules';
 
 const time = (ms) => new Date(ms).toISOString();
 const build = (number) => number && { key: `${number}`, build: `${number}`, startedAt: number };
-const order = buildOrder(true);
+const order = buildOrder(BY_NUMBER);
 const active = { id: 'bug', case: 'a*', note: '', author: 'lab', createdAt: time(10) };
 const ISSUES = { active, expired: { ...active, expiresAt: time(50) }, fixed: { ...active, fixedAt: time(40) } };
 const changes = {

@@ -15,6 +15,10 @@ export function tradefedXml({
   product = 'heron',
   command = 'vts',
   history = [],
+  suite = 'VTS',
+  suiteVersion = '',
+  brand = 'example',
+  keys = 'test-keys',
 }) {
   const startMs = start ?? FIRST_START_MS + (Number(build) % 1000 || 0) * DAY_MS;
   const testOf = ([name, outcome]) => {
@@ -27,8 +31,8 @@ export function tradefedXml({
   const moduleOf = ({ name, abi = 'arm64-v8a', done = true, cases }) =>
     `<Module name="${escapeXml(name)}" abi="${abi}" done="${done}"><TestCase name="C">\n${Object.entries(cases).map(testOf).join('\n')}</TestCase></Module>`;
   return `<?xml version='1.0' encoding='UTF-8'?>
-<Result start="${startMs}" end="${startMs + 60_000}" suite_name="VTS" suite_plan="vts" suite_build_number="900" report_version="5.0" host_name="${host}" command_line_args="${command}" devices="SERIAL1">
-<Build build_fingerprint="example/${product}/${product}:14/UP1A/${build}:userdebug/test-keys" build_version_incremental="${build}" build_version_release="14" build_product="${product}" build_type="userdebug"/>
+<Result start="${startMs}" end="${startMs + 60_000}" suite_name="${suite}" suite_version="${suiteVersion}" suite_plan="vts" suite_build_number="900" report_version="5.0" host_name="${host}" command_line_args="${command}" devices="SERIAL1">
+<Build build_fingerprint="${brand}/${product}/${product}:14/UP1A/${build}:userdebug/${keys}" build_version_incremental="${build}" build_version_release="14" build_product="${product}" build_type="userdebug"/>
 <RunHistory>${history.map((earlier) => `<Run start="${earlier}" end="${earlier + 60_000}"/>`).join('')}</RunHistory>
 ${modules.map(moduleOf).join('\n')}
 </Result>`;

@@ -38,7 +38,7 @@ export function finderFor(
   state?: VariantState,
 ): IssueFinder {
   const applying = issues.filter((issue) => appliesTo(issue, module, variant));
-  return issueFinder(applying, state, buildOrder(state?.numbered ?? false));
+  return issueFinder(applying, state, buildOrder(state?.ordering ?? { by: 'start' }));
 }
 
 export interface FailureStanding {

@@ -3,7 +3,7 @@ import { compareText } from '../../../model/lists';
 import { qualifierAmong, buildKey, variantKey, variantOf } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
 import type { Issue } from '../../issues';
-import { buildOrder, type StoredRun } from '../../runs';
+import { placeOfRun, buildOrder, type StoredRun } from '../../runs';
 import { lastStartOf, liveVariants, newestBuild, type ModuleState, type VariantState } from '../rules/module-state';
 import { isRetired, nextSilence } from '../rules/rhythm';
 import { siblingsToAsk } from '../rules/telling';
@@ -35,7 +35,7 @@ export async function nextState(
       continue;
     }
     const buildChanges = {
-      order: buildOrder(history.numbered),
+      order: buildOrder(history.ordering),
       oldest: history.builds[0]!,
       newest: newestBuild(history),
       previous: old && newestBuild(old),
@@ -43,7 +43,7 @@ export async function nextState(
       hasLostRuns: ofVariant.deleted.length > 0,
       arrivals: added
         .filter(({ run }) => variantKey(run) === key)
-        .map(({ run, sinceMs }) => ({ build: { ...run, key: buildKey(run) }, atMs: sinceMs })),
+        .map(({ run, sinceMs }) => ({ build: placeOfRun(run), atMs: sinceMs })),
     };
     replayed.push({ before: old, history, newest, changes: buildChanges });
   }

@@ -1,10 +1,11 @@
 // Brings a variant's history up to date, as `rules/replay-plan.ts` plans it.
 import pMap from 'p-map';
-import { buildKey, type Variant } from '../../../model/run';
-import { buildOrder, findRuns, groupByBuild, type StoredRun } from '../../runs';
+import type { Variant } from '../../../model/run';
+import { type RunQuery, buildOrder, findRuns, groupByBuild, type StoredRun } from '../../runs';
 import { EMPTY_TABLE } from '../rules/case-table';
 import type { VariantHistory } from '../rules/module-state';
 import {
+  buildsToRead,
   checkpointAfter,
   mayResume,
   planRestart,
@@ -43,7 +44,7 @@ export async function replayVariant(
   let newest: NamedTable = base
     ? { table: await readTable(work.services.entities, base.table), names: base.names }
     : { table: EMPTY_TABLE };
-  const replayed = groupByBuild(plan.runs).sort(buildOrder(plan.numbered));
+  const replayed = groupByBuild(plan.runs, plan.kept).sort(buildOrder(plan.ordering));
   for (const [at, build] of replayed.entries()) {
     const { state, ...table } = await applyBuild(work, newest, build);
     newest = table;
@@ -53,7 +54,7 @@ export async function replayVariant(
   if (builds.length === 0) return {};
   const { variant } = runs;
   return {
-    history: { variant, numbered: plan.numbered, builds: builds.slice(-BUILDS_KEPT), checkpoint: history?.checkpoint },
+    history: { variant, ordering: plan.ordering, builds: builds.slice(-BUILDS_KEPT), checkpoint: history?.checkpoint },
     newest,
   };
 }
@@ -63,17 +64,17 @@ async function readPlan(
   history: VariantHistory | undefined,
   { variant, added, deleted }: VariantRuns,
 ): Promise<ReplayPlan<StoredRun>> {
-  const readRuns = (key?: string) =>
-    findRuns(services.entities, { module, variant, type: 'postsubmit', buildKey: key });
-  const readBuilds = async (keys: string[]) =>
-    (await pMap(new Set(keys), (key) => readRuns(key), { concurrency: CONCURRENT_QUERIES })).flat();
+  const readRuns = (query?: RunQuery) => findRuns(services.entities, { module, variant, type: 'postsubmit', ...query });
+  const readBuilds = async (queries: RunQuery[]) =>
+    (await pMap(queries, (query) => readRuns(query), { concurrency: CONCURRENT_QUERIES })).flat();
 
   if (history && mayResume(history, added, deleted)) {
-    const ofAddedBuilds = await readBuilds(added.map(buildKey));
+    const ofAddedBuilds = await readBuilds(buildsToRead(history, added));
     const resume = planResume(history, added, ofAddedBuilds);
     if (resume) {
-      const runs = runsAfterCheckpoint(history, [...ofAddedBuilds, ...(await readBuilds(resume.laterKeys))]);
-      return { kept: resume.kept, runs, numbered: history.numbered };
+      const later = await readBuilds(resume.laterKeys.map((buildKey) => ({ buildKey })));
+      const runs = runsAfterCheckpoint(history, [...ofAddedBuilds, ...later]);
+      return { kept: resume.kept, runs, ordering: history.ordering };
     }
   }
   return planRestart(history, await readRuns());

@@ -2,7 +2,7 @@
 import type { BuildStatus } from '../../../model/api/tests';
 import type { Variant } from '../../../model/run';
 import type { IssueMemory } from '../../issues/rules';
-import type { BuildPlace } from '../../runs/rules';
+import { type Ordering, type BuildPlace } from '../../runs/rules';
 import type { Rise } from './flakiness';
 
 export interface LabFault {
@@ -14,12 +14,9 @@ export interface LabFault {
 }
 
 /** One build of a variant, and the state of its cases after that build. Times are in microseconds. */
-export interface BuildState {
-  key: string;
-  build: string;
+export interface BuildState extends BuildPlace {
   systemBuild: string;
   testBuild: string;
-  startedAt: number;
   lastStartedAt: number;
   /** The starts of its last few rounds of testing. */
   rounds: number[];
@@ -35,8 +32,7 @@ export interface BuildState {
 /** The part that depends on nothing but the variant's set of runs. */
 export interface VariantHistory {
   variant: Variant;
-  /** Every device build is a number. */
-  numbered: boolean;
+  ordering: Ordering;
   /** The newest builds, oldest first; never empty. A late run among them is replayed from the build before its own. */
   builds: BuildState[];
   /** Runs up to this build have expired, so every replay starts from here. */

@@ -4,7 +4,7 @@ import { compareText } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
 import { variantKey } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
-import { buildOrder, isLater, type ModuleSummary, sortBuilds } from '../../runs/rules';
+import { deviceBuildOf, buildOrder, isLater, type ModuleSummary, sortBuilds } from '../../runs/rules';
 import {
   lastStartOf,
   liveVariants,
@@ -60,11 +60,11 @@ function stripOf(variants: readonly VariantState[]): Pick<ModuleSummary, 'builds
 function recentBuildsOf(variants: readonly VariantState[]): ModuleSummary['builds'] {
   const byName = new Map<string, (BuildState & { owner: number })[]>();
   for (const build of sortBuilds(variants.flatMap(({ builds }, owner) => builds.map((each) => ({ ...each, owner }))))) {
-    const name = build.build || build.key;
+    const name = deviceBuildOf(build);
     byName.set(name, [...(byName.get(name) ?? []), build]);
   }
   const newest = variants.map((): BuildState | undefined => undefined);
-  const orders = variants.map(({ numbered }) => buildOrder(numbered));
+  const orders = variants.map(({ ordering }) => buildOrder(ordering));
   return [...byName.values()].map((builds) => {
     for (const { owner, ...build } of builds)
       if (isLater(orders[owner]!, build, newest[owner] ?? null)) newest[owner] = build;

@@ -1,19 +1,43 @@
 // Chooses where a variant's replay starts, and which runs it takes in. The state after each recent build is kept, so a
 // run is taken in by replaying from the build before its own, and the result is the same in whatever order runs arrive.
 import { buildKey } from '../../../model/run';
-import { buildOrder, groupByBuild, isLater, isNumbered, type RunOfBuild } from '../../runs/rules';
+import {
+  deviceBuildOf,
+  keepsOrder,
+  type Ordering,
+  orderingOf,
+  placeOfRun,
+  buildOrder,
+  groupByBuild,
+  isLater,
+  type RunOfBuild,
+} from '../../runs/rules';
 import type { BuildState, VariantHistory } from './module-state';
 
 export interface ReplayPlan<Run> {
   /** The builds that stay as they are. The replay starts from the state after the last of them. */
   kept: BuildState[];
   runs: Run[];
-  numbered: boolean;
+  ordering: Ordering;
 }
 
-/** A deletion can reach back any distance, and a first build that is no number changes the order of all the others. */
-export function mayResume({ numbered }: VariantHistory, added: RunOfBuild[], deleted: RunOfBuild[]): boolean {
-  return deleted.length === 0 && (!numbered || added.every(isNumbered));
+/** A deletion can reach back any distance, and one build whose ID is unlike the others changes the order of them all. */
+export function mayResume({ ordering, builds }: VariantHistory, added: RunOfBuild[], deleted: RunOfBuild[]): boolean {
+  return deleted.length === 0 && keepsOrder(ordering, builds, added.map(placeOfRun));
+}
+
+/**
+ * The builds that gained a run. A device build that is not among the kept ones is read whole, since it may be an old one
+ * under a new suite, and unless its ID gives its place, its first run does.
+ */
+export function buildsToRead({ ordering, builds }: VariantHistory, added: RunOfBuild[]) {
+  const kept = new Set(builds.map(deviceBuildOf));
+  const queries = added.map(placeOfRun).map((place) => {
+    const { key, build } = place;
+    const isWhole = ordering.by !== 'version' && deviceBuildOf(place) === build && !kept.has(build);
+    return isWhole ? ([build, { build }] as const) : ([key, { buildKey: key }] as const);
+  });
+  return [...new Map<string, { build?: string; buildKey?: string }>(queries).values()];
 }
 
 /**
@@ -21,9 +45,9 @@ export function mayResume({ numbered }: VariantHistory, added: RunOfBuild[], del
  * `runs` are all those of the builds in `added`. Undefined if that would keep no state to start from.
  */
 export function planResume(history: VariantHistory, added: RunOfBuild[], runs: RunOfBuild[]) {
-  const order = buildOrder(history.numbered);
-  const addedKeys = new Set(added.map(buildKey));
-  const [earliest] = groupByBuild(runs).sort(order);
+  const order = buildOrder(history.ordering);
+  const addedKeys = new Set([...added, ...runs].map(buildKey));
+  const [earliest] = groupByBuild(runs, history.builds).sort(order);
   const isAffected = (build: BuildState) => addedKeys.has(build.key) || (earliest && order(build, earliest) > 0);
   const firstAffected = history.builds.find(isAffected);
   const kept = firstAffected ? history.builds.slice(0, history.builds.indexOf(firstAffected)) : history.builds;
@@ -34,28 +58,29 @@ export function planResume(history: VariantHistory, added: RunOfBuild[], runs: R
 
 /** Starts from the checkpoint, or else from nothing. `runs` are all that the variant has. */
 export function planRestart<Run extends RunOfBuild>(history: VariantHistory | undefined, runs: Run[]): ReplayPlan<Run> {
-  if (!history?.checkpoint) return { kept: [], runs, numbered: runs.every(isNumbered) };
-  const numbered = history.numbered && runs.every(isNumbered);
+  if (!history?.checkpoint) return { kept: [], runs, ordering: orderingOf(runs.map(placeOfRun)) };
   const kept = [...finalBuilds(history).slice(0, -1), history.checkpoint];
-  return { kept, runs: runsAfterCheckpoint({ ...history, numbered }, runs), numbered };
+  const ordering = orderingOf([...kept, ...runs.map(placeOfRun)]);
+  return { kept, runs: runsAfterCheckpoint({ ...history, ordering }, runs), ordering };
 }
 
 /** A build that is still being tested when its first runs expire goes on as if it were a new one. */
-export function runsAfterCheckpoint<Run extends RunOfBuild>({ checkpoint, numbered }: VariantHistory, runs: Run[]) {
+export function runsAfterCheckpoint<Run extends RunOfBuild>(history: VariantHistory, runs: Run[]) {
+  const { checkpoint, ordering, builds } = history;
   if (!checkpoint) return runs;
-  return groupByBuild(runs).flatMap((build) => {
+  return groupByBuild(runs, [checkpoint, ...builds]).flatMap((build) => {
     if (build.key === checkpoint.key) return build.runs.filter(({ startedAt }) => startedAt > checkpoint.lastStartedAt);
-    return isLater(buildOrder(numbered), build, checkpoint) ? build.runs : [];
+    return isLater(buildOrder(ordering), build, checkpoint) ? build.runs : [];
   });
 }
 
 /** Expired runs cannot be read again, so the checkpoint moves to the first kept state that has taken all of them in. */
 export function checkpointAfter(history: VariantHistory, expired: RunOfBuild[]): BuildState | undefined {
-  const { builds, checkpoint, numbered } = history;
-  const needed = groupByBuild(runsAfterCheckpoint(history, expired)).map(
+  const { builds, checkpoint, ordering } = history;
+  const needed = groupByBuild(runsAfterCheckpoint(history, expired), builds).map(
     (build) =>
       builds.findLast(({ key }) => key === build.key) ??
-      (isLater(buildOrder(numbered), builds[0]!, build) ? builds[0] : undefined),
+      (isLater(buildOrder(ordering), builds[0]!, build) ? builds[0] : undefined),
   );
   needed.push(finalBuilds(history).at(-1));
   return builds.findLast((build) => needed.includes(build)) ?? checkpoint;

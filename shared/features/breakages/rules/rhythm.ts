@@ -73,9 +73,11 @@ export function isRetired(own: VariantHistory, all: readonly VariantHistory[], n
   const starts = startsOf(own);
   const waitMs = Math.max(MIN_RETIREMENT_MS, 2 * (rhythmOf(starts)?.normalSilenceMs ?? 0));
   const since = Math.max(...starts) + waitMs * 1000;
-  const isSince = ({ startedAt }: BuildState) => startedAt > since && startedAt <= nowMs * 1000;
-  const later = all.flatMap(({ variant, numbered, builds }) => {
-    const order = buildOrder(numbered && own.numbered && variant.branch === own.variant.branch);
+  const isSince = ({ startedAt, futureStart = startedAt }: BuildState) =>
+    startedAt > since && futureStart <= nowMs * 1000;
+  const later = all.flatMap(({ variant, ordering, builds }) => {
+    const isAlike = variant.branch === own.variant.branch && JSON.stringify(ordering) === JSON.stringify(own.ordering);
+    const order = buildOrder(isAlike ? ordering : { by: 'start' });
     return builds.filter(
       (build) => isSince(build) && build.key !== newestBuild(own).key && order(build, newestBuild(own)) > 0,
     );

@@ -4,6 +4,7 @@ import { readBlocks, type BlockDecoder, type BlockWriter } from '../../../storag
 import type { EntityStore } from '../../../storage/entity-store';
 import { jsonSection, parseSection } from '../../../storage/sections';
 import { getTest, type StoredTest } from '../../runs';
+import { BY_NUMBER, type Ordering } from '../../runs/rules';
 import type { CaseTable, Records } from '../rules/case-table';
 import {
   NO_STATE,
@@ -48,7 +49,18 @@ function listBlock<Item extends object>(name: string): BlockDecoder<Item[]> {
 }
 
 /** A section of their own, since a comparison needs only these, and the rest grows with the number of flaky cases. */
-const HISTORIES = listBlock<VariantHistory>('variant-histories');
+const STORED_HISTORIES = listBlock<Omit<VariantHistory, 'ordering'> & { ordering?: Ordering; numbered?: boolean }>(
+  'variant-histories',
+);
+/** Format 1 knows two orderings, and says which in `numbered`. */
+const HISTORIES: BlockDecoder<VariantHistory[]> = {
+  ...STORED_HISTORIES,
+  decode: (sections) =>
+    STORED_HISTORIES.decode(sections).map(({ numbered, ordering, ...history }) => ({
+      ...history,
+      ordering: ordering ?? (numbered ? BY_NUMBER : { by: 'start' }),
+    })),
+};
 const STATE: BlockDecoder<ModuleState> = {
   kind: 'Block',
   name: 'module-state',
@@ -79,10 +91,10 @@ async function readBlock<Value extends object>(entities: EntityStore, decoder: B
 }
 
 export function addState(blocks: BlockWriter, { variants, silence }: ModuleState): string {
-  const histories = variants.map(({ variant, numbered, builds, checkpoint }) =>
-    renamed({ variant, numbered, builds, checkpoint }, STORED_NAMES),
+  const histories = variants.map(({ variant, ordering, builds, checkpoint }) =>
+    renamed({ variant, ordering, builds, checkpoint }, STORED_NAMES),
   );
-  const reviews = variants.map(({ variant, numbered, builds, checkpoint, ...review }) => review);
+  const reviews = variants.map(({ variant, ordering, builds, checkpoint, ...review }) => review);
   return blocks.add('Block', [
     jsonSection(histories),
     jsonSection(renamedReviews({ silence, variants: reviews }, STORED_NAMES)),

@@ -3,6 +3,7 @@ import type { Verdict } from '../../../model/cases';
 import { compareText, groupBy } from '../../../model/lists';
 import { qualifierAmong, type VariantMarks, variantKey, variantOf, type Run, type Variant } from '../../../model/run';
 import { byStart, isFailure, verdictOfEvidence } from '../../cases/rules';
+import { compareVersions } from '../../runs/rules';
 
 /** A verdict is undefined where that side lacks the case. Only a pass is a fix: never a skip or an absence. */
 function changeOf(base: Verdict | undefined, head: Verdict | undefined): Change | undefined {
@@ -58,6 +59,11 @@ export interface Pair<R> {
   head: R[];
 }
 
+/** A pass under an older release of the suite is no retry of a failure under a newer one. */
+function byAttempt(left: Run, right: Run): number {
+  return compareVersions(left.suiteVersion ?? '', right.suiteVersion ?? '') || byStart(left, right);
+}
+
 /** In order of module and variant. `inHead` gives the variant of the head that a run of the base stands against. */
 export function pairRuns<R extends Run>(
   base: readonly R[],
@@ -72,7 +78,8 @@ export function pairRuns<R extends Run>(
   return [...groupBy(sided, ({ run, variant }) => pairKey({ module: run.module, variant }))]
     .sort(([left], [right]) => compareText(left, right))
     .map(([, group]) => {
-      const side = (isHead: boolean) => group.flatMap((each) => (each.isHead === isHead ? each.run : [])).sort(byStart);
+      const side = (isHead: boolean) =>
+        group.flatMap((each) => (each.isHead === isHead ? each.run : [])).sort(byAttempt);
       return {
         module: group[0]!.run.module,
         variant: qualify(variantOf(group[0]!.variant)),

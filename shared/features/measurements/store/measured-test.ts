@@ -12,8 +12,10 @@ import type { RunOfBuild } from '../../runs';
 import { addList, readList } from './lists';
 
 /** No more of a run than places it among the builds. */
-export function refOf({ id, startedAt, build, systemBuild, testBuild, uploadIds }: RunOfBuild): RunOfBuild {
-  return { id, startedAt, build, systemBuild, testBuild, uploadIds: uploadIds.slice(0, 1) };
+export function refOf(run: RunOfBuild): RunOfBuild {
+  const { id, startedAt, receivedAt, build, systemBuild, testBuild, suiteVersion, builtAt, invocation } = run;
+  const ofBuild = { build, systemBuild, testBuild, suiteVersion, builtAt, invocation };
+  return { id, startedAt, receivedAt, ...ofBuild, uploadIds: run.uploadIds.slice(0, 1) };
 }
 
 /** One variant's part. `series`, `segments` and `coverage` are the blocks of lists. */

@@ -10,7 +10,7 @@ import type { Tested } from '../rules/plan-run';
 /** The values come from this many of the newest runs or plan runs. */
 const RECENT = 200;
 
-type Source = Tested & { abi: string; host: string };
+type Source = Omit<Tested, 'invocation'> & { abi: string; host: string };
 
 async function ofModule(entities: EntityStore, module: string): Promise<Source[]> {
   const { items } = await listRuns(entities, module, { limit: RECENT }, (run) => run);

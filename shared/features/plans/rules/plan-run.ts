@@ -14,7 +14,10 @@ import {
 export type VerdictCounts = Pick<Run, 'passCount' | 'failCount' | 'skipCount' | 'flakyCount'>;
 
 /** What a run or plan run was of. */
-export type Tested = Pick<Run, 'type' | 'branch' | 'target' | 'product' | 'build' | 'systemBuild' | 'testBuild'> &
+export type Tested = Pick<
+  Run,
+  'type' | 'branch' | 'target' | 'product' | 'build' | 'systemBuild' | 'testBuild' | 'invocation'
+> &
   VariantMarks;
 
 /** A run, with as much of it as a plan run's totals and matrix need. */
@@ -81,6 +84,6 @@ export function memberOf(run: Run): PlanMember {
 }
 
 export function testedOf(tested: Tested): Tested {
-  const { type, branch, target, product, build, systemBuild, testBuild } = tested;
-  return { type, branch, target, product, build, systemBuild, testBuild, ...marksOf(tested) };
+  const { type, branch, target, product, build, systemBuild, testBuild, invocation } = tested;
+  return { type, branch, target, product, build, systemBuild, testBuild, invocation, ...marksOf(tested) };
 }

@@ -1,7 +1,15 @@
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { RunHeader } from '../../../model/report';
-import { marksOf, provenanceOf, GSI_SUFFIX, type Device, type RunType } from '../../../model/run';
+import {
+  isSelfBuilt,
+  isUndated,
+  marksOf,
+  provenanceOf,
+  GSI_SUFFIX,
+  type Device,
+  type RunType,
+} from '../../../model/run';
 import { isoTimeOf, microsecondsOf, ModuleName, type Upload } from '../../../model/upload';
 import { quote } from '../../../model/wording';
 
@@ -13,7 +21,7 @@ const NO_DEVICE: Device = { branch: '', target: '', abi: '', product: '', build:
 
 function typeOfBuild(build: string): RunType {
   if (/^P\d+$/.test(build)) return 'presubmit';
-  return build.startsWith('eng.') ? 'local' : 'postsubmit';
+  return isSelfBuilt(build) ? 'local' : 'postsubmit';
 }
 
 export function moduleOf(header: RunHeader, { parameters }: Pick<Upload, 'parameters' | 'receivedAt'>): string {
@@ -41,6 +49,8 @@ export function describeRun(
   // A start given as a parameter moves the run, and keeps its length.
   const endedAt =
     isTime(header.endedAt) && reportedStart !== undefined ? header.endedAt - reportedStart + startedAt : undefined;
+  const type = parameters.type ?? header.type ?? typeOfBuild(build || testBuild);
+  const receivedAtUs = microsecondsOf(receivedAt);
   return {
     devices,
     facts: {
@@ -52,8 +62,11 @@ export function describeRun(
       ...cut(provenanceOf({ ...header.plan, fingerprint, builtAt })),
       product,
       build,
-      type: parameters.type ?? header.type ?? typeOfBuild(build || testBuild),
+      type,
       startedAt,
+      receivedAt: startedAt > receivedAtUs ? receivedAtUs : undefined,
+      invocation:
+        type === 'postsubmit' && isUndated(build) ? (header.retryOf?.[0] ?? reportedStart ?? startedAt) : undefined,
       // Only a format that has retries gives `retryOf`.
       reportedStart: parameters.start && header.retryOf ? reportedStart : undefined,
       endedAt,

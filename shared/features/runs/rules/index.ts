@@ -6,7 +6,13 @@ export {
   type BuildOrder,
   buildOrder,
   sortBuilds,
-  isNumbered,
+  BY_NUMBER,
+  compareVersions,
+  deviceBuildOf,
+  keepsOrder,
+  type Ordering,
+  orderingOf,
+  placeOfRun,
   type RunOfBuild,
 } from './build-order';
 export type { ModuleSummary } from './module-summary';
