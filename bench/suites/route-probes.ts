@@ -1,5 +1,6 @@
 // A request for each route of the API. What a probe does before it gives its request is not timed.
 import { randomUUID } from 'node:crypto';
+import { outboxEntity } from '../../shared/features/notifications/store/outbox';
 import * as access from '../../shared/model/api/access';
 import * as breakages from '../../shared/model/api/breakages';
 import { callApi } from '../../shared/model/api/client';
@@ -85,6 +86,21 @@ async function newTicket(context: Context): Promise<string> {
   await services.objects.put(`uploads/direct-${ticket}`, newFile(context));
   services.close();
   return ticket;
+}
+
+/** A message that a webhook has been sent. */
+async function newMessage(context: Context): Promise<string> {
+  const [{ id: address }, id] = [await newWebhook(context), randomUUID()];
+  await callApi(context.server, webhooks.updateWebhook, {
+    params: { id: address },
+    body: { enabled: true, modules: ['None'] },
+  });
+  const names = { id, channel: 'slack', address, recipient: 'probe', subject: 'probe', payload: { text: 'probe' } };
+  const times = { createdAt: new Date().toISOString(), dueAt: Date.now() + 3600_000 };
+  const services = openServices(context.server.data);
+  await services.entities.put([outboxEntity({ type: 'message', status: 'sent', attempts: 1, ...names, ...times })]);
+  services.close();
+  return id;
 }
 
 /** Reads come first, so that they see the lab as it was filled. */
@@ -177,6 +193,7 @@ export const PROBES: Probe[] = [
   probe(webhooks.testWebhook, async (context) => ({ params: await newWebhook(context) })),
   probe(webhooks.deleteWebhook, async (context) => ({ params: await newWebhook(context) })),
   probe(notifications.listDeliveries),
+  probe(notifications.resendDelivery, async (context) => ({ params: { id: await newMessage(context) } })),
   probe(uploads.postUpload, (context) => ({ query: NEW_RUN, bytes: newFile(context) })),
   probe(uploads.postHostReport, (context) => ({
     bytes: Buffer.from(hostReportBody({ ...newRun(context), token: '' })),
