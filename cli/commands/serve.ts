@@ -26,7 +26,7 @@ export const serveCommand = new Command('serve')
   .addOption(new Option('--tls-cert <file>', 'serve HTTPS with this PEM certificate chain').env('VTS_TLS_CERT'))
   .addOption(new Option('--tls-key <file>', "the certificate's PEM private key").env('VTS_TLS_KEY'))
   .addOption(
-    new Option('--alert-every <seconds>', 'how often the alert job runs; 0 turns the timer off')
+    new Option('--alert-every <seconds>', 'how often the alert job runs, besides after each upload; 0 turns both off')
       .env('VTS_ALERT_EVERY')
       .default(10)
       .argParser(parsedBy(Seconds)),

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { getActivity, hasUncounted } from '../../shared/model/api/activity';
 import { listBreakages, type Breakage } from '../../shared/model/api/breakages';
 import { everyItem, type Connection } from '../../shared/model/api/client';
 import { listGreenBuilds } from '../../shared/model/api/plans';
@@ -11,6 +12,7 @@ import { formatOption, print, quoted, quotedVariant, type Format, type Phrase } 
 
 /** Of each kind. JSON has every module. */
 const MAX_LISTED = 100;
+const UNCOUNTED = 'New results wait to be counted, and are not in these figures.';
 
 export const statusCommand = withServerAddress(new Command('status'))
   .description('show the modules that need attention and the green builds, or the breakages of one module')
@@ -22,6 +24,7 @@ export const statusCommand = withServerAddress(new Command('status'))
   );
 
 async function showLab(connection: Connection, format: Format): Promise<void> {
+  const uncounted = hasUncounted(await callPatiently(connection, getActivity));
   const [modules, { items: greenBuilds }] = await Promise.all([
     everyItem((query) => callPatiently(connection, listTests, { query })),
     callPatiently(connection, listGreenBuilds),
@@ -32,9 +35,9 @@ async function showLab(connection: Connection, format: Format): Promise<void> {
     count: listed.length,
     items: listed.slice(0, MAX_LISTED).map((module): Phrase => [quoted(module.name), `: ${describeCounts(module)}`]),
   });
-  print(format, { modules, greenBuilds }, () => ({
+  print(format, { modules, greenBuilds, uncounted }, () => ({
     title: `${counted(modules.length, 'module')}, ${failing.length.toLocaleString('en')} failing`,
-    notes: [],
+    notes: uncounted ? [UNCOUNTED] : [],
     sections: [
       sectionOf('Failing', failing),
       sectionOf(
@@ -65,13 +68,15 @@ async function showLab(connection: Connection, format: Format): Promise<void> {
 }
 
 async function showModule(connection: Connection, module: string, format: Format): Promise<void> {
+  const uncounted = hasUncounted(await callPatiently(connection, getActivity));
   const [test, { items: breakages }] = await Promise.all([
     callPatiently(connection, getTest, { params: { module } }),
     callPatiently(connection, listBreakages, { params: { module }, query: { limit: MAX_LISTED } }),
   ]);
-  print(format, { ...test, breakages }, () => ({
+  print(format, { ...test, breakages, uncounted }, () => ({
     title: ['Module ', quoted(module), `: ${describeCounts(test)}`],
     notes: [
+      uncounted && UNCOUNTED,
       test.incomplete && 'Its newest build did not run to its end.',
       test.stale && 'It should have run again by now.',
       test.variantCount === 0 && 'The alert job has counted no postsubmit result of it yet.',

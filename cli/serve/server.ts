@@ -20,6 +20,7 @@ import { migrateFolder } from '../migrate';
 import { accessHints, isExposed } from './access';
 import { IngestWorkers } from './ingest-workers';
 import { createListener, type TlsFiles } from './listener';
+import { repeat } from './repeat';
 import { defaultWorkerMemory, WorkerProcess } from './worker-process';
 
 export interface ServerOptions extends TlsFiles {
@@ -66,15 +67,19 @@ export async function startServer(options: ServerOptions, settings: Settings) {
   const alertWorker = new WorkerProcess(setup);
   const ingestWorkers = new IngestWorkers(setup);
   const subscriber = inEachProject(ports, (each) => ingestWorkers.subscriberOf(createServices(each)));
-  const unsubscribe = ports.topic.subscribe(subscriber, services.log);
-  const stopTimer = repeat(alertEvery, () =>
+  const job = repeat(alertEvery, () =>
     runJob().catch((err: unknown) => services.log.error({ err }, 'alert job failed')),
   );
+  const unsubscribe = ports.topic.subscribe(
+    { ...subscriber, deliver: (...delivery) => subscriber.deliver(...delivery).then(job.soon) },
+    services.log,
+  );
+  server.on('request', ({ method }, response) => method === 'DELETE' && response.once('finish', job.soon));
   return {
     hints: await accessHints(options, services),
     url: urlOf(options, host, address.port),
     async stop(): Promise<void> {
-      stopTimer();
+      job.stop();
       setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE_MS).unref();
       await once(server.close(), 'close');
       await Promise.all([unsubscribe(), ingestWorkers.stop(), alertWorker.stop()]);
@@ -120,12 +125,4 @@ function urlOf({ tlsCert }: TlsFiles, host: string, port: number): string {
 function withOwnAddress(settings: Settings, options: ServerOptions, { address, port }: AddressInfo): Settings {
   const host = address === '0.0.0.0' || address === '::' ? hostname() : options.host;
   return { ...settings, VTS_PUBLIC_URL: settings.VTS_PUBLIC_URL ?? urlOf(options, host, port) };
-}
-
-/** A turn is left out while the one before it still runs. Returns a function that stops the timer. */
-function repeat(seconds: number, work: () => Promise<unknown>): () => void {
-  if (seconds === 0) return () => {};
-  let running: Promise<unknown> | undefined;
-  const timer = setInterval(() => void (running ??= work().finally(() => (running = undefined))), seconds * 1000);
-  return () => clearInterval(timer);
 }

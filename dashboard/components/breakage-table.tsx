@@ -1,12 +1,12 @@
-import { CircleCheck } from 'lucide-react';
 import { listBreakages, type Breakage } from '../../shared/model/api/breakages';
 import { variantKey } from '../../shared/model/run';
 import { usePages } from '../lib/api';
 import { pagePaths } from '../lib/paths';
+import { AllClear } from './all-clear';
 import { BreakageBadges, MarkCaseButton, RegressionRange } from './case-standing';
 import { CaseCell, variantColumns } from './columns';
 import { IssueLine } from './known-issue';
-import { Empty, Loaded } from './states';
+import { Loaded } from './states';
 import { Table, type Column } from './table';
 
 function columnsFor(module: string): Column<Breakage>[] {
@@ -53,11 +53,7 @@ export function BreakageTable({ title, module, cluster }: { title: string; modul
           pages={breakages}
           columns={columnsFor(module)}
           rowKey={(row) => variantKey(row) + row.case}
-          empty={
-            <Empty icon={CircleCheck} title="Nothing is broken">
-              No case failed its newest postsubmit build.
-            </Empty>
-          }
+          empty={<AllClear title="Nothing is broken">No case failed its newest postsubmit build.</AllClear>}
         />
       )}
     </Loaded>

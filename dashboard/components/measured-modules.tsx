@@ -3,7 +3,7 @@ import { listMeasuredTests, type MeasuredTest } from '../../shared/model/api/per
 import { SearchBox } from './search-box';
 import { Empty, Loaded } from './states';
 import { Table, type Column } from './table';
-import { useAll, WALL_REFRESH_MS } from '../lib/api';
+import { useAll } from '../lib/api';
 import { useParam } from '../lib/location';
 import { searchItems } from '../lib/search';
 
@@ -17,7 +17,7 @@ interface MeasuredModulesProps {
 }
 
 export function MeasuredModules({ has, pathOf, columns, rank, empty }: MeasuredModulesProps) {
-  const tests = useAll(listMeasuredTests, { query: { has } }, { refreshMs: WALL_REFRESH_MS });
+  const tests = useAll(listMeasuredTests, { query: { has } });
   const [search, setSearch] = useParam('q', { replace: true });
   const name: Column<MeasuredTest> = {
     header: 'Module',

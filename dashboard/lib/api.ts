@@ -5,9 +5,6 @@ import { Problem } from '../../shared/model/errors';
 import { checkFields } from './field-faults';
 import { BASE_PATH } from './paths';
 
-/** How often a page that may hang on a wall asks again. */
-export const WALL_REFRESH_MS = 30_000;
-
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: {
@@ -33,15 +30,13 @@ export async function call<E extends Endpoint>(
 
 export interface ReadOptions {
   enabled?: boolean;
-  refreshMs?: number | false;
   /** Shows the last answer while a changed request is under way, so that typing does not blank the page. */
   keepPrevious?: boolean;
 }
 
-function settingsOf(endpoint: Endpoint, { enabled, refreshMs, keepPrevious }: ReadOptions) {
+function settingsOf(endpoint: Endpoint, { enabled, keepPrevious }: ReadOptions) {
   return {
     enabled,
-    refetchInterval: refreshMs,
     staleTime: endpoint.immutable ? Infinity : 5000,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     meta: { immutable: endpoint.immutable },

@@ -1,6 +1,7 @@
 import { Component, Suspense, useEffect, useRef, type ReactNode } from 'react';
 import { Page } from '../components/page';
 import { Empty, Failure, Loading } from '../components/states';
+import { useFollowing } from '../lib/activity';
 import { followLink, usePath } from '../lib/location';
 import { pagePaths } from '../lib/paths';
 import { findPage } from './route';
@@ -8,6 +9,7 @@ import { routes } from './routes';
 import { TopBar } from './top-bar';
 
 export function App() {
+  useFollowing();
   const pathname = usePath();
   const found = findPage(routes, pathname);
   const main = useRef<HTMLElement>(null);

@@ -1,3 +1,4 @@
+import { UncountedMark } from '../components/all-clear';
 import { centerInRow } from '../components/controls';
 import { pagePaths } from '../lib/paths';
 import { Account } from './account';
@@ -21,6 +22,7 @@ export function TopBar() {
         ))}
       </nav>
       <div className="top-bar-tools">
+        <UncountedMark />
         <ThemeSwitch />
         <Account />
       </div>

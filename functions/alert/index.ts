@@ -64,6 +64,8 @@ async function runSteps(services: Services, deadline: number): ReturnType<Turn> 
       turnEnd = newTurnEnd();
     }
   }
+  // Open pages learn from this count that there is something new to read.
+  if (Object.values(outcome).some(Boolean)) services.counters.add('jobsWithWork');
   await services.counters.save();
   if (failures.length > 0) throw new Error(`The alert job failed. ${failures.join('; ')}`);
   services.log[Object.values(outcome).some(Boolean) ? 'info' : 'debug'](outcome, 'alert job done');

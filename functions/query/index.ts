@@ -8,7 +8,7 @@ import { notificationRoutes } from '../../shared/features/notifications';
 import { planRoutes } from '../../shared/features/plans';
 import { runRoutes } from '../../shared/features/runs';
 import { projectRoutes } from '../../shared/features/projects';
-import { metricRoutes } from '../../shared/features/upkeep';
+import { activityRoutes, metricRoutes } from '../../shared/features/upkeep';
 import { uploadRecordRoutes } from '../../shared/features/uploads';
 import { route, type Route } from '../../shared/http/route';
 import { getHealth } from '../../shared/model/api/health';
@@ -28,4 +28,5 @@ export const queryRoutes: Route[] = [
   ...knownIssueRoutes,
   ...compareRoutes,
   ...metricRoutes,
+  ...activityRoutes,
 ];

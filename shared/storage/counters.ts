@@ -1,9 +1,9 @@
-// Counts of rare events. They are stored, because the process or function that answers for the metrics sees few of them.
+// Counts of events that are rare, or one a job at most. They are stored, because the process or function that answers for the metrics sees few of them.
 import { randomInt } from 'node:crypto';
 import type { EntityReader, Key } from '../platform/entities';
 import type { Ports } from '../platform/ports';
 
-const NAMES = ['contentionRetries', 'uploadsRejected', 'uploadsSetAside'] as const;
+const NAMES = ['contentionRetries', 'uploadsRejected', 'uploadsSetAside', 'jobsWithWork'] as const;
 type Counts = Record<(typeof NAMES)[number], number>;
 
 /** Several, so that counting contention does not cause more of it. */

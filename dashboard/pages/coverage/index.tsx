@@ -7,7 +7,7 @@ import { DEFAULT_BUILDS, useDateRange } from '../../charts/range';
 import { ModuleFrame } from '../../components/module-frame';
 import { Card } from '../../components/page';
 import { Empty, Loaded } from '../../components/states';
-import { useAll, useApi, WALL_REFRESH_MS } from '../../lib/api';
+import { useAll, useApi } from '../../lib/api';
 import { useParam } from '../../lib/location';
 import { RunCoverage } from './run-coverage';
 import { SourceFile } from './source-file';
@@ -16,11 +16,7 @@ export default function CoveragePage({ module }: { module: string }) {
   const [run] = useParam('run');
   // A run in the address may be older than the builds that are drawn, and is still compared with the one before it.
   const builds = useDateRange() || run ? LIMITS.pageItems : DEFAULT_BUILDS;
-  const trends = useAll(
-    listCoverageTrends,
-    { params: { module }, query: { builds } },
-    { keepPrevious: true, refreshMs: WALL_REFRESH_MS },
-  );
+  const trends = useAll(listCoverageTrends, { params: { module }, query: { builds } }, { keepPrevious: true });
   return (
     <ModuleFrame module={module}>
       <Loaded query={trends}>{(all) => <ChosenRun module={module} trends={all} />}</Loaded>

@@ -1,9 +1,11 @@
 import { listFavorites } from '../../../shared/model/api/favorites';
 import { listTests, type TestSummary } from '../../../shared/model/api/tests';
+import { UNCOUNTED } from '../../components/all-clear';
 import { Page, Stat, Stats } from '../../components/page';
 import { Loaded } from '../../components/states';
 import { Time } from '../../components/text';
-import { useAll, WALL_REFRESH_MS } from '../../lib/api';
+import { useUncounted } from '../../lib/activity';
+import { useAll } from '../../lib/api';
 import { formatCount, formatShare, plural } from '../../lib/format';
 import { useFileUpload } from '../../lib/use-file-upload';
 import { FirstUpload } from './first-upload';
@@ -13,7 +15,7 @@ import { UploadButton, UploadState } from '../../components/file-upload';
 import './home.css';
 
 export function HomePage() {
-  const modules = useAll(listTests, {}, { refreshMs: WALL_REFRESH_MS });
+  const modules = useAll(listTests);
   const favorites = useAll(listFavorites);
   const notifications = useRecentChanges();
   const upload = useFileUpload();
@@ -51,6 +53,7 @@ function Freshness({ modules }: { modules: TestSummary[] }) {
           Postsubmit results. Newest run: <Time iso={starts.at(-1)!} relative />.{' '}
         </>
       )}
+      {useUncounted() && `${UNCOUNTED}. `}
       {uncounted > 0 &&
         `Not counted: ${plural(uncounted, 'module')} with no postsubmit run that the alert job has read yet.`}
     </>
@@ -66,27 +69,34 @@ function Totals({ modules }: { modules: TestSummary[] }) {
     total((each) => each.newCount),
   ];
   const [failing, stale] = [total((each) => each.failCount > 0), total((each) => each.stale)];
+  // While a run waits, a zero would be an all-clear on a guess.
+  const isSettled = useUncounted() === false;
+  const trouble = (count: number) => (count > 0 || isSettled ? formatCount(count) : '…');
   return (
     <Stats>
       <Stat
         label="Failing modules"
-        value={formatCount(failing)}
+        value={trouble(failing)}
         tone={failing > 0 ? 'bad' : undefined}
         note={`of ${formatCount(modules.length)}`}
       />
       <Stat
         label="Newly broken"
-        value={formatCount(fresh)}
+        value={trouble(fresh)}
         tone={fresh > 0 ? 'bad' : undefined}
         note="in the newest builds"
       />
       <Stat
         label="Broken cases"
-        value={formatCount(broken)}
+        value={trouble(broken)}
         note={`${formatCount(total((each) => each.knownCount))} with a known issue`}
       />
       <Stat label="Flaky cases" value={formatCount(total((each) => each.flakyCount))} note="by their record" />
-      <Stat label="Pass rate" value={formatShare(passing, passing + broken)} note={`${formatCount(passing)} passing`} />
+      <Stat
+        label="Pass rate"
+        value={broken > 0 || isSettled ? formatShare(passing, passing + broken) : '…'}
+        note={`${formatCount(passing)} passing`}
+      />
       <Stat
         label="Stale modules"
         value={formatCount(stale)}

@@ -1,14 +1,14 @@
-import { CircleCheck } from 'lucide-react';
 import type { Page } from '../../../shared/model/api/endpoint';
 import { listNotifications } from '../../../shared/model/api/notifications';
 import type { Notification } from '../../../shared/model/notification';
 import { variantName } from '../../../shared/model/notification-lines';
+import { AllClear } from '../../components/all-clear';
 import { VerdictBadge } from '../../components/badges';
 import { describeRange } from '../../components/case-standing';
 import { Card } from '../../components/page';
-import { Empty, Loaded, type Reading } from '../../components/states';
+import { Loaded, type Reading } from '../../components/states';
 import { CaseName, Time } from '../../components/text';
-import { useApi, WALL_REFRESH_MS } from '../../lib/api';
+import { useApi } from '../../lib/api';
 import { formatCount } from '../../lib/format';
 import { pagePaths } from '../../lib/paths';
 
@@ -16,7 +16,7 @@ const CHANGES_SHOWN = 8;
 const CASES_IN_CHANGE = 2;
 
 export function useRecentChanges() {
-  return useApi(listNotifications, { query: { kind: 'cases', limit: CHANGES_SHOWN } }, { refreshMs: WALL_REFRESH_MS });
+  return useApi(listNotifications, { query: { kind: 'cases', limit: CHANGES_SHOWN } });
 }
 
 export function RecentChanges({ notifications }: { notifications: Reading<Page<Notification>> }) {
@@ -24,8 +24,7 @@ export function RecentChanges({ notifications }: { notifications: Reading<Page<N
     <Card flush title="Recently broken and fixed" tools={<a href={pagePaths.triage()}>Triage</a>}>
       <Loaded query={notifications}>
         {({ items: changes }) => {
-          if (changes.length === 0)
-            return <Empty icon={CircleCheck} title="No notification tells of a broken or fixed case" />;
+          if (changes.length === 0) return <AllClear title="No notification tells of a broken or fixed case" />;
           return (
             <ul className="list">
               {changes.map((change) => (

@@ -6,7 +6,7 @@ import { listVariants, type VariantSummary } from '../../../shared/model/api/tes
 import { LIMITS } from '../../../shared/model/limits';
 import { namedByKey, variantKey } from '../../../shared/model/run';
 import { useRunSearch } from '../../components/run-search-box';
-import { call, rememberAnswer, useAll, useApi, WALL_REFRESH_MS } from '../../lib/api';
+import { call, rememberAnswer, useAll, useApi } from '../../lib/api';
 import { useSettled } from '../../lib/clock';
 import type { CsvValue } from '../../lib/csv';
 import { formatBuild } from '../../lib/format';
@@ -26,7 +26,7 @@ export function useGrid(module: string) {
   const params = { module };
 
   // This small answer decides which grid to ask for, and a large grid is too dear to ask for twice.
-  const variants = useAll(listVariants, { params }, { refreshMs: WALL_REFRESH_MS });
+  const variants = useAll(listVariants, { params });
   const standings = variants.data ?? [];
 
   const variant = chosen || (Object.keys(filter).length === 0 ? worstVariant(standings) : undefined);
@@ -41,7 +41,6 @@ export function useGrid(module: string) {
   const grid = useApi(getGrid, request, {
     enabled: isReady && !variants.isPending,
     keepPrevious: true,
-    refreshMs: WALL_REFRESH_MS,
   });
 
   // The address holds the variant that is shown, so that no later upload changes what a link or an open tab shows.

@@ -9,7 +9,7 @@ import { CsvButton, Select } from '../../components/controls';
 import { Card, Page } from '../../components/page';
 import { Empty, Loaded } from '../../components/states';
 import { Time } from '../../components/text';
-import { useAll, usePages, WALL_REFRESH_MS } from '../../lib/api';
+import { useAll, usePages } from '../../lib/api';
 import { formatCount, formatTime } from '../../lib/format';
 import { useChoice, useParam } from '../../lib/location';
 import { BASE_PATH, pagePaths } from '../../lib/paths';
@@ -52,7 +52,7 @@ export default function NotificationsPage() {
   const [module, setModule] = useParam('module');
   const [kind, [, setKind]] = [useChoice('kind', KINDS), useParam('kind')];
   const names = useAll(listTests).data?.map(({ name }) => name) ?? [];
-  const query = usePages(listNotifications, { query: { module, kind, limit: 50 } }, { refreshMs: WALL_REFRESH_MS });
+  const query = usePages(listNotifications, { query: { module, kind, limit: 50 } });
   const options = [...new Set(['', ...names, module])].map((value) => ({ value, label: value || 'All modules' }));
   const tools = (
     <>

@@ -12,7 +12,7 @@ import { SearchBox } from '../../components/search-box';
 import { describeShift, nameOfSeries, toneOfShift } from '../../components/series';
 import { Empty, Loaded } from '../../components/states';
 import { csvRows, type Column } from '../../components/table';
-import { useAll, useApi, WALL_REFRESH_MS } from '../../lib/api';
+import { useAll, useApi } from '../../lib/api';
 import { formatBuild, formatCount, formatVariant } from '../../lib/format';
 import { navigate, useChoice, useParam, withParams } from '../../lib/location';
 import { searchItems } from '../../lib/search';
@@ -46,7 +46,7 @@ const CSV_COLUMNS: Column<Series>[] = [
 ];
 
 export function Trends({ module }: { module: string }) {
-  const series = useAll(listSeries, { params: { module } }, { refreshMs: 2 * WALL_REFRESH_MS });
+  const series = useAll(listSeries, { params: { module } });
   return (
     <Loaded query={series}>
       {(all) => (all.length === 0 ? <NoTrends module={module} /> : <TrendWall module={module} all={all} />)}

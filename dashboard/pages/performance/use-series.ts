@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { getSeries, type Series, type SeriesBuild } from '../../../shared/model/api/performance';
 import { buildsWithin, DEFAULT_BUILDS, useDateRange, type DateRange } from '../../charts/range';
-import { call, WALL_REFRESH_MS } from '../../lib/api';
+import { call } from '../../lib/api';
 
 export type SeriesWithBuilds = Series & { builds: SeriesBuild[] };
 
@@ -24,8 +24,6 @@ export function useSeries(module: string, id: string) {
   return useQuery<SeriesWithBuilds>({
     queryKey: ['series', module, id, range],
     queryFn: ({ signal }) => readSeries({ module, id }, range, signal),
-    staleTime: WALL_REFRESH_MS,
-    // A long range is many reads, and a day's builds hardly change its picture.
-    refetchInterval: (range ? 20 : 2) * WALL_REFRESH_MS,
+    staleTime: 5000,
   });
 }

@@ -12,7 +12,7 @@ import { Page } from '../../components/page';
 import { SearchBox } from '../../components/search-box';
 import { Empty, Loaded } from '../../components/states';
 import { Table } from '../../components/table';
-import { call, callAll, WALL_REFRESH_MS } from '../../lib/api';
+import { call, callAll } from '../../lib/api';
 import { formatVariant } from '../../lib/format';
 import { useParam } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
@@ -71,7 +71,6 @@ export default function PlanBuildPage() {
     queryKey: ['matrix', plan, build],
     queryFn: async ({ signal }) =>
       plan && build ? loadMatrix({ plan, build }, signal) : { runs: [], variants: [], rows: [] },
-    refetchInterval: WALL_REFRESH_MS,
   });
   return (
     <Page

@@ -15,7 +15,7 @@ import { RunSearchBox, SearchFaults, useRunSearch } from '../../components/run-s
 import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { Time } from '../../components/text';
-import { useAll, useApi, usePages, WALL_REFRESH_MS } from '../../lib/api';
+import { useAll, useApi, usePages } from '../../lib/api';
 import { formatBuild, formatCount } from '../../lib/format';
 import { navigate, useChoice, useParam, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
@@ -63,12 +63,8 @@ export default function PlansPage() {
   const state = useChoice('state', PLAN_STATES);
   const { filter, faults, isReady } = useRunSearch({ plan }, { keys: PLAN_KEYS, wordsAreBuilds: true });
   const plans = useAll(listPlans);
-  const green = useApi(listGreenBuilds, { query: { plan } }, { refreshMs: WALL_REFRESH_MS });
-  const runs = usePages(
-    listPlanRuns,
-    { query: { ...filter, plan, state } },
-    { enabled: isReady, keepPrevious: true, refreshMs: WALL_REFRESH_MS },
-  );
+  const green = useApi(listGreenBuilds, { query: { plan } });
+  const runs = usePages(listPlanRuns, { query: { ...filter, plan, state } }, { enabled: isReady, keepPrevious: true });
   const tools = (
     <>
       <RunSearchBox scope={{ plan }} keys={PLAN_KEYS} placeholder="A build, or branch:main target:heron" />

@@ -4,7 +4,7 @@ import { VerdictBadge, type Outcome } from '../../components/badges';
 import { timeColumn } from '../../components/columns';
 import { ActionError, Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
-import { useAction, usePages, WALL_REFRESH_MS } from '../../lib/api';
+import { useAction, usePages } from '../../lib/api';
 import { onFirstClick } from '../../lib/clicks';
 import { formatTime } from '../../lib/format';
 import { SettingsFrame } from '../../components/settings-frame';
@@ -78,7 +78,7 @@ export default function DeliveriesPage() {
 }
 
 function Deliveries() {
-  const deliveries = usePages(listDeliveries, {}, { refreshMs: WALL_REFRESH_MS });
+  const deliveries = usePages(listDeliveries);
   const resend = useAction(resendDelivery);
   const actions: Column<Delivery> = {
     header: 'Actions',

@@ -1,9 +1,9 @@
-import { CircleCheck } from 'lucide-react';
 import { listClusterModules, listClusters } from '../../../shared/model/api/breakages';
+import { AllClear } from '../../components/all-clear';
 import { BreakageTable } from '../../components/breakage-table';
 import { LAB_FAULT_SIGNS } from '../../components/case-standing';
 import { Card, Page } from '../../components/page';
-import { Empty, Loaded, Notice } from '../../components/states';
+import { Loaded, Notice } from '../../components/states';
 import { CodeBlock } from '../../components/text';
 import { useAll } from '../../lib/api';
 import { formatCount, plural } from '../../lib/format';
@@ -28,7 +28,7 @@ export default function ClusterPage({ id }: { id: string }) {
       <Loaded query={modules}>
         {(members) =>
           module === undefined ? (
-            <Empty icon={CircleCheck} title="Nothing is broken for this reason now" />
+            <AllClear title="Nothing is broken for this reason now" />
           ) : (
             <>
               <nav className="row" aria-label="Modules">

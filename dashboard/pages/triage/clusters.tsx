@@ -1,6 +1,6 @@
-import { CircleCheck } from 'lucide-react';
 import { listClusters, type Cluster } from '../../../shared/model/api/breakages';
 import { literalPattern } from '../../../shared/model/api/known-issues';
+import { AllClear } from '../../components/all-clear';
 import { Badge, Count } from '../../components/badges';
 import { LabFaultBadge } from '../../components/case-standing';
 import { IssueButton } from '../../components/known-issue';
@@ -81,9 +81,7 @@ export default function ClustersPage() {
             rows={searchItems(rows, search, (row) => row.reason)}
             columns={COLUMNS}
             rowKey={(row) => row.id}
-            empty={
-              search ? <Empty title="No reason matches" /> : <Empty icon={CircleCheck} title="Nothing is broken" />
-            }
+            empty={search ? <Empty title="No reason matches" /> : <AllClear title="Nothing is broken" />}
           />
         )}
       </Loaded>

@@ -1,6 +1,6 @@
-import { CircleCheck } from 'lucide-react';
 import { listFlakyCases, type FlakyCase } from '../../../shared/model/api/breakages';
 import { variantKey } from '../../../shared/model/run';
+import { AllClear } from '../../components/all-clear';
 import { Badge } from '../../components/badges';
 import { CaseCell, MODULE_COLUMN, variantColumns } from '../../components/columns';
 import { SearchBox } from '../../components/search-box';
@@ -60,7 +60,7 @@ export default function FlakyPage() {
               search ? (
                 <Empty title="None of the flakiest cases matches" />
               ) : (
-                <Empty icon={CircleCheck} title="No case has a flaky record" />
+                <AllClear title="No case has a flaky record" />
               )
             }
           />

@@ -7,7 +7,7 @@ import { Page } from '../../components/page';
 import { SearchBox } from '../../components/search-box';
 import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
-import { usePages, WALL_REFRESH_MS } from '../../lib/api';
+import { usePages } from '../../lib/api';
 import { capitalize } from '../../lib/format';
 import { useChoice, useParam, withParams } from '../../lib/location';
 import { UploadButton, UploadState } from '../../components/file-upload';
@@ -78,11 +78,7 @@ const COLUMNS: Column<ListedUpload>[] = [
 export default function UploadsPage() {
   const status = useChoice('status', UploadStatus.options);
   const [search, setSearch] = useParam('q', { replace: true });
-  const uploads = usePages(
-    listUploads,
-    { query: { status, search } },
-    { keepPrevious: true, refreshMs: WALL_REFRESH_MS },
-  );
+  const uploads = usePages(listUploads, { query: { status, search } }, { keepPrevious: true });
   const upload = useFileUpload();
   const tabs = [undefined, ...UploadStatus.options].map((each) => ({
     label: capitalize(each ?? 'all'),

@@ -19,6 +19,7 @@ export {
   fixedIssueEntity,
   type PendingRun,
   listPendingModules,
+  countPendingRuns,
   listTasks,
   scanTasks,
   clearTasks,

@@ -1,3 +1,4 @@
+export { activityRoutes } from './activity';
 export { metricRoutes } from './metrics';
 export { runUpkeep } from './step';
 export { UPKEEP_KEY } from './store';

@@ -8,4 +8,4 @@ export { expireRuns } from './removal/expiry';
 export { uploadRoutes } from './routes';
 export { uploadRecordRoutes } from './routes/records';
 export { reviveUploads } from './step';
-export { listQueued, scanUploads, type StoredUpload, uploadsOfObject } from './store/upload';
+export { listQueued, listUploads, scanUploads, type StoredUpload, uploadsOfObject } from './store/upload';

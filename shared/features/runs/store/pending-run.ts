@@ -91,6 +91,12 @@ export async function* scanTasks(entities: Entities, module?: string): AsyncGene
   for await (const { key, document } of TASKS.scan(entities, { ancestor })) yield taskOf(key, document);
 }
 
+/** Among the first `limit` tasks, of which it reads the keys alone. With more tasks than that, a run may wait behind them. */
+export async function countPendingRuns(entities: Entities, limit: number): Promise<number> {
+  const keys = await TASKS.keys(entities, {}, limit);
+  return keys.length === limit ? limit : keys.filter((key) => !/^(review$|issue-)/.test(nameOf(key))).length;
+}
+
 export async function listTasks(entities: Entities, module: string): Promise<ModuleTask[]> {
   const tasks: ModuleTask[] = [];
   for await (const task of scanTasks(entities, module)) tasks.push(task);
