@@ -6,6 +6,7 @@ import { compareCommand } from './commands/compare';
 import { deleteCommand } from './commands/delete';
 import { doctorCommand } from './commands/doctor';
 import { gateCommand } from './commands/gate';
+import { rebuildCommand } from './commands/rebuild';
 import { serveCommand } from './commands/serve';
 import { statusCommand } from './commands/status';
 import { tokenCommand } from './commands/token';
@@ -25,7 +26,7 @@ const COMMANDS: Command[] = [
   deleteCommand,
   doctorCommand,
   ...transferCommands,
-  // More commands: one line each, above this one.
+  rebuildCommand,
 ];
 
 const program = new Command('vts-dashboard').description(description).version(version);

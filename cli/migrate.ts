@@ -2,7 +2,13 @@ import { statfsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { MIGRATIONS } from '../functions/migrations';
 import { Problem } from '../shared/model/errors';
-import { DATABASE_FILE, type EmbeddedPorts } from '../shared/platform/embedded/data-folder';
+import type { Settings } from '../shared/model/settings';
+import {
+  DATABASE_FILE,
+  lockDataFolder,
+  openDataFolder,
+  type EmbeddedPorts,
+} from '../shared/platform/embedded/data-folder';
 import { FORMAT_VERSION } from '../shared/platform/format-version';
 import { getFormat, openFormat, type Format } from '../shared/storage/format';
 import { continueMigration, requireMigratable, type Migrations } from '../shared/storage/migration';
@@ -15,7 +21,7 @@ export async function formatOfFolder(ports: EmbeddedPorts): Promise<Format> {
   return (await getFormat(ports.entities)) ?? { version: ports.header.version() };
 }
 
-export async function needsMigration(ports: EmbeddedPorts): Promise<boolean> {
+async function needsMigration(ports: EmbeddedPorts): Promise<boolean> {
   const { version, migration } = await formatOfFolder(ports);
   return version < FORMAT_VERSION || migration !== undefined;
 }
@@ -37,6 +43,16 @@ export async function migrateFolder(
   await openFormat(ports.entities, version);
   ports.header.setVersion(FORMAT_VERSION);
   await continueMigration(createServices(ports), migrations, { show: (line) => say(`Migrating: ${line}`) });
+}
+
+/** For a command that works beside a server too. It needs the folder to itself only if it has to migrate it. */
+export async function openCurrentFolder(folder: string, settings: Settings): Promise<EmbeddedPorts> {
+  const ports = openDataFolder(folder, settings);
+  if (await needsMigration(ports)) {
+    const unlock = lockDataFolder(folder);
+    await migrateFolder(ports, folder).finally(unlock);
+  }
+  return ports;
 }
 
 /** Everything in the database may be written anew before the room of the old is free. Raw files stay as they are. */

@@ -1,8 +1,9 @@
 import { recountSeries } from '../shared/features/measurements';
 import { listBuildsOfPlans } from '../shared/features/plans';
+import { keepRunIds } from '../shared/features/runs';
 import type { Migrations } from '../shared/storage/migration';
 
 /** The steps that lead to each format version, in order. Each lies in its feature's store. */
 export const MIGRATIONS: Migrations = {
-  2: [listBuildsOfPlans, recountSeries],
+  2: [keepRunIds, listBuildsOfPlans, recountSeries],
 };

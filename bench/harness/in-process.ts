@@ -16,8 +16,9 @@ export function openServices(folder = scratchFolder()) {
 export async function ingest(ports: Ports, id: string, fill: (sink: Collector, upload: Receipt) => unknown) {
   const services = createServices(ports);
   const upload = { id, kind: 'file', parameters: {}, receivedAt: new Date().toISOString() } as Receipt;
-  await services.entities.put([uploadEntity({ ...upload, life: newlyQueued(Date.now()), object: '' })]);
-  const collector = new Collector(services, upload);
+  const queued = { ...upload, life: newlyQueued(Date.now()), object: '' };
+  await services.entities.put([uploadEntity(queued)]);
+  const collector = new Collector(services, queued);
   await fill(collector, upload);
-  await collector.commit();
+  await collector.commit({ isRepeat: false });
 }

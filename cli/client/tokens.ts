@@ -27,7 +27,8 @@ export function serverTokens(connection: Connection): TokenKeeper {
 
 /** Works whether or not a server has the folder open. */
 export async function folderTokens(folder: string, mayCreate: boolean): Promise<TokenKeeper> {
-  const { DATABASE_FILE, openDataFolder } = await import('../../shared/platform/embedded/data-folder');
+  const { DATABASE_FILE } = await import('../../shared/platform/embedded/data-folder');
+  const { openCurrentFolder } = await import('../migrate');
   const { issueToken } = await import('../../shared/auth/api-tokens');
   const { revokeToken } = await import('../../shared/features/access');
   const { listTokens } = await import('../../shared/auth/store');
@@ -36,7 +37,7 @@ export async function folderTokens(folder: string, mayCreate: boolean): Promise<
   if (isNew && !mayCreate) {
     throw new Problem(400, `${resolve(folder)} is not a data folder. Name one with --data, or a server with --url.`);
   }
-  const ports = openDataFolder(folder, readEnvironment(Settings, process.env));
+  const ports = await openCurrentFolder(folder, readEnvironment(Settings, process.env));
   process.once('beforeExit', ports.close);
   const services = createServices(ports);
   return {

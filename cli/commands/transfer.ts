@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { Command, Option } from 'commander';
-import type { Ports } from '../../shared/platform/ports';
+import { Command } from 'commander';
+import { type Deployment, deploymentOptions, inCloud } from '../deployment';
 import { dataOption, examples } from '../options';
 import type { Inventory } from '../transfer/objects';
 
@@ -30,31 +30,10 @@ const restoreCommand = new Command('restore')
   .addHelpText('after', examples('restore /mnt/backups/vts-monday --data /var/lib/vts-dashboard'))
   .action((folder: string, { data }: { data: string }) => copyFolder(folder, data));
 
-interface Deployment {
-  project: string;
-  database?: string;
-  bucket?: string;
-  topic: string;
-}
-
-/** The defaults are the names that the Terraform gives. */
 function cloudCommand(name: string): Command {
-  return new Command(name)
-    .addOption(
-      new Option('--project <id>', 'the Google Cloud project').env('GOOGLE_CLOUD_PROJECT').makeOptionMandatory(),
-    )
-    .addOption(new Option('--database <name>', 'the database, if not the default one').env('VTS_DATABASE'))
-    .addOption(new Option('--bucket <name>', 'the raw uploads (default: <project>-vts-uploads)').env('VTS_BUCKET'))
-    .addOption(new Option('--topic <name>', 'the topic of uploads').env('VTS_TOPIC').default('vts-uploads'))
-    .addHelpText('after', examples(`${name} ./vts-data --project my-lab`));
-}
-
-async function inCloud(deployment: Deployment, work: (cloud: Ports) => Promise<void>): Promise<void> {
-  const { project, database, bucket = `${project}-vts-uploads`, topic } = deployment;
-  const { openGooglePorts } = await import('../../shared/platform/google/ports');
-  const names = { GOOGLE_CLOUD_PROJECT: project, VTS_DATABASE: database, VTS_BUCKET: bucket, VTS_TOPIC: topic };
-  const cloud = openGooglePorts({ ...process.env, ...names });
-  await work(cloud).finally(() => cloud.close());
+  const command = new Command(name).addHelpText('after', examples(`${name} ./vts-data --project my-lab`));
+  for (const option of deploymentOptions({ isRequired: true })) command.addOption(option);
+  return command;
 }
 
 const exportCommand = cloudCommand('export')

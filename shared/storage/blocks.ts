@@ -47,10 +47,11 @@ export class BlockWriter {
   private staged: Staged[] = [];
   private stagedBytes = 0;
 
-  /** Compressed blocks wait in memory up to `maxStagedBytes`. */
+  /** Compressed blocks wait in memory up to `maxStagedBytes`. With a `reuseMs` of 0, each is written, stored or not. */
   constructor(
     private readonly services: Pick<Services, 'entities' | 'now'>,
     private readonly maxStagedBytes = STAGED_BYTES,
+    private readonly reuseMs = BLOCK_REUSE_MS,
   ) {}
 
   /** Returns the block's ID. The sections must not change afterwards. */
@@ -96,7 +97,7 @@ export class BlockWriter {
   private async storeNew(blocks: Staged[]): Promise<void> {
     const { entities, now } = this.services;
     const stored = await entities.get<BlockDocument>(blocks.map(({ kind, id }) => blockKey(kind, id)));
-    const isReusable = (at: number) => (stored[at]?.document?.writtenAt ?? -Infinity) > now() - BLOCK_REUSE_MS;
+    const isReusable = (at: number) => (stored[at]?.document?.writtenAt ?? -Infinity) > now() - this.reuseMs;
     const fresh = blocks.filter((_, at) => !isReusable(at)).map((block) => entitiesOf(block, now()));
     // The first part goes last, because finding it is taken to mean that the whole block is there.
     for (const batch of [fresh.flatMap((parts) => parts.slice(1)), fresh.map((parts) => parts[0]!)]) {

@@ -1,34 +1,48 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { serve } from '../support/cli';
-import { scratchFolder } from '../support/scratch';
-import { buildXml, FIXTURES } from './story';
+import { gzipSync } from 'node:zlib';
+import { runCli, serve } from '../support/cli';
+import { viewOf } from '../upkeep/support';
+import { buildXml, copyOfFixture, FIXTURES } from './story';
 
 const VERSIONS = readdirSync(FIXTURES);
 
 describe.each(VERSIONS)('a data folder of format version %s', (version) => {
-  async function open() {
-    const data = scratchFolder();
-    cpSync(join(FIXTURES, version, 'data'), data, { recursive: true });
-    return serve({ data });
-  }
+  const open = () => serve({ data: copyOfFixture(version) });
 
-  it('gives the answers that it gave when it was written', async () => {
-    const server = await open();
+  async function expectOldAnswers(server) {
     const answers = Object.entries(JSON.parse(readFileSync(join(FIXTURES, version, 'answers.json'), 'utf8')));
     expect(answers.length).toBeGreaterThan(50);
     for (const [path, answer] of answers) expect([path, await server.call('GET', path)]).toMatchObject([path, answer]);
+  }
+
+  it('gives the answers that it gave when it was written', async () => {
+    await expectOldAnswers(await open());
   });
 
   it('knows its uploads and runs again, and still has their raw files', async () => {
     const server = await open();
     const before = await server.list('/uploads');
+    const [runs, planRuns] = [await server.list('/tests/Story/runs'), await server.list('/plan-runs')];
     const { id } = await server.upload(buildXml(1));
     expect(await (await server.request(`/uploads/${id}/raw`)).text()).toBe(buildXml(1));
     await server.call('POST', `/uploads/${id}/ingest`);
     expect(await server.outcome(id)).toMatchObject({ status: 'ingested' });
     expect(await server.list('/uploads')).toHaveLength(before.length);
     expect(await server.list('/tests/Story/runs')).toHaveLength(3);
+    await server.upload(gzipSync(buildXml(2)));
+    expect([await server.list('/tests/Story/runs'), await server.list('/plan-runs')]).toEqual([runs, planRuns]);
+  });
+
+  it('keeps every ID through a rebuild beside its server, and tells nothing again', async () => {
+    const server = await open();
+    // Time has passed, so the first job may find modules gone quiet.
+    await server.runAlerts();
+    const everything = async () => ({ ...(await viewOf(server)), told: await server.list('/notifications') });
+    const before = await everything();
+    expect(await runCli(['rebuild', '--data', server.data])).toMatchObject({ code: 0 });
+    await server.runAlerts();
+    expect(await everything()).toEqual(before);
   });
 
   it('carries its breakages on through later builds', async () => {

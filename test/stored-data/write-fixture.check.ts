@@ -1,4 +1,5 @@
-// Writes the fixture of the current format version: npm run jest -- --testMatch '**/write-fixture.check.ts'
+// Writes the fixture of the current format version: npm run fixture
+// It refuses to replace one. Delete the folder of a version that has not been released to write it anew.
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FORMAT_VERSION } from '../../shared/platform/format-version';

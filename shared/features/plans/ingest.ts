@@ -6,6 +6,7 @@ import type { Upload } from '../../model/upload';
 import { quote } from '../../model/wording';
 import type { Entity } from '../../platform/entities';
 import type { BlockWriter } from '../../storage/blocks';
+import type { EntityStore } from '../../storage/entity-store';
 import { digestOf, invertedTime } from '../../storage/keys';
 import type { Services } from '../../storage/services';
 import { describeRun, type StoredRun } from '../runs';
@@ -13,7 +14,7 @@ import { findAwaited, mergeContents } from './contents';
 import type { InvocationRef } from './forget';
 import { memberOf, testedOf, type Invocation } from './rules/plan-run';
 import { cellCountOf, distinctDevices } from './rules/summary';
-import { claimSharedId, planPartEntity, runNameOf } from './store';
+import { claimSharedId, partsOf, planPartEntity, readContents, runNameOf } from './store';
 import { changePart, waitingOf } from './write';
 
 const DIGEST_IN_ID = 16;
@@ -26,6 +27,8 @@ interface Draft {
   /** It adds up with other uploads of its build. */
   isShared: boolean;
   planRunId?: string;
+  /** Some of its runs were stored by an earlier ingest, and it may have been too. */
+  isKnown?: boolean;
 }
 
 /** Collects the plan runs of one upload. */
@@ -57,12 +60,18 @@ export class UploadPlans {
     }
   }
 
-  /** Gives each plan run its ID, and tells its runs. Called before they are committed. */
-  async identify(): Promise<{ name: string; id: string }[]> {
+  /**
+   * Gives each plan run its ID, and tells its runs. Called before they are committed. Runs that `storedAs` knows stay in
+   * the plan run that they are in, since an earlier release may have derived its ID differently.
+   */
+  async identify(storedAs: (run: StoredRun) => StoredRun | undefined): Promise<{ name: string; id: string }[]> {
     const identified = new Map<string, { name: string; id: string }>();
     for (const draft of this.drafts.values()) {
       const { name, runs } = draft;
-      const id = await this.idOf(draft);
+      const stored = runs.flatMap((run) => storedAs(run) ?? []);
+      const kept = stored.find(({ isIdKept, plan }) => isIdKept && plan?.name === name)?.plan;
+      const id = kept?.id ?? (await this.idOf(draft));
+      draft.isKnown = stored.length > 0;
       draft.planRunId = id;
       identified.set(id, { name, id });
       for (const run of runs) run.plan = { name, id };
@@ -75,12 +84,13 @@ export class UploadPlans {
     const { services, blocks } = this;
     const parts = new Map<string, Entity>();
     const committed: InvocationRef[] = [];
-    for (const { name, planRunId: id = '', isShared, ...draft } of this.drafts.values()) {
+    for (const { name, planRunId: id = '', isShared, isKnown, ...draft } of this.drafts.values()) {
       const drafted = invocationOf(draft);
+      if (isKnown) drafted.id = (await findInvocation(services.entities, id, drafted))?.id ?? drafted.id;
       committed.push({ planRunId: id, id: drafted.id });
       const ref = { planRunId: id, part: isShared ? 'shared' : drafted.id, plan: name };
       if (isShared) {
-        await changePart(services, ref, async (invocations) => [...invocations, drafted]);
+        await changePart(services, ref, async (invocations) => [...invocations, drafted], { refolds: isKnown });
         continue;
       }
       const invocations = [await findAwaited(services.entities, drafted)];
@@ -150,10 +160,25 @@ function invocationOf({ invocation, runs }: Pick<Draft, 'invocation' | 'runs'>):
   const { startedAt, hosts, shard, awaited } = invocation;
   return {
     ...invocation,
-    id: digestOf(startedAt, hosts, shard, members),
+    id: digestOf(startedAt, hosts, shard, members.map(memberName).sort()),
     modulesTotal: awaited ? 0 : Math.max(invocation.modulesTotal, cellCountOf(members)),
     members,
   };
+}
+
+function memberName({ module, id }: Invocation['members'][number]): string {
+  return id + module;
+}
+
+/** The stored one with the same runs, or else one that shares a run and came from the same upload. */
+async function findInvocation(entities: EntityStore, planRunId: string, { members, uploadId }: Invocation) {
+  const names = new Set(members.map(memberName));
+  const sharedCount = (other: Invocation) => other.members.filter((member) => names.has(memberName(member))).length;
+  const stored = (await readContents(entities, await partsOf(entities, planRunId))).flatMap((part) => part.invocations);
+  return (
+    stored.find((other) => other.members.length === names.size && sharedCount(other) === names.size) ??
+    stored.find((other) => other.uploadId === uploadId && sharedCount(other) > 0)
+  );
 }
 
 function checkLimits(name: string, { members = [] }: PlanHeader, planCount: number): void {

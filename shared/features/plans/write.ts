@@ -24,6 +24,8 @@ export function changePart(
   services: Services,
   ref: PartRef,
   change: (invocations: Invocation[]) => Promise<Invocation[]>,
+  /** `refolds` if the cases of its runs may have changed. */
+  { refolds = false }: { refolds?: boolean } = {},
 ): Promise<void> {
   const { entities, now } = services;
   async function read(reader: EntityReader) {
@@ -35,7 +37,7 @@ export function changePart(
     const invocations = await change(stored?.invocations ?? []);
     if (invocations.length === 0) return (transaction) => transaction.delete([planPartKey(ref)]);
 
-    const contents = await mergeContents(entities, [{ invocations, folded: stored?.folded ?? [] }]);
+    const contents = await mergeContents(entities, [{ invocations, folded: (!refolds && stored?.folded) || [] }]);
     // A run that was deleted may be sent again, so the wait begins anew.
     const hasLostRuns = stored !== undefined && countAwaited(contents) > countAwaited(stored);
     const since = hasLostRuns ? now() : part?.waiting?.since;

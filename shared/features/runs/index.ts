@@ -27,6 +27,7 @@ export {
   reviewEntity,
   pendingRunEntity,
   pendingRunKey,
+  putRereadTask,
   removedRunEntity,
 } from './store/pending-run';
 export { listRuns, endOf } from './store/run-list';
@@ -47,6 +48,7 @@ export {
   runKey,
   type RunQuery,
   type RunRef,
+  findKeptRuns,
   findRuns,
   findRunRefs,
   scanRuns,
@@ -55,6 +57,7 @@ export {
   variantFilter,
   buildFilter,
   runEntity,
+  keepRunIds,
   runIdOf,
   requireRun,
   withUploadIds,

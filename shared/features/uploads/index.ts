@@ -2,6 +2,7 @@ export { onlyWhenReady, publishQueued } from './held-back';
 export { uploadIdOf } from './id';
 export { createIngest } from './ingest';
 export { noteFailure, setAside, withRetryLimit } from './ingest/failures';
+export { rebuild } from './rebuild';
 export { requireUpload } from './records';
 export { cleanUpAbandonedRuns } from './removal/clean-up';
 export { expireRuns } from './removal/expiry';

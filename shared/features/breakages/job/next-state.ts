@@ -15,7 +15,7 @@ import type { ModuleWork, VariantUpdate } from './work';
 
 export interface RunChange {
   run: StoredRun;
-  how: 'added' | 'deleted' | 'expired';
+  how: 'added' | 'deleted' | 'expired' | 'reread';
   sinceMs: number;
 }
 
@@ -76,7 +76,7 @@ export async function nextState(
 /** Every variant, old or new, in the order of their keys. */
 function byVariant({ variants }: ModuleState, changes: readonly RunChange[]) {
   const all = new Map<string, VariantRuns & { old?: VariantState }>();
-  const none = () => ({ added: [], deleted: [], expired: [] });
+  const none = () => ({ added: [], deleted: [], expired: [], reread: [] });
   for (const old of variants) all.set(variantKey(old.variant), { variant: old.variant, old, ...none() });
   for (const { run, how } of changes) {
     if (!all.has(variantKey(run))) all.set(variantKey(run), { variant: variantOf(run), ...none() });

@@ -27,6 +27,8 @@ export interface VariantRuns {
   added: StoredRun[];
   deleted: StoredRun[];
   expired: StoredRun[];
+  /** Their uploads were read again, so no state that was worked out from them is kept. */
+  reread: StoredRun[];
 }
 
 /** There is no history when no run is left, and a newest table only if one was made. */
@@ -36,7 +38,7 @@ export async function replayVariant(
   runs: VariantRuns,
 ): Promise<{ history?: VariantHistory; newest?: NamedTable }> {
   const history = before && { ...before, checkpoint: checkpointAfter(before, runs.expired) };
-  if (runs.added.length + runs.deleted.length === 0) return { history };
+  if (runs.added.length + runs.deleted.length + runs.reread.length === 0) return { history };
   const plan = await readPlan(work, history, runs);
 
   const builds = [...plan.kept];
@@ -62,13 +64,13 @@ export async function replayVariant(
 async function readPlan(
   { services, module }: ModuleWork,
   history: VariantHistory | undefined,
-  { variant, added, deleted }: VariantRuns,
+  { variant, added, deleted, reread }: VariantRuns,
 ): Promise<ReplayPlan<StoredRun>> {
   const readRuns = (query?: RunQuery) => findRuns(services.entities, { module, variant, type: 'postsubmit', ...query });
   const readBuilds = async (queries: RunQuery[]) =>
     (await pMap(queries, (query) => readRuns(query), { concurrency: CONCURRENT_QUERIES })).flat();
 
-  if (history && mayResume(history, added, deleted)) {
+  if (history && reread.length === 0 && mayResume(history, added, deleted)) {
     const ofAddedBuilds = await readBuilds(buildsToRead(history, added));
     const resume = planResume(history, added, ofAddedBuilds);
     if (resume) {

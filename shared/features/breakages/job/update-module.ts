@@ -65,7 +65,7 @@ export async function updateModule(services: Services, module: string, issueSour
 }
 
 async function runChangesOf({ entities }: Services, tasks: ModuleTask[]): Promise<RunChange[]> {
-  const ofRuns = tasks.filter((task) => task.type === 'add-run' || task.type === 'remove-run');
+  const ofRuns = tasks.filter((task) => 'runId' in task);
   const refs = ofRuns.map(({ module, runId }) => ({ module, id: runId }));
   const runs = await getRuns(entities, refs);
   return ofRuns.flatMap((task, at) => {
@@ -74,7 +74,7 @@ async function runChangesOf({ entities }: Services, tasks: ModuleTask[]): Promis
     if (task.type === 'remove-run') changes.push({ run: task.run, how: task.why, sinceMs });
     else if (task.replaces) changes.push({ run: task.replaces, how: 'deleted', sinceMs });
     // A run that is both removed and there has moved to another build.
-    if (runs[at]) changes.push({ run: runs[at], how: 'added', sinceMs });
+    if (runs[at]) changes.push({ run: runs[at], how: task.type === 'reread-run' ? 'reread' : 'added', sinceMs });
     return changes;
   });
 }
@@ -85,7 +85,9 @@ function runsThatWere(changes: readonly RunChange[], ...ways: RunChange['how'][]
 
 async function measure(services: Services, module: string, changes: readonly RunChange[]): Promise<void> {
   if (changes.length === 0) return;
-  const [added, removed] = [runsThatWere(changes, 'added'), runsThatWere(changes, 'deleted', 'expired')];
+  // A run that was read again is taken out and put back. It may also still wait to be added.
+  const added = [...new Map(runsThatWere(changes, 'added', 'reread').map((run) => [run.id, run])).values()];
+  const removed = runsThatWere(changes, 'deleted', 'expired', 'reread');
   await updateMeasurements(services, { module, added, removed });
 }
 

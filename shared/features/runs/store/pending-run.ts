@@ -11,6 +11,8 @@ export type ModuleTask = { module: string; sinceMs: number } & (
     { type: 'add-run'; runId: string; replaces?: StoredRun }
     /** The job undoes all that a `deleted` run showed, and keeps what an `expired` one did. */
   | { type: 'remove-run'; runId: string; run: StoredRun; why: 'deleted' | 'expired' }
+  /** Its upload was read again, which is no arrival. `replaces` is what the job last saw of it, if that differs. */
+  | { type: 'reread-run'; runId: string; replaces?: StoredRun }
   /** The known issues have changed. `requestId` tells one such task from the next. */
   | { type: 'review'; requestId: string }
   /** A case under this known issue was fixed, and may have been its last. */
@@ -24,6 +26,7 @@ export interface PendingRun {
   expired?: boolean;
   review?: string;
   fixedIssue?: string;
+  reread?: string;
 }
 
 const TASKS = new Kind<[module: string, name: string], PendingRun>('PendingRun', ([module, name]) => [
@@ -31,11 +34,12 @@ const TASKS = new Kind<[module: string, name: string], PendingRun>('PendingRun',
   name,
 ]);
 
-function taskOf(key: Key, { since, removed, expired, review, fixedIssue }: PendingRun): ModuleTask {
+function taskOf(key: Key, { since, removed, expired, review, fixedIssue, reread }: PendingRun): ModuleTask {
   const base = { module: moduleOfKey(key), sinceMs: since };
   const runId = nameOf(key);
   if (review) return { ...base, type: 'review', requestId: review };
   if (fixedIssue) return { ...base, type: 'check-issue', issueId: fixedIssue };
+  if (reread) return { ...base, type: 'reread-run', runId: reread, replaces: removed };
   if (!removed || expired === undefined) return { ...base, type: 'add-run', runId, replaces: removed };
   return { ...base, type: 'remove-run', runId, run: removed, why: expired ? 'expired' : 'deleted' };
 }
@@ -43,6 +47,7 @@ function taskOf(key: Key, { since, removed, expired, review, fixedIssue }: Pendi
 /** A later task about the same run or issue takes the place of an earlier one. */
 function keyOf(task: ModuleTask): Key {
   if (task.type === 'review') return TASKS.key([task.module, 'review']);
+  if (task.type === 'reread-run') return TASKS.key([task.module, `reread-${task.runId}`]);
   return TASKS.key([task.module, task.type === 'check-issue' ? `issue-${task.issueId}` : task.runId]);
 }
 
@@ -53,6 +58,8 @@ function documentOf(task: ModuleTask): PendingRun {
       return { since, removed: task.replaces };
     case 'remove-run':
       return { since, removed: task.run, expired: task.why === 'expired' };
+    case 'reread-run':
+      return { since, reread: task.runId, removed: task.replaces };
     case 'review':
       return { since, review: task.requestId };
     case 'check-issue':
@@ -75,6 +82,14 @@ export function pendingRunEntity(module: string, runId: string, sinceMs: number)
 
 export function removedRunEntity(run: StoredRun, why: 'deleted' | 'expired', sinceMs: number): Entity {
   return taskEntity({ type: 'remove-run', module: run.module, runId: run.id, run, why, sinceMs });
+}
+
+/** `before` is the run that this transaction replaces. */
+export async function putRereadTask(transaction: Transaction, before: StoredRun, isChanged: boolean, sinceMs: number) {
+  const task = { type: 'reread-run', module: before.module, runId: before.id, sinceMs } as const;
+  const [waiting] = await transaction.get<PendingRun>([keyOf(task)]);
+  const replaces = waiting?.document!.removed ?? (isChanged ? before : undefined);
+  transaction.put([taskEntity({ ...task, replaces })]);
 }
 
 export function reviewEntity(module: string, sinceMs: number): Entity {

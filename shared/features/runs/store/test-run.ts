@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { NotFound } from '../../../model/errors';
 import type { MeasurementBlocks } from '../../../model/measurements';
 import {
@@ -16,12 +17,17 @@ import { nameOf, type Entity, type EntityReader, type Key } from '../../../platf
 import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, invertedTime } from '../../../storage/keys';
 import { Kind, type Filter } from '../../../storage/kind';
+import { rewriteEach } from '../../../storage/migration';
 import type { CaseColumns } from '../../cases';
 import { moduleOfKey, testKey } from './test';
 
 export interface StoredRun extends Run {
   cases: CaseColumns;
   measurements?: MeasurementBlocks;
+  /** An earlier release gave it its ID, and this one may derive another from the same file. */
+  isIdKept?: true;
+  /** That other ID, once this release has read the file. */
+  contentId?: string;
 }
 
 export type RunRef = Pick<Run, 'module' | 'id'>;
@@ -38,6 +44,8 @@ type RunIndexes = Record<DeviceField | 'uploadIds', string[]> & {
   /** Only of a run whose variant has a longer key. */
   shortVariant?: string;
   buildKey: string;
+  /** The start, if the ID is kept. */
+  keptStart?: number;
 } & VariantMarks;
 
 const KEYS_PER_COUNT = 5000;
@@ -50,22 +58,40 @@ export function runKey(module: string, id: string): Key {
 
 /** 64 bits tell apart the runs of one module that start in one microsecond. */
 const RUN_DIGEST_LENGTH = 16;
+const DEVICE_FIELDS_IN_ID = ['branch', 'target', 'abi', 'product', 'build', 'serial', 'fingerprint'] as const;
+const CONCURRENT_QUERIES = 16;
 
-/** From what the run is, and not from the bytes of its file, so that a file and its zip give one run. */
-export function runIdOf(run: Omit<StoredRun, 'id'>, devices: readonly Device[], measurementsDigest: string): string {
-  const { host, type, systemBuild, testBuild, incomplete, cases } = run;
-  const digest = digestOf(
-    host,
-    devices,
-    type,
-    systemBuild,
-    testBuild,
-    incomplete,
-    cases,
-    measurementsDigest,
-    ...(run.suite ? [run.suite, run.suiteVersion] : []),
-  );
+/**
+ * From what the run says, and not from the bytes of its file or of its blocks: so a file and its zip give one run, and
+ * what is stored can change. Fields are picked one by one, since a field that is added later must not change any ID.
+ */
+export function runIdOf(run: Omit<Run, 'id'>, devices: readonly Device[], contentDigests: readonly string[]): string {
+  const { host, type, systemBuild, testBuild, suite, suiteVersion, incomplete } = run;
+  const tested = devices.map((each) => DEVICE_FIELDS_IN_ID.map((field) => each[field]));
+  const digest = digestOf(host, tested, type, systemBuild, testBuild, suite, suiteVersion, Boolean(incomplete), contentDigests);
   return `${invertedTime(run.startedAt)}-${digest.slice(0, RUN_DIGEST_LENGTH)}`;
+}
+
+/** Every release that changes an ID, by this rule or by how it reads a file, needs this step in its migration. */
+export const keepRunIds = rewriteEach<StoredRun>('keep the IDs of runs', RUNS, ({ key, indexed, document }) => [
+  {
+    key,
+    indexed: { ...indexed, keptStart: document.startedAt },
+    document: { ...document, isIdKept: true, contentId: undefined },
+  },
+]);
+
+/** The runs with kept IDs that share their module and start with one of `runs`. */
+export async function findKeptRuns(entities: EntityStore, runs: readonly Run[]): Promise<StoredRun[]> {
+  const modules = new Set(runs.map(({ module }) => module));
+  const starts = new Set(runs.map(({ startedAt }) => startedAt));
+  const find = (keptStart: number) => findRunRefs(entities, { keptStart });
+  const refs = (await pMap(starts, find, { concurrency: CONCURRENT_QUERIES })).flat();
+  const found = await getRuns(
+    entities,
+    refs.filter(({ module }) => modules.has(module)),
+  );
+  return found.filter((run) => run !== undefined);
 }
 
 /** The value of the indexed property `variant`, which unlike `branch`, `target` and `abi` follows the first device. */
@@ -98,6 +124,7 @@ export function runEntity(run: StoredRun, devices: readonly Device[]): Entity<St
     shortVariant: hasMarks(run) ? digestOf(shortKey(run)) : undefined,
     buildKey: buildFilter(run),
     uploadIds: run.uploadIds,
+    keptStart: run.isIdKept && run.startedAt,
   });
 }
 

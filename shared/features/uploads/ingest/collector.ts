@@ -2,17 +2,19 @@ import { type CaseResult, isFailing, type ResultCounts } from '../../../model/ca
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/report';
-import type { CoverageTotals } from '../../../model/run';
+import type { CoverageTotals, Device } from '../../../model/run';
 import { quote } from '../../../model/wording';
-import type { Entity } from '../../../platform/entities';
+import type { Entity, Key } from '../../../platform/entities';
 import { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
 import { applyCaseLimits, CaseSorter, packCases } from '../../cases';
 import { RunMeasurements } from '../../measurements';
 import { correctPlanRuns, type InvocationRef, UploadPlans } from '../../plans';
 import { buildEntities, describeRun, deviceEntities, moduleOf, runEntity, runIdOf, type StoredRun } from '../../runs';
-import type { Receipt, UploadContents } from '../store/upload';
+import type { StoredUpload, UploadContents } from '../store/upload';
 import { commitRuns, type RunToCommit, UploadDeleted } from './commit-runs';
+import { type Occasion, recognizeRuns } from './known-runs';
+import { replaceRuns } from './replace-runs';
 
 /** Of results, before they are spilled: enough that a run of 100,000 cases seldom is. */
 const MAX_HELD_BYTES = 30_000_000;
@@ -26,6 +28,13 @@ interface OpenRun {
   cases: CaseSorter;
   measurements: RunMeasurements;
   resultCount: number;
+}
+
+/** Its entities are made at the commit, when its ID is sure. */
+interface PackedRun {
+  run: StoredRun;
+  devices: Device[];
+  measurementEntities(runKey: Key): Entity[];
 }
 
 export interface Committed {
@@ -42,7 +51,7 @@ export class Collector implements ReportSink {
   private readonly plans: UploadPlans;
   private readonly closed: { run: OpenRun; header: RunHeader }[] = [];
   /** By module and ID, since an upload can hold one run twice. */
-  private readonly packed = new Map<string, RunToCommit>();
+  private readonly packed = new Map<string, PackedRun>();
   private readonly modules = new Set<string>();
   private readonly abis = new Set<string | undefined>();
   /** The first module that a file named, where the parameter `module` replaces it. */
@@ -53,9 +62,11 @@ export class Collector implements ReportSink {
 
   constructor(
     private readonly services: Services,
-    private readonly upload: Receipt & Pick<UploadContents, 'runCount'>,
+    private readonly upload: StoredUpload,
+    /** All is written again, even what seems to be stored as it should. */
+    private readonly isRebuild = false,
   ) {
-    this.blocks = new BlockWriter(services, MAX_STAGED_BYTES);
+    this.blocks = new BlockWriter(services, MAX_STAGED_BYTES, isRebuild ? 0 : undefined);
     this.plans = new UploadPlans(services, upload, this.blocks, (message) => this.warn(message));
   }
 
@@ -107,16 +118,23 @@ export class Collector implements ReportSink {
   }
 
   /** Call it only once the whole upload has been read and found sound. */
-  async commit(): Promise<Committed> {
+  async commit(occasion: Occasion): Promise<Committed> {
     await this.drain();
     await this.blocks.flush();
-    const plans = await this.plans.identify();
-    await commitRuns(this.services, this.upload, [...this.packed.values()]).catch(async (error: unknown) => {
+    const runs = [...this.packed.values()].map(({ run }) => run);
+    const known = await recognizeRuns(this.services, this.upload, runs, occasion);
+    const plans = await this.plans.identify((run) => known.get(run)?.stored);
+    const entries = [...this.packed.values()].map(entitiesOf);
+    await commitRuns(this.services, this.upload, entries).catch(async (error: unknown) => {
       // The deletion knew nothing of the IDs that have just been claimed.
       if (error instanceof UploadDeleted) await correctPlanRuns(this.services, [], { id: '', plans });
       throw error;
     });
-    const runs = [...this.packed.values()].map(({ run }) => run.document!);
+    const replacements = entries.flatMap((entry) => {
+      const { stored, isReplaced } = known.get(entry.run.document!) ?? {};
+      return isReplaced ? { ...entry, stored: stored! } : [];
+    });
+    await replaceRuns(this.services, replacements, this.isRebuild);
     const contents = {
       runTypes: [...new Set(runs.map(({ type }) => type))].sort(),
       counts: this.counts,
@@ -158,7 +176,7 @@ export class Collector implements ReportSink {
   private async pack(open: OpenRun, header: RunHeader): Promise<void> {
     const { cases, measurements } = open;
     const { devices, facts } = describeRun(header, this.upload, (message) => this.warn(message));
-    const { columns, verdicts } = await packCases(
+    const { columns, verdicts, digest } = await packCases(
       cases.folded((dropped) => this.count(open, dropped, -1)),
       this.blocks,
     );
@@ -181,13 +199,20 @@ export class Collector implements ReportSink {
       cases: columns,
       uploadIds: [this.upload.id],
     };
-    const run: StoredRun = { id: runIdOf(content, devices, measured.digest), ...content };
+    const run: StoredRun = { id: runIdOf(content, devices, [digest, measured.digest]), ...content };
     if (this.packed.has(run.id + run.module)) return;
     this.plans.join(run, devices, header.plan);
-    const entity = runEntity(run, devices);
-    const children = [...deviceEntities(entity.key, devices), ...measured.children(entity.key)];
-    this.packed.set(run.id + run.module, { run: entity, children });
+    this.packed.set(run.id + run.module, {
+      run,
+      devices: structuredClone(devices),
+      measurementEntities: measured.children,
+    });
   }
+}
+
+function entitiesOf({ run, devices, measurementEntities }: PackedRun): RunToCommit {
+  const entity = runEntity(run, devices);
+  return { run: entity, children: [...deviceEntities(entity.key, devices), ...measurementEntities(entity.key)] };
 }
 
 function totalCoverage(runs: readonly StoredRun[]): CoverageTotals {

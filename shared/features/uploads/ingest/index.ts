@@ -11,7 +11,7 @@ import { cleanUpAfter } from '../removal/clean-up';
 import { detachRuns, identityOf, runsOfUpload } from '../removal/runs';
 import type { UploadLife } from '../rules/life';
 import { listOrphans } from '../store/orphans';
-import { getUpload, mayIngest, type Receipt, uploadEntity, type StoredUpload } from '../store/upload';
+import { getUpload, mayIngest, type Receipt, recordEvent, uploadEntity, type StoredUpload } from '../store/upload';
 import { Collector, type Committed } from './collector';
 import { UploadDeleted } from './commit-runs';
 import { noteFailure, reasonOf, setAside } from './failures';
@@ -19,10 +19,7 @@ import { noteFailure, reasonOf, setAside } from './failures';
 /** With the Upload, within the 25 groups of a legacy transaction. */
 const MAX_COMMITTED_WITH_UPLOAD = 20;
 
-interface Reading extends Committed {
-  /** Why the upload is rejected. */
-  error?: string;
-}
+const NOTHING: Committed = { contents: {}, runs: [], invocations: [], remaining: [] };
 
 export function createIngest(ports: Ports): Subscriber {
   const services = createServices(ports);
@@ -49,35 +46,72 @@ async function ingest(shared: Services, { uploadId }: UploadMessage): Promise<vo
   if (queued?.life.status !== 'queued') return services.log.debug('nothing left to ingest');
 
   const began = performance.now();
-  const { contents, error, runs, invocations, remaining } = await read(services, queued);
-  if (queued.life.requeuedAt) {
-    await forgetStaleInvocations(services, queued, invocations);
-    await removeStaleRuns(services, queued, runs);
+  const collector = new Collector(services, queued);
+  const error = await read(services, queued, collector);
+  const occasion = { isRepeat: queued.life.requeuedAt !== undefined, readAgain: (id: string) => readAgain(shared, id) };
+  const committed = error === undefined ? await collector.commit(occasion) : NOTHING;
+  const { status } = await conclude(services, queued, committed, occasion.isRepeat, error);
+  const { counts, runCount } = committed.contents;
+  services.log.info({ counts, runCount, cause: error, ms: Math.round(performance.now() - began) }, `upload ${status}`);
+}
+
+/**
+ * Ingests a stored upload again, here and now. Nobody has asked for this upload in particular, so if it has results and
+ * can no longer be read, it keeps them, and the answer is the reason.
+ */
+export async function readAgain(services: Services, id: string, isRebuild = false): Promise<string | undefined> {
+  const upload = await getUpload(services.entities, id);
+  if (!upload || upload.life.status === 'deleting') return undefined;
+  if (!(await services.objects.stat(upload.object))) return 'Its raw file is missing.';
+  const collector = new Collector(services, upload, isRebuild);
+  const error = await read(services, upload, collector);
+  if (error !== undefined) return upload.life.status === 'rejected' ? undefined : error;
+
+  // While it is queued its runs cannot expire, and if this process dies the scheduled job has it ingested.
+  const queued = await recordEvent(services, id, { type: 'requeue' });
+  if (!mayIngest(queued, upload)) return undefined;
+  try {
+    await conclude(services, queued!, await collector.commit({ isRepeat: true }), true);
+  } catch (fault) {
+    if (!(fault instanceof UploadDeleted)) throw fault;
+  }
+  return undefined;
+}
+
+/** Once its runs are committed, or it has been rejected for `error`. */
+async function conclude(
+  services: Services,
+  upload: StoredUpload,
+  committed: Committed,
+  isRepeat: boolean,
+  error?: string,
+) {
+  const { contents, runs, invocations, remaining } = committed;
+  if (isRepeat) {
+    await forgetStaleInvocations(services, upload, invocations);
+    await removeStaleRuns(services, upload, runs);
   }
   const finishedAt = new Date(services.now()).toISOString();
   const life: UploadLife =
     error === undefined ? { status: 'ingested', finishedAt } : { status: 'rejected', finishedAt, error };
-  await finish(services, { ...receiptOf(queued), ...contents, life }, runs, remaining);
-  const { counts, runCount } = contents;
-  services.log.info(
-    { counts, runCount, cause: error, ms: Math.round(performance.now() - began) },
-    `upload ${life.status}`,
-  );
+  await finish(services, { ...receiptOf(upload), ...contents, life }, runs, remaining);
+  return life;
 }
 
 function receiptOf({ id, kind, parameters, fileName, bytes, uploadedBy, receivedAt, object }: Receipt): Receipt {
   return { id, kind, parameters, fileName, bytes, uploadedBy, receivedAt, object };
 }
 
-async function read(services: Services, upload: StoredUpload): Promise<Reading> {
+/** Answers with why the file is rejected, if it is. */
+async function read(services: Services, upload: StoredUpload, collector: Collector): Promise<string | undefined> {
   const source: UploadSource = { size: upload.bytes, read: (range) => services.objects.read(upload.object, range) };
-  const collector = new Collector(services, upload);
   try {
     await readUpload(source, upload, collector);
-    return await collector.commit();
+    await collector.drain();
+    return undefined;
   } catch (error) {
     if (!(error instanceof InvalidUpload)) throw error;
-    return { error: reasonOf(error), contents: {}, runs: [], invocations: [], remaining: [] };
+    return reasonOf(error);
   }
 }
 

@@ -47,7 +47,7 @@ export async function cleanUpAbandonedRuns(services: Services, deadline: number)
   return cleaned;
 }
 
-async function childKeys({ entities }: Services, run: Key, removed?: Run): Promise<Key[]> {
+export async function childKeys({ entities }: Services, run: Key, removed?: Run): Promise<Key[]> {
   const isMeasured = !removed || removed.profilingPointCount > 0 || removed.coverage;
   const keys: Key[] = [];
   for await (const key of deviceKeys(entities, run)) keys.push(key);

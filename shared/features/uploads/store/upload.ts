@@ -5,6 +5,7 @@ import type { UploadKind, UploadParameters, UploadStatus } from '../../../model/
 import type { Entities, Entity, EntityReader, Key } from '../../../platform/entities';
 import { invertedTime } from '../../../storage/keys';
 import { Kind } from '../../../storage/kind';
+import { forEachBatch, type MigrationStep } from '../../../storage/migration';
 import type { Services } from '../../../storage/services';
 import { lifeAfter, shownStatusOf, type UploadEvent, type UploadLife } from '../rules/life';
 
@@ -144,6 +145,18 @@ export function listUploads<Item>(
 /** In no useful order, and with those that are being deleted. */
 export async function* scanUploads(entities: Entities): AsyncGenerator<StoredUpload> {
   for await (const { document } of Uploads.scan(entities)) yield uploadOf(document);
+}
+
+/** Each may be a large file, and a kill loses the batch. */
+const UPLOADS_PER_BATCH = 16;
+
+export function forEachUpload(name: string, work: (uploads: StoredUpload[]) => Promise<unknown>): MigrationStep {
+  return forEachBatch<StoredUpload>(
+    name,
+    Uploads,
+    (batch) => work(batch.map(({ document }) => uploadOf(document))),
+    UPLOADS_PER_BATCH,
+  );
 }
 
 /** `queuedAt` is when it joined the queue, in milliseconds. */
