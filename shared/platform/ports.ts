@@ -22,7 +22,7 @@ export interface Ports {
   now(): number;
   settings: Settings;
   /** Throws while the data is being migrated. Absent where nothing is served until that has ended. */
-  requireReady?: () => Promise<void>;
+  requireReady?: () => Promise<{ isOriginal?: boolean }>;
   /** Only on the ports of the project `default`, which are the lab's. */
   spaces?: Spaces;
   /** On the ports of any other project. It is for deciding on access: no other feature may reach into `lab`. */

@@ -20,14 +20,16 @@ export interface Progress {
 export interface Format {
   /** Raised when a migration begins, which keeps older releases out. */
   version: number;
+  /** The database began at this version, so it holds nothing from an earlier release. */
+  isOriginal?: boolean;
   /** An import has begun and not ended. */
   isImporting?: boolean;
   /** A migration has begun and not ended. The data is on its way from version `from` to the next. */
   migration?: Progress & { from: number };
 }
 
-/** A function may stay warm for hours, while a command imports into its database. */
-export const RECHECK_MS = 30_000;
+/** A function may stay warm and idle for hours, while a command imports into its database. */
+const RECHECK_AFTER_IDLE_MS = 30_000;
 const RETRY_AFTER_SECONDS = 60;
 
 export function formatEntity(format: Format): Entity<Format> {
@@ -48,11 +50,11 @@ export async function openFormat(entities: Entities, unrecorded = FORMAT_VERSION
   const seen = await getFormat(entities);
   if (seen?.version === FORMAT_VERSION && !seen.isImporting) return seen;
   return entities.transact(async (transaction) => {
-    const stored = (await getFormat(transaction)) ?? { version: unrecorded };
+    const stored = (await getFormat(transaction)) ?? { version: unrecorded, isOriginal: true };
     requireWhole(stored);
     const { version, migration = version < FORMAT_VERSION ? { from: version, done: [], count: 0 } : undefined } =
       stored;
-    const opened = { ...stored, version: FORMAT_VERSION, migration };
+    const opened = migration ? { version: FORMAT_VERSION, migration } : stored;
     transaction.put([formatEntity(opened)]);
     return opened;
   });
@@ -92,12 +94,13 @@ function refuseUnready({ version, migration }: Format): void {
 export function withFormatCheck<Given extends Ports>(ports: Given): Given {
   let last: { format: Promise<Format>; until: number } | undefined;
   function check(): Promise<Format> {
-    if (last && ports.now() < last.until) return last.format;
+    const until = ports.now() + RECHECK_AFTER_IDLE_MS;
+    if (last && ports.now() < last.until) return Object.assign(last, { until }).format;
     const format = openFormat(ports.entities).catch((error: unknown) => {
       last = undefined;
       throw error instanceof Problem ? new Problem(503, messageOf(error)) : error;
     });
-    last = { format, until: ports.now() + RECHECK_MS };
+    last = { format, until };
     return format;
   }
   const entities = new Proxy(ports.entities, {
@@ -111,7 +114,9 @@ export function withFormatCheck<Given extends Ports>(ports: Given): Given {
     async requireReady() {
       // An ingest that went by an old answer would leave its upload behind after the migration had ended.
       if ((await check()).migration) last = undefined;
-      refuseUnready(await check());
+      const format = await check();
+      refuseUnready(format);
+      return format;
     },
   };
 }

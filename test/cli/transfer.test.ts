@@ -194,7 +194,7 @@ describe('import and export', () => {
 it('records the format version on Google Cloud, and refuses data of a later one', async () => {
   const { services } = await openCloud();
   await (await labOver(withFormatCheck(services))).list('/tests');
-  expect(await getFormat(services.entities)).toEqual({ version: FORMAT_VERSION });
+  expect(await getFormat(services.entities)).toEqual({ version: FORMAT_VERSION, isOriginal: true });
   await services.entities.put([{ key: FORMAT_KEY, document: { version: 99 } }]);
   await expect((await labOver(withFormatCheck(services))).list('/tests')).rejects.toThrow('has format version 99');
 });

@@ -6,6 +6,7 @@ import { migrateFolder } from '../../cli/migrate';
 import { CaseDigest } from '../../shared/features/cases/rules/case-digest';
 import { pairRuns } from '../../shared/features/uploads/rules/same-run';
 import { BlockWriter } from '../../shared/storage/blocks';
+import { androidxJson, plainCases, RESULT_WRITERS } from '../../testing/inputs/lab-formats';
 import { embeddedServices } from '../support/lab';
 import { entitiesOf, labOver, viewOf } from '../upkeep/support';
 import { buildXml, copyOfFixture } from './story';
@@ -22,6 +23,10 @@ async function oldLab() {
 
 /** One small file of each format. */
 const FILES = {
+  ...Object.fromEntries(
+    Object.entries(RESULT_WRITERS).map(([format, write]) => [format, [...write(plainCases(10), 10)].join('')]),
+  ),
+  androidx: [...androidxJson(3)].join(''),
   tradefed: buildXml(3),
   junit: '<testsuite name="s"><testcase name="a" time="1.5"><failure>boom\nat x</failure></testcase></testsuite>',
   gtest: '{"testsuites":[{"name":"S","testsuite":[{"name":"a","classname":"S","status":"RUN","time":"0.1s"}]}]}',
@@ -32,7 +37,6 @@ const FILES = {
   jacoco:
     '<report name="r"><package name="p"><sourcefile name="A.java"><line nr="1" mi="0" ci="1"/></sourcefile></package></report>',
   tap: 'TAP version 13\n1..2\nok 1 a\nnot ok 2 b\n',
-  ctrf: '{"results":{"tool":{"name":"t"},"summary":{"tests":1},"tests":[{"name":"a","status":"passed","duration":1}]}}',
 };
 
 async function idsOfEachFormat() {
@@ -61,13 +65,18 @@ describe("a run's ID", () => {
        "05-plan-report.b64": "1a7cbf04bdb9bf-45b7075f74268ecf",
        "06-presubmit.b64": "1a7cbebd372dbf-166924f616258b53",
        "07-non-utf8-local.b64": "1a7cbeab558abf-97d2806889af8f10",
+       "androidx": "19b8b7b9dfbfff-91a2233b44f3398b",
        "benchmark": "19b8b7b9dfbfff-29cfdfe97acfa228",
        "cobertura": "19b8b7b9dfbfff-ee95aaa81e956cba",
-       "ctrf": "19b8b7b9dfbfff-ec45c260f4dcb8be",
+       "ctrf": "19b8b7b9dfbfff-10c29f548b6ec4c8",
        "gtest": "19b8b7b9dfbfff-8fcabc28f75156aa",
+       "instrumentation": "19b8b7b9dfbfff-43ae78aeb18e59f5",
        "jacoco": "19b8b7b9dfbfff-af1f37a6fa72fff0",
        "junit": "19b8b7b9dfbfff-f40c8ac1b18ec88c",
+       "ktap": "19b8b7b9dfbfff-507ba08bfb0c23cd",
        "lcov": "19b8b7b9dfbfff-637839b4d76679e3",
+       "mobly": "19b8b7b9dfbfff-ffc6e9b4a4c516a1",
+       "qpa": "19b8b7b9dfbfff-2010d359e00cc8cf",
        "tap": "19b8b7b9dfbfff-5a62b909d83bf55d",
        "tradefed": "19b8b7b9dfbfff-afef1b706af9f319 19b8b7b9dfbfff-9841177229b2ae8b",
      }

@@ -1,5 +1,6 @@
 import { statfsSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { migrateFolder } from '../../cli/migrate';
 import { exportLab, importLab } from '../../cli/transfer/cloud';
 import { createAlertJob } from '../../functions/alert';
@@ -114,6 +115,18 @@ describe('Google Cloud', () => {
     expect(await getFormat(cloud.entities)).toEqual({ version: 1 });
     await exportLab(cloud, folder);
     expect(embeddedServices({}, folder).header.version()).toBe(1);
+  });
+
+  it('migrates an old folder that is imported while its functions are warm', async () => {
+    const { services } = await openCloud();
+    const clock = { offset: 0 };
+    const lab = await labOver(withFormatCheck({ ...services, now: () => Date.now() + clock.offset }));
+    await lab.runAlerts();
+    await importLab(copyOfFixture(1), services);
+    clock.offset = 60_000;
+    await lab.runAlerts();
+    await lab.upload(gzipSync(buildXml(1)));
+    expect(await lab.list('/tests/Story/runs')).toHaveLength(3);
   });
 
   it('accepts uploads during a migration, says why it answers nothing else, and reads them afterwards', async () => {

@@ -38,7 +38,7 @@ export class UploadPlans {
 
   constructor(
     private readonly services: Services,
-    private readonly upload: Pick<Upload, 'id' | 'parameters' | 'receivedAt'>,
+    private readonly upload: Pick<Upload, 'id' | 'parameters' | 'receivedAt' | 'plans'>,
     private readonly blocks: BlockWriter,
     private readonly warn: (message: string) => void,
   ) {}
@@ -70,7 +70,7 @@ export class UploadPlans {
       const { name, runs } = draft;
       const stored = runs.flatMap((run) => storedAs(run) ?? []);
       const kept = stored.find(({ isIdKept, plan }) => isIdKept && plan?.name === name)?.plan;
-      const id = kept?.id ?? (await this.idOf(draft));
+      const id = kept?.id ?? this.earlierIdOf(draft) ?? (await this.idOf(draft));
       draft.isKnown = stored.length > 0;
       draft.planRunId = id;
       identified.set(id, { name, id });
@@ -132,6 +132,13 @@ export class UploadPlans {
     const draft = structuredClone({ name, invocation, runs: [], isShared: addsUp && buildNameOf(facts) !== '' });
     this.drafts.set(key, draft);
     return draft;
+  }
+
+  /** A plan run without runs, such as a host's summary, is known only by what its upload's last ingest recorded. */
+  private earlierIdOf({ name, runs }: Draft): string | undefined {
+    const { plans = [] } = this.upload;
+    const isOnlyOne = this.drafts.size === 1 && plans.length === 1 && plans[0]!.name === name;
+    return isOnlyOne && runs.length === 0 ? plans[0]!.id : undefined;
   }
 
   private async idOf(draft: Draft): Promise<string> {

@@ -31,7 +31,8 @@ export async function recognizeRuns(
   const isCarried = ({ uploadIds }: StoredRun) => uploadIds.includes(upload.id);
   const isUnread = ({ isIdKept, contentId }: StoredRun) => isIdKept === true && !contentId;
 
-  let kept = await findKeptRuns(entities, runs);
+  // Where queries are paid for, a lab that was never migrated is spared this one.
+  let kept = (await services.requireReady?.())?.isOriginal ? [] : await findKeptRuns(entities, runs);
   const unread = kept.filter((run) => isUnread(run) && !isCarried(run));
   if (readAgain && unread.length > 0) {
     for (const uploadId of new Set(unread.map(({ uploadIds }) => uploadIds[0]!))) await readAgain(uploadId);
