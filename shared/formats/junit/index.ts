@@ -25,11 +25,11 @@ export const junit: Format = {
   },
 };
 
-const VALUE = String.raw`"([^"<&\t\r\n]*)"`;
+const VALUE = String.raw`"([^"<&\t\n]*)"`;
 /** A passing case, as Ant, Gradle and Surefire write it. */
 const PLAIN_CASE = new RegExp(
-  String.raw`\r?\n[ \t]*<testcase (?:classname=${VALUE} name=${VALUE}|name=${VALUE} classname=${VALUE}) time=${VALUE} ?/>`,
-  'g',
+  String.raw`\n[ \t]*<testcase (?:classname=${VALUE} name=${VALUE}|name=${VALUE} classname=${VALUE}) time=${VALUE} ?/>`,
+  'y',
 );
 
 /** The parts of an origin, in order. */

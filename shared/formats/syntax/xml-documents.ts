@@ -1,4 +1,5 @@
 // Finds where XML begins in a file that also has log lines, or several documents one after the other.
+import { lineEndsIn } from './xml-text';
 
 /**
  * Signs of XML that a log's `Foo.<init>` does not have. A stray tag of a damaged document has them, and the parser then
@@ -61,8 +62,4 @@ export class DocumentFinder {
     this.lineEndsPassed += lineEndsIn(this.held.slice(0, length));
     this.held = this.held.slice(length);
   }
-}
-
-function lineEndsIn(text: string): number {
-  return text.split('\n').length - 1;
 }

@@ -44,7 +44,7 @@ class TradefedReader implements XmlHandler {
   private module?: ModuleReader;
 
   readonly shortcut: Shortcut = {
-    line: /\r?\n[ \t]*<Test result="pass" name="([^"<&\t\r\n]+)" ?\/>/g,
+    line: /\n[ \t]*<Test result="pass" name="([^"<&\t\n]+)" ?\/>/y,
     read: (match, depth) => {
       if (!this.module || depth !== TEST_DEPTH) return false;
       this.module.addPass(match[1]!);
