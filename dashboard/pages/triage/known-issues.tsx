@@ -3,7 +3,7 @@ import { Fragment, useState } from 'react';
 import { deleteKnownIssue, listKnownIssues, type KnownIssue } from '../../../shared/model/api/known-issues';
 import { Badge } from '../../components/badges';
 import { Dialog } from '../../components/controls';
-import { IssueButton, PATTERN_LABELS } from '../../components/known-issue';
+import { IssueBadge, IssueButton, PATTERN_LABELS } from '../../components/known-issue';
 import { ActionError, Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { ExternalLink, Time } from '../../components/text';
@@ -21,6 +21,7 @@ const COLUMNS: Column<KnownIssue>[] = [
     cell: ({ status }) => <Badge tone={STATUS_TONES[status]}>{status}</Badge>,
   },
   { header: 'Issue', wide: true, value: (issue) => issue.note, cell: (issue) => <Description issue={issue} /> },
+  { header: 'Waiver granted by', hide: 'always', value: (issue) => issue.grantedBy },
   { header: 'Link', hide: 'always', value: (issue) => issue.link },
   ...PATTERN_LABELS.map(([field, header]): Column<KnownIssue> => ({
     header,
@@ -46,7 +47,7 @@ const COLUMNS: Column<KnownIssue>[] = [
     cell: (issue) => (
       <span className="strip">
         <IssueButton issue={issue}>Edit</IssueButton>
-        <DeleteButton id={issue.id} />
+        <DeleteButton issue={issue} />
       </span>
     ),
   },
@@ -79,6 +80,7 @@ function Description({ issue }: { issue: KnownIssue }) {
   return (
     <>
       <div className="row">
+        {issue.waiver && <IssueBadge issue={issue} />}
         <span className="strong">{issue.note}</span>
         {issue.link && <ExternalLink url={issue.link} />}
       </div>
@@ -94,10 +96,10 @@ function Description({ issue }: { issue: KnownIssue }) {
   );
 }
 
-function DeleteButton({ id }: { id: string }) {
+function DeleteButton({ issue: { id, waiver } }: { issue: KnownIssue }) {
   const [isAsking, setAsking] = useState(false);
   const remove = useAction(deleteKnownIssue);
-  if (!useHasRole('triager')) return null;
+  if (!useHasRole(waiver ? 'administrator' : 'triager')) return null;
   return (
     <>
       <button className="icon-button" aria-label="Delete" title="Delete" onClick={() => setAsking(true)}>

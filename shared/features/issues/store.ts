@@ -15,8 +15,8 @@ export async function addIssue(entities: Entities, issue: Issue): Promise<void> 
   await entities.put([issueEntity(issue)]);
 }
 
-export async function deleteIssue(entities: Entities, id: string): Promise<void> {
-  await entities.delete([ISSUES.key(id)]);
+export function deleteIssue(transaction: Transaction, id: string): void {
+  transaction.delete([ISSUES.key(id)]);
 }
 
 export function getIssue(reader: EntityReader, id: string): Promise<Issue | undefined> {

@@ -30,12 +30,17 @@ const IssueFields = IssuePatterns.extend({
     .max(2000)
     .optional(),
   expiresAt: z.iso.datetime({ offset: true }).optional(),
+  waiver: z.boolean().optional().describe('Accepted for release. Only an administrator grants, edits or deletes one.'),
+  product: pattern(2 * LIMITS.labelLength).describe('Only on these products: patterns, between commas'),
+  suiteVersion: pattern(2 * LIMITS.labelLength).describe('Only in these suite versions: patterns, between commas'),
 });
 
-export const KnownIssueDraft = IssueFields.strict().refine(
-  (issue) => IssuePatterns.keyof().options.some((field) => /[^*]/.test(issue[field] ?? '')),
-  'expected a module, case, branch, target, abi or reason, since the issue would silence every failure',
-);
+export const KnownIssueDraft = IssueFields.strict()
+  .refine(
+    (issue) => IssuePatterns.keyof().options.some((field) => /[^*]/.test(issue[field] ?? '')),
+    'expected a module, case, branch, target, abi or reason, since the issue would silence every failure',
+  )
+  .refine(({ waiver, link }) => !waiver || link, { path: ['link'], error: 'expected the address of the bug to waive' });
 export type KnownIssueDraft = z.infer<typeof KnownIssueDraft>;
 
 export const KnownIssue = IssueFields.extend({
@@ -44,11 +49,21 @@ export const KnownIssue = IssueFields.extend({
   createdAt: z.iso.datetime(),
   status: z.enum(['active', 'expired', 'fixed']).describe('`fixed` once every case that it covered has been'),
   fixedAt: z.iso.datetime().optional(),
+  grantedBy: z.string().optional().describe('Who made it a waiver'),
+  grantedAt: z.iso.datetime().optional(),
 });
 export type KnownIssue = z.infer<typeof KnownIssue>;
 
 /** What is shown beside a failure. */
-export const IssueNote = KnownIssue.pick({ id: true, note: true, link: true, author: true });
+export const IssueNote = KnownIssue.pick({
+  id: true,
+  note: true,
+  link: true,
+  author: true,
+  waiver: true,
+  grantedBy: true,
+  grantedAt: true,
+});
 export type IssueNote = z.infer<typeof IssueNote>;
 
 export const listKnownIssues = endpoint({
@@ -66,7 +81,7 @@ export const listKnownIssues = endpoint({
 export const createKnownIssue = endpoint({
   method: 'post',
   path: '/api/v1/known-issues',
-  summary: 'Record a known issue, which silences the failures that it matches',
+  summary: 'Record a known issue, which silences the failures that it matches, or grant a waiver',
   role: 'triager',
   body: KnownIssueDraft,
   response: KnownIssue,

@@ -30,7 +30,8 @@ export async function reviewVariant(
   const { entities } = work.services;
   const { before, history, changes, retired } = update;
   const { variant } = history;
-  const active = activeIssues.filter((issue) => appliesTo(issue, work.module, variant));
+  const subject = { ...variant, suiteVersion: newestBuild(history).suiteVersion };
+  const active = activeIssues.filter((issue) => appliesTo(issue, work.module, subject));
   const issuesDigest = digestOf(active);
   if (before?.issuesDigest === issuesDigest && before.variant.qualifier === variant.qualifier && !update.newest)
     return { ...before, ...history, retired };

@@ -1,16 +1,32 @@
 // Which failures a known issue covers.
 import type { IssueNote } from '../../../model/api/known-issues';
-import { VARIANT_PARTS, type Variant } from '../../../model/run';
+import { GSI_SUFFIX, VARIANT_PARTS, type Variant } from '../../../model/run';
 import { matcherOf } from '../../../model/wildcard';
 import { isLater, type BuildOrder, type BuildPlace } from '../../runs/rules';
 import type { Issue } from './issue';
 
-export function noteOf({ id, note, link, author }: Issue): IssueNote {
-  return { id, note, link, author };
+export function noteOf({ id, note, link, author, waiver, grantedBy, grantedAt }: Issue): IssueNote {
+  return { id, note, link, author, ...(waiver && { waiver, grantedBy, grantedAt }) };
 }
 
-export function appliesTo(issue: Issue, module: string, variant: Variant): boolean {
-  return matcherOf(issue.module)(module) && VARIANT_PARTS.every((part) => matcherOf(issue[part])(variant[part] ?? ''));
+/** A run has a product and a suite version. A bare variant has neither, but its target begins with the product. */
+export type Subject = Variant & { product?: string; suiteVersion?: string };
+
+export function appliesTo(issue: Issue, module: string, subject: Subject): boolean {
+  return (
+    matcherOf(issue.module)(module) &&
+    VARIANT_PARTS.every((part) => matcherOf(issue[part])(subject[part] ?? '')) &&
+    isAmong(issue.product, subject.product || productOfTarget(subject.target)) &&
+    isAmong(issue.suiteVersion, subject.suiteVersion ?? '')
+  );
+}
+
+function productOfTarget(target: string): string {
+  return target.replace(GSI_SUFFIX, '').replace(/-(user|userdebug|eng)$/, '');
+}
+
+function isAmong(patterns = '*', text: string): boolean {
+  return patterns.split(',').some((pattern) => matcherOf(pattern.trim())(text));
 }
 
 /** What a variant remembers of known issues, by their IDs. */
@@ -31,17 +47,34 @@ export interface Failure {
 
 export type IssueFinder = (failure: Failure) => Issue[];
 
-/** `issues` apply to the variant. One that the variant does not remember is newer than every build. */
-export function issueFinder(issues: readonly Issue[], memory: IssueMemory | undefined, order: BuildOrder): IssueFinder {
+/** Tests a failure against an issue's patterns for the case and the message. */
+export function failureMatcher(issue: Issue): (failure: Pick<Failure, 'name' | 'message'>) => boolean {
+  const [hasName, hasReason] = [matcherOf(issue.case), matcherOf(issue.reason, { anywhere: true })];
+  return ({ name, message = '' }) => hasName(name) && hasReason(message);
+}
+
+/** Where only one issue is shown beside a failure, it is the waiver. */
+export function waiversFirst(issues: readonly Issue[]): Issue[] {
+  return issues.toSorted((left, right) => Number(right.waiver ?? false) - Number(left.waiver ?? false));
+}
+
+/** `applying` apply to the variant. One that the variant does not remember is newer than every build. */
+export function issueFinder(
+  applying: readonly Issue[],
+  memory: IssueMemory | undefined,
+  order: BuildOrder,
+): IssueFinder {
+  const issues = waiversFirst(applying);
   const tests = issues.map((issue) => {
-    const [hasName, hasReason] = [matcherOf(issue.case), matcherOf(issue.reason, { anywhere: true })];
+    const matches = failureMatcher(issue);
+    if (issue.waiver) return matches;
     const since = memory?.knownSince[issue.id];
     const endedIn = issue.fixedAt ? memory?.issueFixes?.[issue.id] : undefined;
     // A failure that follows a fix is a regression, which nobody knew of when they recorded the issue.
     const isRegression = ({ fixedIn, brokeIn }: Failure) =>
       (fixedIn && since !== undefined && isLater(order, fixedIn, since)) ||
       (brokeIn && endedIn && isLater(order, brokeIn, endedIn));
-    return (failure: Failure) => hasName(failure.name) && hasReason(failure.message ?? '') && !isRegression(failure);
+    return (failure: Failure) => matches(failure) && !isRegression(failure);
   });
   return (failure) => issues.filter((_, at) => tests[at]!(failure));
 }

@@ -1,3 +1,11 @@
-export { appliesTo, issueFinder, type IssueFinder, type IssueMemory, noteOf } from './coverage';
+export {
+  appliesTo,
+  failureMatcher,
+  issueFinder,
+  type IssueFinder,
+  type IssueMemory,
+  noteOf,
+  waiversFirst,
+} from './coverage';
 export { advanceIssue, type Issue, statusOf } from './issue';
 export { type BuildChanges, fixesToCheck, memoryAfterReview, memoryBeforeReview } from './memory';
