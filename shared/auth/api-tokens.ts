@@ -1,7 +1,7 @@
 import type { CreatedToken, NewToken, Token } from '../model/api/access';
-import type { Caller } from '../model/caller';
+import { userIdOf, type Caller } from '../model/caller';
 import { Problem } from '../model/errors';
-import type { EntityReader } from '../platform/entities';
+import type { Ports } from '../platform/ports';
 import type { Services } from '../storage/services';
 import { hashOf, newSecret, remembering } from './secrets';
 import { getToken, tokenEntity, type ApiToken } from './store';
@@ -24,32 +24,46 @@ export async function issueToken(services: Services, request: NewToken, createdB
   const inDays = (days: number) => new Date(services.now() + days * DAY_MS).toISOString();
   const expiresAt = expiresInDays === undefined ? undefined : inDays(expiresInDays);
   const token: Token = { id, ...holder, createdAt: inDays(0), createdBy, expiresAt };
-  await services.entities.put([tokenEntity({ ...token, hash: hashOf(secret), sessions: [] })]);
+  await services.entities.put([tokenEntity({ ...token, hash: hashOf(secret) })]);
   return { ...token, token: secret };
 }
 
-export async function findToken(reader: EntityReader, secret: string): Promise<ApiToken | undefined> {
+async function findToken({ entities }: Ports, secret: string): Promise<ApiToken | undefined> {
   const id = TOKEN_FORM.exec(secret)?.[1];
-  const token = id === undefined ? undefined : await getToken(reader, id);
+  const token = id === undefined ? undefined : await getToken(entities, id);
   return token?.hash === hashOf(secret) ? token : undefined;
 }
 
-export function requireValid(token: ApiToken | undefined, nowMs: number): ApiToken {
-  if (!token) throw new Problem(401, 'The token is not known here. It may be incomplete, or have been revoked.');
-  if (token.expiresAt && Date.parse(token.expiresAt) <= nowMs) {
-    throw new Problem(401, `The token ${token.id} expired at ${token.expiresAt}.`);
-  }
-  return token;
+export function isValid({ expiresAt }: ApiToken, nowMs: number): boolean {
+  return !expiresAt || Date.parse(expiresAt) > nowMs;
 }
 
-export function holderOf({ id, name, email, role }: ApiToken): Caller {
-  return { id: email ? `email:${email}` : `token:${id}`, name, email, role };
+export function holderOf(token: ApiToken, nowMs: number): Caller {
+  const { id, name, email, role, expiresAt } = token;
+  if (!isValid(token, nowMs)) throw new Problem(401, `The token ${id} expired at ${expiresAt}.`);
+  return { id: userIdOf({ id: `token:${id}`, email }), name, email, role, tokenId: id };
+}
+
+/** A project admits its own tokens, and those of the lab's administrators. */
+export async function checkApiToken(ports: Ports, secret: string, find = findToken): Promise<Caller> {
+  const own = await find(ports, secret);
+  if (own) return holderOf(own, ports.now());
+  const ofLab = ports.project && (await find(ports.project.lab, secret));
+  if (ofLab?.role === 'administrator') return { ...holderOf(ofLab, ports.now()), runsLab: true };
+  throw new Problem(
+    401,
+    'The token is not known here. It may be incomplete, be for another address, or have been revoked.',
+  );
 }
 
 /** A token is read at most once in `cacheMs`, which is therefore how long a revoked one may go on working. */
-export function apiTokenChecker(services: Services, cacheMs: number): (secret: string) => Promise<Caller> {
-  const read = (secret: string) => findToken(services.entities, secret);
-  const recall = remembering(services, async (secret) => ({ value: await read(secret), holdsForMs: cacheMs }));
-  const find = cacheMs > 0 ? recall : read;
-  return async (secret) => holderOf(requireValid(await find(secret), services.now()));
+export function apiTokenChecker(lab: Ports, cacheMs: number): (ports: Ports, secret: string) => Promise<Caller> {
+  if (cacheMs === 0) return checkApiToken;
+  const recall = remembering<ApiToken | undefined>(lab);
+  const find: typeof findToken = (ports, secret) =>
+    recall(`${ports.project?.id ?? '/'} ${secret}`, async () => ({
+      value: await findToken(ports, secret),
+      holdsForMs: cacheMs,
+    }));
+  return (ports, secret) => checkApiToken(ports, secret, find);
 }

@@ -1,10 +1,13 @@
 import { createRemoteJWKSet, customFetch, errors, jwtVerify, type JWTVerifyOptions } from 'jose';
 import { z } from 'zod';
-import type { Caller, Role } from '../model/caller';
+import type { Caller } from '../model/caller';
 import { Problem } from '../model/errors';
-import type { AuthSettings } from '../model/settings/auth';
+import type { Ports } from '../platform/ports';
 import type { Services } from '../storage/services';
 import { askGoogle } from './ask-google';
+import { admit } from './roles';
+import { remembering } from './secrets';
+import { putPerson, type Account } from './store';
 
 /** What IAP's documentation allows. */
 const CLOCK_SKEW_SECONDS = 30;
@@ -14,16 +17,17 @@ const MAX_AGE = '13 hours';
 const KEYS_MAX_AGE_MS = 3600_000;
 /** IAP writes it before the `sub` that an ID token has bare. */
 const GOOGLE_ACCOUNTS = 'accounts.google.com';
+const RECORD_EVERY_MS = 24 * 3600_000;
 
 const KeySet = z.object({ keys: z.array(z.looseObject({})) });
-const Account = z.object({
+const Claims = z.object({
   sub: z.string(),
   email: z.string().toLowerCase(),
   email_verified: z.unknown().optional(),
   /** The domain that manages the account. Anyone can keep a private account under an address that they once had. */
   hd: z.string().toLowerCase().optional(),
 });
-type Account = z.infer<typeof Account>;
+type Claims = z.infer<typeof Claims>;
 
 /** Checks the two kinds of JWT with which Google vouches for an account. */
 export function googleAccountChecker(services: Services) {
@@ -38,27 +42,35 @@ export function googleAccountChecker(services: Services) {
     issuer: [`https://${GOOGLE_ACCOUNTS}`, GOOGLE_ACCOUNTS],
     audience: settings.VTS_ID_TOKEN_AUDIENCES,
   });
+  const recall = remembering<void>(services);
+  /** Google vouches for each request, and one a day is recorded as a sign-in. */
+  const record = (account: Account) =>
+    recall(account.email, async () => ({
+      value: await putPerson(services.entities, { ...account, signedInAtMs: services.now() }),
+      holdsForMs: RECORD_EVERY_MS,
+    }));
   return {
-    async checkIapAssertion(assertion: string): Promise<Caller> {
-      const account = await verifyIap(assertion);
-      return {
-        id: account.sub,
-        name: account.email,
-        email: account.email,
-        role: roleOf(settings, account) ?? 'viewer',
-      };
+    async checkIapAssertion(ports: Ports, assertion: string): Promise<Caller> {
+      const claims = await verifyIap(assertion);
+      const account = { ...accountOf(claims), isAdmittedByIap: true };
+      await record(account);
+      return admit(ports, account, claims.sub);
     },
 
-    /** Any Google account can get an ID token for any audience, so only the listed ones have a role. */
-    async checkIdToken(token: string): Promise<Caller> {
-      const account = await verifyIdToken(token);
-      const { sub, email, email_verified } = account;
-      if (email_verified !== true) throw new Problem(401, 'Google has not verified the email address in the ID token.');
-      const role = roleOf(settings, account);
-      if (!role) throw new Problem(403, `${email} is not in VTS_VIEWERS, VTS_UPLOADERS or VTS_ADMINISTRATORS.`);
-      return { id: `${GOOGLE_ACCOUNTS}:${sub}`, name: email, email, role };
+    /** Any Google account can get an ID token for any audience, so only one that has a role is recorded. */
+    async checkIdToken(ports: Ports, token: string): Promise<Caller> {
+      const claims = await verifyIdToken(token);
+      if (claims.email_verified !== true)
+        throw new Problem(401, 'Google has not verified the email address in the ID token.');
+      const caller = await admit(ports, accountOf(claims), `${GOOGLE_ACCOUNTS}:${claims.sub}`);
+      await record(accountOf(claims));
+      return caller;
     },
   };
+}
+
+function accountOf({ email, hd }: Claims): Account {
+  return { email, name: email, domain: hd, groups: [] };
 }
 
 function verifier(services: Services, what: string, keysUrl: string, expected: JWTVerifyOptions) {
@@ -66,7 +78,7 @@ function verifier(services: Services, what: string, keysUrl: string, expected: J
     cacheMaxAge: KEYS_MAX_AGE_MS,
     [customFetch]: async () => Response.json((await askGoogle(services, keysUrl, KeySet)) ?? null),
   });
-  return async (jwt: string): Promise<Account> => {
+  return async (jwt: string): Promise<Claims> => {
     const { payload } = await jwtVerify(jwt, keys, {
       ...expected,
       requiredClaims: ['exp'],
@@ -76,15 +88,8 @@ function verifier(services: Services, what: string, keysUrl: string, expected: J
     }).catch((error: unknown) => {
       throw error instanceof errors.JOSEError ? new Problem(401, `The ${what} is not valid: ${error.message}.`) : error;
     });
-    const account = Account.safeParse(payload).data;
+    const account = Claims.safeParse(payload).data;
     if (!account) throw new Problem(401, `The ${what} holds no email address. gcloud adds one with --include-email.`);
     return account;
   };
-}
-
-function roleOf(settings: AuthSettings, { email, hd }: Account): Role | undefined {
-  const isIn = (accounts: string[]) => accounts.includes(email) || (hd !== undefined && accounts.includes(`@${hd}`));
-  if (isIn(settings.VTS_ADMINISTRATORS)) return 'administrator';
-  if (isIn(settings.VTS_UPLOADERS)) return 'uploader';
-  return isIn(settings.VTS_VIEWERS) ? 'viewer' : undefined;
 }

@@ -7,9 +7,11 @@ import { Problem } from '../model/errors';
 import type { AuthSettings } from '../model/settings/auth';
 import type { Services } from '../storage/services';
 import { accessTokenChecker } from './access-tokens';
-import { apiTokenChecker, findToken, holderOf, isApiToken, requireValid } from './api-tokens';
+import { apiTokenChecker, isApiToken } from './api-tokens';
 import { LOCAL_ADMINISTRATOR, refuseProxies } from './local';
 import { callerOfCookie } from './sessions';
+
+export { mayGetMail } from './mail';
 
 /** Spares Datastore nearly every read of a busy token, and still ends a revoked one while its administrator watches. */
 const TOKEN_CACHE_MS = 10_000;
@@ -30,7 +32,7 @@ export interface AccessOptions {
 
 export function createAccess(services: Services, { isExposed, tokenCacheMs = TOKEN_CACHE_MS }: AccessOptions): Access {
   if (isExposed || configuresSignIn(services.settings)) {
-    return { authenticate: inProjects(authenticator(services, tokenCacheMs)), guards: [] };
+    return { authenticate: authenticator(services, tokenCacheMs), guards: [] };
   }
   return {
     authenticate: async ({ project }) => (project ? { ...LOCAL_ADMINISTRATOR, runsLab: true } : LOCAL_ADMINISTRATOR),
@@ -41,23 +43,20 @@ export function createAccess(services: Services, { isExposed, tokenCacheMs = TOK
 export function configuresSignIn(settings: AuthSettings): boolean {
   const { VTS_HOST_CLIENT_IDS, VTS_ID_TOKEN_AUDIENCES, VTS_ADMINISTRATORS, VTS_UPLOADERS, VTS_VIEWERS } = settings;
   const listed = [VTS_HOST_CLIENT_IDS, VTS_ID_TOKEN_AUDIENCES, VTS_ADMINISTRATORS, VTS_UPLOADERS, VTS_VIEWERS].flat();
-  return settings.VTS_REQUIRE_SIGN_IN || settings.VTS_IAP_AUDIENCE !== undefined || listed.length > 0;
+  return (
+    settings.VTS_REQUIRE_SIGN_IN ||
+    (settings.VTS_IAP_AUDIENCE ?? settings.VTS_OIDC_ISSUER) !== undefined ||
+    listed.length > 0
+  );
 }
 
-export function signInMethodOf({ VTS_IAP_AUDIENCE }: AuthSettings, caller: Caller | undefined): SignInMethod {
+export function signInMethodOf(
+  { VTS_IAP_AUDIENCE, VTS_OIDC_ISSUER }: AuthSettings,
+  caller: Caller | undefined,
+): SignInMethod {
   if (caller?.id === LOCAL_ADMINISTRATOR.id) return 'none';
-  return VTS_IAP_AUDIENCE ? 'iap' : 'token';
-}
-
-/** A project admits its own tokens, and the lab's administrators. */
-function inProjects(inLab: Authenticator): Authenticator {
-  return async (services, request, tokenInBody) => {
-    if (!services.project) return inLab(services, request, tokenInBody);
-    const own = await findToken(services.entities, bearerOf(request) ?? tokenInBody?.trim() ?? '');
-    if (own) return holderOf(requireValid(own, services.now()));
-    const caller = await inLab(services, request, tokenInBody);
-    return caller?.role === 'administrator' ? { ...caller, runsLab: true } : undefined;
-  };
+  if (VTS_IAP_AUDIENCE) return 'iap';
+  return VTS_OIDC_ISSUER ? 'oidc' : 'token';
 }
 
 /** The first credential that is present decides: a wrong one never falls back on the next. */
@@ -70,15 +69,15 @@ function authenticator(services: Services, tokenCacheMs: number): Authenticator 
   let loaded: ReturnType<typeof load> | undefined;
   const google = () => (loaded ??= load());
 
-  return async (_services, request, tokenInBody) => {
+  return async (ports, request, tokenInBody) => {
     const token = bearerOf(request) ?? tokenInBody?.trim();
-    if (token && isApiToken(token)) return checkApiToken(token);
+    if (token && isApiToken(token)) return checkApiToken(ports, token);
     // Any other token that comes with an assertion was meant for IAP itself.
     const assertion = VTS_IAP_AUDIENCE && request.get('x-goog-iap-jwt-assertion');
-    if (assertion) return (await google()).checkIapAssertion(assertion);
-    if (!token) return callerOfCookie(services, request);
-    if (!token.startsWith(JWT_START)) return checkAccessToken(token);
-    if (VTS_ID_TOKEN_AUDIENCES.length > 0) return (await google()).checkIdToken(token);
+    if (assertion) return (await google()).checkIapAssertion(ports, assertion);
+    if (!token) return callerOfCookie(ports, request);
+    if (!token.startsWith(JWT_START)) return checkAccessToken(ports, token);
+    if (VTS_ID_TOKEN_AUDIENCES.length > 0) return (await google()).checkIdToken(ports, token);
     throw new Problem(401, "Google's ID tokens are accepted only with VTS_ID_TOKEN_AUDIENCES.");
   };
 }

@@ -18,23 +18,24 @@ interface Finding<Value> {
   holdsForMs: number;
 }
 
+type Look<Value> = () => Promise<Finding<Value>>;
+
 /** Keeps what `look` finds about a secret, under its hash. Calls that overlap share one look; a failure is not kept. */
-export function remembering<Value>(
-  { now }: Pick<Services, 'now'>,
-  look: (secret: string) => Promise<Finding<Value>>,
-): (secret: string) => Promise<Value> {
-  const cache = new LRUCache<string, Finding<Value>, string>({
+export function remembering<Value>({
+  now,
+}: Pick<Services, 'now'>): (secret: string, look: Look<Value>) => Promise<Value> {
+  const cache = new LRUCache<string, Finding<Value>, Look<Value>>({
     max: REMEMBERED_SECRETS,
     perf: { now },
     ttlResolution: 0,
     // A flood of other secrets must not fail a look that is under way.
     ignoreFetchAbort: true,
-    async fetchMethod(_hash, _stale, { context: secret, options }) {
-      const finding = await look(secret);
+    async fetchMethod(_hash, _stale, { context: look, options }) {
+      const finding = await look();
       // To the cache, 0 means for ever.
       options.ttl = Math.max(1, Math.floor(finding.holdsForMs));
       return finding;
     },
   });
-  return async (secret) => (await cache.forceFetch(hashOf(secret), { context: secret })).value;
+  return async (secret, look) => (await cache.forceFetch(hashOf(secret), { context: look })).value;
 }

@@ -1,73 +1,91 @@
-import { parseCookie } from 'cookie';
-import type { CookieOptions, Request, Response } from 'express';
-import { isLoopback } from '../http/origin';
+import type { Request, Response } from 'express';
 import type { Caller } from '../model/caller';
 import { Problem } from '../model/errors';
-import type { Services } from '../storage/services';
-import { findToken, holderOf, requireValid } from './api-tokens';
+import { labOf, type Ports } from '../platform/ports';
+import { checkApiToken, holderOf } from './api-tokens';
+import { clearCookie, needsSecureCookie, readCookie, setCookie } from './cookies';
+import { admit } from './roles';
 import { hashOf, newSecret } from './secrets';
-import { getToken, tokenEntity } from './store';
+import {
+  addSession,
+  deleteSession,
+  getPerson,
+  getSession,
+  getToken,
+  putPerson,
+  type Account,
+  type Session,
+} from './store';
 
-const COOKIE = 'vts_session';
-/** Browsers let only this very host set a cookie with the prefix, and only over HTTPS. */
-const SECURE_COOKIE = `__Host-${COOKIE}`;
-/** The token's ID, then a secret of the session's own. */
-const COOKIE_FORM = /^([0-9a-f]+)\.[0-9a-f]+$/;
 /** Long enough for a wall screen. */
-const SESSION_MS = 90 * 24 * 3600_000;
-const SESSIONS_PER_TOKEN = 50;
-/** Lax, so that a link in a notification opens signed in. */
-const COOKIE_OPTIONS: CookieOptions = { httpOnly: true, sameSite: 'lax' };
+const TOKEN_SESSION_MS = 90 * 24 * 3600_000;
+/** A working day. It is also how long someone may keep a group, or an account, that the provider has ended. */
+const COMPANY_SESSION_MS = 12 * 3600_000;
 
-function cookieOf(request: Request): { tokenId: string; hash: string } | undefined {
-  const cookies = parseCookie(request.headers.cookie ?? '');
-  const match = COOKIE_FORM.exec(cookies[SECURE_COOKIE] ?? cookies[COOKIE] ?? '');
-  return match ? { tokenId: match[1]!, hash: hashOf(match[0]) } : undefined;
+/** The lab's cookie is of a person or of a token of `default`. A token of another project has one beside it. */
+function cookieNameOf({ project }: Ports): string {
+  return project ? `vts_session_${project.name}` : 'vts_session';
 }
 
-export async function callerOfCookie({ entities, now }: Services, request: Request): Promise<Caller | undefined> {
-  const cookie = cookieOf(request);
-  if (!cookie) return undefined;
-  const token = await getToken(entities, cookie.tokenId);
-  const isOpen = token?.sessions.some(({ hash, expiresAtMs }) => hash === cookie.hash && expiresAtMs > now());
-  if (!isOpen) throw new Problem(401, 'The session has ended. Sign in again.');
-  return holderOf(requireValid(token, now()));
+/** Those whose sessions count here, the project first. */
+function keepersOf(ports: Ports): Ports[] {
+  return ports.project ? [ports, ports.project.lab] : [ports];
 }
 
-export async function beginSession(services: Services, secret: string, response: Response): Promise<Caller> {
-  const secure = needsSecureCookie(services, response.req);
-  const sessionSecret = newSecret();
-  const { token, cookie } = await services.entities.transact(async (transaction) => {
-    const token = requireValid(await findToken(transaction, secret), services.now());
-    const cookie = `${token.id}.${sessionSecret}`;
-    const session = { hash: hashOf(cookie), expiresAtMs: services.now() + SESSION_MS };
-    const others = token.sessions.filter(({ hash }) => hash !== session.hash);
-    transaction.put([tokenEntity({ ...token, sessions: [...others, session].slice(-SESSIONS_PER_TOKEN) })]);
-    return { token, cookie };
-  });
-  response.cookie(secure ? SECURE_COOKIE : COOKIE, cookie, { ...COOKIE_OPTIONS, secure, maxAge: SESSION_MS });
-  return holderOf(token);
+export async function callerOfCookie(ports: Ports, request: Request): Promise<Caller | undefined> {
+  let hasEnded = false;
+  for (const keeper of keepersOf(ports)) {
+    const cookie = readCookie(request, cookieNameOf(keeper));
+    if (!cookie) continue;
+    const stored = await getSession(keeper.entities, hashOf(cookie));
+    const session = stored && stored.expiresAtMs > ports.now() ? stored : undefined;
+    const person = session && 'email' in session && (await getPerson(labOf(ports).entities, session.email));
+    if (person && keeper === labOf(ports)) return admit(ports, person);
+    const token = session && 'tokenId' in session && (await getToken(keeper.entities, session.tokenId));
+    if (!token) hasEnded = true;
+    else if (keeper === ports) return holderOf(token, ports.now());
+    else if (token.role === 'administrator') return { ...holderOf(token, ports.now()), runsLab: true };
+  }
+  if (hasEnded) throw new SessionEnded();
+  return undefined;
 }
 
-export async function endSession(services: Services, response: Response): Promise<void> {
-  const cookie = cookieOf(response.req);
-  if (!cookie) return;
-  await services.entities.transact(async (transaction) => {
-    const token = await getToken(transaction, cookie.tokenId);
-    const sessions = token?.sessions.filter(({ hash }) => hash !== cookie.hash) ?? [];
-    if (token && sessions.length < token.sessions.length) transaction.put([tokenEntity({ ...token, sessions })]);
-  });
-  response.clearCookie(COOKIE, COOKIE_OPTIONS).clearCookie(SECURE_COOKIE, { ...COOKIE_OPTIONS, secure: true });
+export class SessionEnded extends Problem {
+  constructor() {
+    super(401, 'The session has ended. Sign in again.');
+  }
 }
 
-/** Only the browser knows whether its page came over HTTPS, since a proxy may end TLS. It says so in `Origin`. */
-function needsSecureCookie({ settings: { VTS_PUBLIC_URL } }: Services, { headers: { origin } }: Request): boolean {
-  if (!origin?.startsWith('http:') || !URL.canParse(origin)) return true;
-  const isChosen = VTS_PUBLIC_URL !== undefined && new URL(VTS_PUBLIC_URL).origin === origin;
-  if (isChosen || isLoopback(new URL(origin).hostname)) return false;
-  throw new Problem(
-    400,
-    `Signing in over plain HTTP would show the session to the network. Serve HTTPS (--tls-cert and --tls-key, or a ` +
-      `proxy), or accept that by starting the server with VTS_PUBLIC_URL=${origin}.`,
-  );
+/** The cookie outlasts a short session, so that its holder can be told that it has ended. */
+async function begin(keeper: Ports, session: Session, response: Response, secure: boolean): Promise<void> {
+  const cookie = newSecret();
+  await addSession(keeper.entities, hashOf(cookie), session, keeper.now());
+  setCookie(response, cookieNameOf(keeper), cookie, { secure, maxAge: TOKEN_SESSION_MS });
+}
+
+export async function beginTokenSession(ports: Ports, secret: string, response: Response): Promise<Caller> {
+  const secure = needsSecureCookie(ports, response.req.headers.origin);
+  const caller = await checkApiToken(ports, secret);
+  const session = { tokenId: caller.tokenId!, expiresAtMs: ports.now() + TOKEN_SESSION_MS };
+  await begin(caller.runsLab ? labOf(ports) : ports, session, response, secure);
+  return caller;
+}
+
+export async function beginCompanySession(
+  lab: Ports,
+  account: Account,
+  response: Response,
+  secure: boolean,
+): Promise<void> {
+  await putPerson(lab.entities, { ...account, signedInAtMs: lab.now() });
+  await begin(lab, { email: account.email, expiresAtMs: lab.now() + COMPANY_SESSION_MS }, response, secure);
+}
+
+export async function endSession(ports: Ports, response: Response): Promise<void> {
+  for (const keeper of keepersOf(ports)) {
+    const cookie = readCookie(response.req, cookieNameOf(keeper));
+    if (!cookie) continue;
+    if (await getSession(keeper.entities, hashOf(cookie))) await deleteSession(keeper.entities, hashOf(cookie));
+    clearCookie(response, cookieNameOf(keeper));
+  }
 }

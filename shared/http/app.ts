@@ -90,7 +90,7 @@ async function answer(
   authenticate: Authenticator,
 ): Promise<void> {
   const split = await splitToken?.(request);
-  const caller = await authorize(endpoint, () => authenticate(services, request, split?.token));
+  const { caller, refusal } = await authorize(endpoint, () => authenticate(services, request, split?.token));
   // Whoever has no role must not learn whether the project exists, nor how it fares.
   if (endpoint.role !== 'anyone' && services.project?.id === '') throw new NotFound('project', services.project.name);
   if (!isAlwaysOpen) await (caller ? services : labOf(services)).requireReady?.();
@@ -101,19 +101,26 @@ async function answer(
 
   response.status(endpoint.status ?? (endpoint.response ? 200 : 204));
   response.set('Cache-Control', endpoint.immutable ? 'private, max-age=86400, immutable' : 'private, no-cache');
-  const call = { params: request.params, query, body, caller, request, response } as Call<Endpoint>;
+  const call = { params: request.params, query, body, caller, refusal, request, response } as Call<Endpoint>;
   const result = await handle(call, services);
   if (endpoint.response instanceof z.ZodType) response.json(result);
   else if (!endpoint.response) response.end();
 }
 
-async function authorize({ role }: Endpoint, identify: () => Promise<Caller | undefined>): Promise<Caller | undefined> {
+async function authorize(
+  { role }: Endpoint,
+  identify: () => Promise<Caller | undefined>,
+): Promise<{ caller?: Caller; refusal?: unknown }> {
   // A stale cookie must not keep its holder from signing in again.
-  if (role === 'anyone') return identify().catch(() => undefined);
+  if (role === 'anyone')
+    return identify().then(
+      (caller) => ({ caller }),
+      (refusal: unknown) => ({ refusal }),
+    );
   const caller = await identify();
   if (!caller) throw new Problem(401, 'Sign in, or send a token.');
   if (!holdsRole(caller, role)) throw new Problem(403, `This needs the role ${role}; yours is ${caller.role}.`);
-  return caller;
+  return { caller };
 }
 
 const jsonParser = express.json({ type: () => true });

@@ -9,6 +9,8 @@ export interface Call<E extends Endpoint> {
   query: QueryOf<E>;
   body: BodyOf<E>;
   caller: E['role'] extends 'anyone' ? Caller | undefined : Caller;
+  /** On a route that anyone may call, why the caller's credential was not accepted. */
+  refusal?: unknown;
   request: Request;
   response: Response;
 }

@@ -23,6 +23,8 @@ export const LIMITS = {
   nestingLevels: 200,
   /** Besides `default`. */
   projects: 100,
+  /** Groups and addresses with a role, in one project. */
+  grants: 1000,
   pageItems: 1000,
   pageBytes: 4_000_000,
 } as const;

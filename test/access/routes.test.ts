@@ -49,6 +49,8 @@ describe('every route', () => {
       'GET /api/v1/health',
       'GET /api/v1/openapi.json',
       'GET /api/v1/session',
+      'GET /api/v1/session/begin',
+      'GET /api/v1/session/callback',
       'POST /api/v1/session',
     ]);
   });

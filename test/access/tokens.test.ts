@@ -101,6 +101,6 @@ describe('a session', () => {
     const other = await tokenFor(lab, 'administrator');
     await signIn(lab, other.token);
     const { cookie } = await signIn(lab, person.token);
-    expect((await listTests(lab, { cookie: cookie.replace(person.id, other.id) })).status).toBe(401);
+    expect((await listTests(lab, { cookie: cookie.replace('=', `=${other.id}.`) })).status).toBe(401);
   });
 });

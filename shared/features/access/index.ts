@@ -1,2 +1,3 @@
 export { revokeToken } from './revoke';
 export { accessRoutes } from './routes';
+export { storeSessionsApart } from '../../auth/store';

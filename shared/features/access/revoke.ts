@@ -1,15 +1,16 @@
-import { holderOf } from '../../auth/api-tokens';
-import { deleteToken, getToken, holdsOtherToken } from '../../auth/store';
+import { mailAccessOf } from '../../auth/mail';
+import { deleteToken, getToken } from '../../auth/store';
+import { userIdOf } from '../../model/caller';
 import { NotFound } from '../../model/errors';
 import type { Services } from '../../storage/services';
 import { muteFavorites } from '../notifications';
 
-export async function revokeToken({ entities }: Services, id: string): Promise<void> {
-  const token = await getToken(entities, id);
+export async function revokeToken(services: Services, id: string): Promise<void> {
+  const token = await getToken(services.entities, id);
   if (!token) throw new NotFound('token', id);
-  // Someone who loses their last token may no longer see the results, and must not go on getting them by mail.
-  if (token.email && !(await holdsOtherToken(entities, token.email, id))) {
-    await muteFavorites(entities, { userId: holderOf(token).id });
+  await deleteToken(services.entities, token);
+  // No mail would reach them anyway. This shows it in the lists of subscribers.
+  if (token.email && (await mailAccessOf(services, token.email)).status === 'ended') {
+    await muteFavorites(services.entities, { userId: userIdOf(token) });
   }
-  await deleteToken(entities, id);
 }

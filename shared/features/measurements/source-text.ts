@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { textOf } from '../../formats/input/text';
+import { NotPublic, requestOutside } from '../../http/outside';
 import type { SourceText } from '../../model/api/coverage';
 import type { Source } from '../../model/settings/source';
 import type { Services } from '../../storage/services';
@@ -17,16 +18,20 @@ const COMMIT = /^[0-9a-f]{7,64}$/i;
 /** Its message is fit for the viewer. */
 class Unavailable extends Error {}
 
-export async function readSourceText({ settings, log }: Services, file: FileHeader): Promise<SourceText> {
+export async function readSourceText(services: Services, file: FileHeader): Promise<SourceText> {
+  const { settings, log, project } = services;
   const source = settings.VTS_SOURCE;
-  if (!source) return { unavailable: 'No source is configured. An administrator can set VTS_SOURCE.' };
+  if (!source)
+    return {
+      unavailable: `No source is configured. An administrator can set ${project ? 'one under Settings' : 'VTS_SOURCE'}.`,
+    };
   try {
     const located = locate(file, cleanPath(settings.VTS_SOURCE_STRIP ?? ''));
     if (source.type === 'checkout') return { text: textOf(await readCheckout(source.folder, located)) };
-    const bytes = await readHost(source, located, settings.VTS_SOURCE_AUTHORIZATION);
+    const bytes = await readHost(services, source, located);
     return { text: textOf(bytes), revision: located.revision || undefined };
   } catch (err) {
-    if (err instanceof Unavailable) return { unavailable: err.message };
+    if (err instanceof Unavailable || err instanceof NotPublic) return { unavailable: err.message };
     log.warn({ err, path: file.path }, 'source not read');
     return { unavailable: "The source could not be read; the server's log has the cause." };
   }
@@ -67,24 +72,24 @@ async function readCheckout(folder: string, { project, path }: FileHeader): Prom
 }
 
 async function readHost(
+  services: Services,
   source: Extract<Source, { url: string }>,
   file: FileHeader,
-  authorization?: string,
 ): Promise<Buffer> {
+  const authorization = services.settings.VTS_SOURCE_AUTHORIZATION;
   const isRaw = source.type === 'github';
-  const response = await fetch(addressOf(source, file), {
+  const response = await requestOutside(services, addressOf(source, file), {
     headers: {
       accept: isRaw ? 'application/vnd.github.raw+json' : 'text/plain',
       ...(authorization && { authorization }),
     },
-    redirect: 'manual',
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
-  if (response.status !== 200 || !response.body) {
-    await response.body?.cancel();
-    throw new Unavailable(`The source host answered with status ${response.status}. ${describeSought(file)}`);
+  if (response.statusCode !== 200) {
+    response.destroy();
+    throw new Unavailable(`The source host answered with status ${response.statusCode}. ${describeSought(file)}`);
   }
-  const body = await readLimited(response.body);
+  const body = await readLimited(response);
   if (isRaw) return body;
   if (/[^A-Za-z0-9+/=\s]/.test(body.toString('latin1')))
     throw new Unavailable('The source host answered with a page, and not a file.');

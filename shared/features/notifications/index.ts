@@ -5,3 +5,5 @@ export { deliverNotifications } from './step';
 export { notificationId, putNotifications } from './store/notification';
 export { expireNotifications, readBacklog } from './upkeep';
 export { findUnsent, listUnsent, withdrawUnsent } from './withdraw';
+export { postToWebhook } from './channels/webhook';
+export { keepFavoritesByAddress } from './store/favorite';

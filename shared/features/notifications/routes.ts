@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { refuseOwnNetwork } from '../../http/outside';
 import { route, type Route } from '../../http/route';
 import * as favoriteApi from '../../model/api/favorites';
 import * as api from '../../model/api/notifications';
 import * as webhookApi from '../../model/api/webhooks';
+import { userIdOf } from '../../model/caller';
 import { NotFound } from '../../model/errors';
 import type { EntityReader } from '../../platform/entities';
 import { requireTest } from '../runs';
@@ -27,20 +29,22 @@ export const notificationRoutes: Route[] = [
   route(api.resendDelivery, ({ params }, services) => resendMessage(services, params.id)),
 
   route(favoriteApi.listFavorites, ({ query, caller }, { entities }) =>
-    listFavorites(entities, { userId: caller.id }, query, ({ module, muted }) => ({ module, muted })),
+    listFavorites(entities, { userId: userIdOf(caller) }, query, ({ module, muted }) => ({ module, muted })),
   ),
 
   route(favoriteApi.putFavorite, async ({ params: { module }, body, caller }, { entities }) => {
-    const known = await getFavorite(entities, { userId: caller.id, module });
+    const known = await getFavorite(entities, { userId: userIdOf(caller), module });
     // A favourite outlives its module, which may come back.
     if (!known) await requireTest(entities, module);
     const muted = body.muted ?? known?.muted ?? false;
-    await putFavorites(entities, [{ userId: caller.id, userName: caller.name, email: caller.email, module, muted }]);
+    await putFavorites(entities, [
+      { userId: userIdOf(caller), userName: caller.name, email: caller.email, module, muted },
+    ]);
     return { module, muted };
   }),
 
   route(favoriteApi.deleteFavorite, async ({ params: { module }, caller }, { entities }) => {
-    await deleteFavorite(entities, { userId: caller.id, module });
+    await deleteFavorite(entities, { userId: userIdOf(caller), module });
     return undefined;
   }),
 
@@ -53,6 +57,7 @@ export const notificationRoutes: Route[] = [
   route(webhookApi.listWebhooks, ({ query }, { entities }) => listWebhooks(entities, query)),
 
   route(webhookApi.createWebhook, async ({ body }, services) => {
+    refuseOwnNetwork(services, body.url);
     const webhook = { ...body, id: randomUUID(), createdAt: new Date(services.now()).toISOString() };
     await services.entities.put([webhookEntity(webhook)]);
     return describeWebhook(webhook);
@@ -60,6 +65,7 @@ export const notificationRoutes: Route[] = [
 
   route(webhookApi.updateWebhook, ({ params, body }, services) =>
     services.entities.transact(async (transaction) => {
+      if (body.url) refuseOwnNetwork(services, body.url);
       const old = await requireWebhook(transaction, params.id);
       const pausedAt = old.enabled && body.enabled === false ? new Date(services.now()).toISOString() : old.pausedAt;
       const webhook = { ...old, ...body, pausedAt };

@@ -3,3 +3,4 @@ export { inEachProject, portsOfProject, servicesByName } from './ports';
 export { projectRoutes } from './routes';
 export { allProjects, getProject, PROJECT_KIND, type StoredProject } from './store';
 export { jobInTurns, TURN_MS, type Turn } from './turns';
+export { projectsOfAccount } from './list';

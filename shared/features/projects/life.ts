@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { stopAdmittingAllOfIap } from '../../auth/roles';
 import { NotFound, Problem } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import { DEFAULT_PROJECT } from '../../model/projects';
@@ -21,7 +22,10 @@ export async function createProject(
   const id = `${name}.${randomBytes(6).toString('hex')}`;
   // It holds nothing, so the job has no work in it until something is written.
   const project = { name, id, settings, dueAt: Number.MAX_SAFE_INTEGER, awakeUntil: 0 };
-  if (name !== DEFAULT_PROJECT) await lab.entities.insert(projectEntity(project));
+  if (name !== DEFAULT_PROJECT) {
+    await stopAdmittingAllOfIap(lab);
+    await lab.entities.insert(projectEntity(project));
+  }
   if ((await getProject(lab.entities, name))?.id !== id)
     throw new Problem(409, `There is a project "${name}" already.`);
   return project;

@@ -1,23 +1,18 @@
+import { refuseOwnNetwork } from '../../http/outside';
 import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/projects';
 import type { Caller } from '../../model/caller';
 import { NotFound, Problem } from '../../model/errors';
-import { basePathOf, DEFAULT_PROJECT } from '../../model/projects';
+import { parseSource } from '../../model/settings/source';
 import { labOf, type Ports } from '../../platform/ports';
+import { pageOfList } from '../../storage/paging';
 import { createProject, deleteProject } from './life';
-import { allProjects, getProjectById, projectEntity, type StoredSettings } from './store';
-
-function runsLab(caller: Caller, { project }: Ports): boolean {
-  return project ? caller.runsLab === true : caller.role === 'administrator';
-}
+import { describe, projectsOfCaller, runsLab } from './list';
+import { getProjectById, projectEntity, type StoredSettings } from './store';
 
 function requireLab(caller: Caller, ports: Ports): Ports {
   if (!runsLab(caller, ports)) throw new Problem(403, 'Only an administrator of the whole lab may do this.');
   return labOf(ports);
-}
-
-function describe(name: string): api.Project {
-  return { name, path: basePathOf(name) };
 }
 
 /** Answers with the settings as they are afterwards, less the secret. */
@@ -35,11 +30,9 @@ async function changeSettings({ project }: Ports, change?: (before: StoredSettin
 }
 
 export const projectRoutes: Route[] = [
-  route(api.listProjects, async ({ caller }, services) => {
-    if (!runsLab(caller, services)) return { items: [describe(services.project?.name ?? DEFAULT_PROJECT)] };
-    const others = await allProjects(labOf(services).entities);
-    return { items: [DEFAULT_PROJECT, ...others.map(({ name }) => name)].map(describe) };
-  }),
+  route(api.listProjects, async ({ caller, query }, services) =>
+    pageOfList(await projectsOfCaller(services, caller), query),
+  ),
 
   route(api.createProject, async ({ body: { name }, caller }, services) => {
     await createProject(requireLab(caller, services), name);
@@ -59,6 +52,8 @@ export const projectRoutes: Route[] = [
 
   route(api.putProjectSettings, ({ body }, services) =>
     changeSettings(services, (before) => {
+      const source = parseSource(body.source ?? '');
+      if (source && 'url' in source) refuseOwnNetwork(services, source.url);
       // A secret is never sent on to a host that it was not given for.
       const kept = before.source === body.source ? before.sourceAuthorization : undefined;
       return { ...body, sourceAuthorization: body.sourceAuthorization ?? kept };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from '../limits';
 import { ProjectName } from '../projects';
 import { parseSource, SourceSettings } from '../settings/source';
 import { endpoint, pageOf, PageQuery } from './endpoint';
@@ -11,7 +12,7 @@ export const listProjects = endpoint({
   path: '/api/v1/projects',
   summary: 'List the projects that the caller may open',
   role: 'viewer',
-  query: PageQuery,
+  query: PageQuery.extend({ limit: PageQuery.shape.limit.unwrap().default(LIMITS.pageItems) }),
   response: pageOf(Project),
 });
 

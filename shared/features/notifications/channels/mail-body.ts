@@ -31,6 +31,20 @@ export function mailOf(summary: Summary, reader: Reader): Mail {
   };
 }
 
+/** It takes the place of a message, and holds no results: its reader may have left. */
+export function pauseNotice(settings: Settings, days: number): Mail {
+  const why = `You have not signed in to the VTS dashboard for ${days} days, so this is its last mail to you for now.`;
+  const [how, link] = [
+    'Sign in, and your mail goes on. Your favourites are kept.',
+    linkTo(settings, pagePaths.notifications()),
+  ];
+  return {
+    subject: 'Your mail from the VTS dashboard is paused',
+    text: [why, how, link].filter(Boolean).join('\n\n'),
+    html: `<p>${why}</p><p>${link ? `<a href="${escapeHtml(link)}">${how}</a>` : how}</p>`,
+  };
+}
+
 function favoritesLink({ settings, favorites }: Reader): string | undefined {
   return favorites.size > 0 ? linkTo(settings, pagePaths.favorites()) : undefined;
 }

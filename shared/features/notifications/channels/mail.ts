@@ -1,11 +1,13 @@
 import { hostname } from 'node:os';
 import pMap from 'p-map';
+import { mailAccessOf, PAUSE_MAIL_AFTER_DAYS } from '../../../auth/mail';
+import { claimPauseNotice } from '../../../auth/store';
 import { messageOf } from '../../../model/errors';
 import type { Services } from '../../../storage/services';
 import { renderWithin } from '../rules/summary';
 import { allFavorites } from '../store/favorite';
 import { Outage, SEND_TIMEOUT_MS, type Channel } from './channel';
-import { mailOf, type Mail } from './mail-body';
+import { mailOf, pauseNotice, type Mail } from './mail-body';
 
 /** Gmail folds away what comes after about 100 KB. */
 const SIZE = { maxLines: 100, maxBytes: 90_000 };
@@ -37,30 +39,40 @@ export const mail: Channel<Mail> = {
     return [renderWithin(notifications, SIZE, (summary) => mailOf(summary, { settings, favorites }))];
   },
 
-  async send({ settings }, { id, address, createdAt, payload }) {
-    const { VTS_SMTP_URL: url, VTS_MAIL_FROM, VTS_PUBLIC_URL } = settings;
-    if (!url) return 'dropped';
-    const { createTransport } = await import('nodemailer');
-    const domain = domainOf(VTS_PUBLIC_URL);
-    const { unsubscribe, ...content } = payload!;
-    const signal = AbortSignal.timeout(SEND_TIMEOUT_MS);
-    try {
-      await createTransport(withSafeLogin(url)).sendMail({
-        ...content,
-        from: VTS_MAIL_FROM ?? { name: 'VTS dashboard', address: `vts-dashboard@${domain}` },
-        to: { name: '', address },
-        date: new Date(createdAt),
-        // The same on every attempt, so that a mailbox can drop a repeat.
-        messageId: `<${id}@${domain}>`,
-        headers: { 'Auto-Submitted': 'auto-generated' },
-        list: unsubscribe ? { unsubscribe } : undefined,
-        signal,
-      });
-      return 'sent';
-    } catch (error) {
-      throw REFUSALS.includes((error as { code: string }).code) ? error : new Outage(messageOf(signal.reason ?? error));
+  async send(services, message) {
+    const access = await mailAccessOf(services, message.address);
+    if (access.status === 'open') return sendMail(services, message);
+    if (access.status === 'paused' && (await claimPauseNotice(services.entities, access.person, message.id))) {
+      await sendMail(services, { ...message, payload: pauseNotice(services.settings, PAUSE_MAIL_AFTER_DAYS) });
     }
+    return 'dropped';
   },
+};
+
+/** To any address, whether or not it has access. */
+export const sendMail: Channel<Mail>['send'] = async ({ settings }, { id, address, createdAt, payload }) => {
+  const { VTS_SMTP_URL: url, VTS_MAIL_FROM, VTS_PUBLIC_URL } = settings;
+  if (!url) return 'dropped';
+  const { createTransport } = await import('nodemailer');
+  const domain = domainOf(VTS_PUBLIC_URL);
+  const { unsubscribe, ...content } = payload!;
+  const signal = AbortSignal.timeout(SEND_TIMEOUT_MS);
+  try {
+    await createTransport(withSafeLogin(url)).sendMail({
+      ...content,
+      from: VTS_MAIL_FROM ?? { name: 'VTS dashboard', address: `vts-dashboard@${domain}` },
+      to: { name: '', address },
+      date: new Date(createdAt),
+      // The same on every attempt, so that a mailbox can drop a repeat.
+      messageId: `<${id}@${domain}>`,
+      headers: { 'Auto-Submitted': 'auto-generated' },
+      list: unsubscribe ? { unsubscribe } : undefined,
+      signal,
+    });
+    return 'sent';
+  } catch (error) {
+    throw REFUSALS.includes((error as { code: string }).code) ? error : new Outage(messageOf(signal.reason ?? error));
+  }
 };
 
 /** Connects and signs in, and sends nothing. */

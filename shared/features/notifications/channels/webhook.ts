@@ -1,9 +1,11 @@
 import { STATUS_CODES } from 'node:http';
+import { NotPublic, requestOutside } from '../../../http/outside';
 import type { WebhookType } from '../../../model/api/webhooks';
 import { messageOf } from '../../../model/errors';
 import type { Notification } from '../../../model/notification';
 import type { Settings } from '../../../model/settings';
 import { matcherOf } from '../../../model/wildcard';
+import type { Ports } from '../../../platform/ports';
 import { allWebhooks, getWebhook, type StoredWebhook } from '../store/webhook';
 import { Outage, SEND_TIMEOUT_MS, type Channel } from './channel';
 
@@ -32,11 +34,12 @@ export function webhookChannel(type: WebhookType, format: WebhookFormat): Channe
 
     isPaused: async ({ entities }, address) => (await getWebhook(entities, address))?.enabled === false,
 
-    async send({ entities, now }, { id, address, payload }) {
+    async send(services, { id, address, payload }) {
+      const { entities, now } = services;
       const webhook = await getWebhook(entities, address);
       if (!webhook) return 'dropped';
       const body = JSON.stringify(payload);
-      await post(webhook.url, body, format.headers?.(webhook, { id, body, now: now() }));
+      await postToWebhook(services, webhook.url, body, format.headers?.(webhook, { id, body, now: now() }));
       return 'sent';
     },
   };
@@ -56,19 +59,25 @@ function wantedBy({
 }
 
 /** No error holds the URL or the answer's body: one is a secret, and the other is not ours to show. */
-async function post(url: string, body: string, headers?: Record<string, string>): Promise<void> {
-  const response = await fetch(url, {
+export async function postToWebhook(
+  ports: Ports,
+  url: string,
+  body: string,
+  headers?: Record<string, string>,
+): Promise<void> {
+  const response = await requestOutside(ports, url, {
     method: 'POST',
     body,
-    headers: { 'Content-Type': 'application/json; charset=utf-8', 'User-Agent': 'vts-dashboard', ...headers },
-    redirect: 'manual',
+    headers: { 'Content-Type': 'application/json; charset=utf-8', ...headers },
     signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
   }).catch((error: Error) => {
-    throw new Outage(`The webhook did not answer: ${messageOf(error.cause ?? error)}.`);
+    throw error instanceof NotPublic
+      ? error
+      : new Outage(`The webhook did not answer: ${messageOf(error.cause ?? error)}.`);
   });
-  await response.body?.cancel();
-  if (response.ok) return;
-  const { status } = response;
+  response.destroy();
+  const status = response.statusCode!;
+  if (status < 300) return;
   const answer = `The webhook answered ${status} ${STATUS_CODES[status] ?? ''}`.trim();
   if (status === 429 || status >= 500) throw new Outage(`${answer}.`);
   throw new Error(status < 400 ? `${answer}. Redirects are not followed; give the final URL.` : `${answer}.`);

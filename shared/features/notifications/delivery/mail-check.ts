@@ -3,7 +3,7 @@ import type { ResponseOf } from '../../../model/api/endpoint';
 import type { checkMail } from '../../../model/api/jobs';
 import { messageOf } from '../../../model/errors';
 import type { Services } from '../../../storage/services';
-import { mail, verifyMailServer } from '../channels/mail';
+import { sendMail, verifyMailServer } from '../channels/mail';
 
 const TEXT = 'An administrator asked for this test. Mail from the dashboard reaches you.';
 
@@ -14,7 +14,7 @@ export async function tryMail(services: Services, to?: string): Promise<Response
   const payload = { subject: 'A test of the VTS dashboard', text: TEXT, html: `<p>${TEXT}</p>` };
   const createdAt = new Date(services.now()).toISOString();
   try {
-    await (to ? mail.send(services, { id: randomUUID(), address: to, createdAt, payload }) : verifyMailServer(url));
+    await (to ? sendMail(services, { id: randomUUID(), address: to, createdAt, payload }) : verifyMailServer(url));
     return { status: 'ok' };
   } catch (error) {
     return { status: 'failed', error: messageOf(error) };

@@ -1,7 +1,10 @@
+import { putPerson } from '../../../auth/store';
 import type { Page, PageQuery } from '../../../model/api/endpoint';
+import { userIdOf } from '../../../model/caller';
 import type { Entities } from '../../../platform/entities';
 import { digestOf } from '../../../storage/keys';
 import { Kind } from '../../../storage/kind';
+import { forEachBatch } from '../../../storage/migration';
 
 type FavoriteId = { userId: string; module: string };
 
@@ -43,3 +46,22 @@ export function listFavorites<Item>(
 export function allFavorites(entities: Entities, equal: Partial<FavoriteId> = {}): Promise<Favorite[]> {
   return FAVORITES.all(entities, { equal });
 }
+
+/**
+ * Format 1 kept those of a Google account under its number, and recorded no sign-in. Each such person counts as having
+ * signed in now, so their mail goes on for as long as anyone's would.
+ */
+export const keepFavoritesByAddress = forEachBatch<Favorite>(
+  'keep favourites by address',
+  FAVORITES,
+  async (batch, { entities, now }) => {
+    const old = batch.filter(({ document: { userId, email } }) => email && !userId.startsWith('email:'));
+    for (const email of new Set(old.map(({ document }) => document.email!.toLowerCase()))) {
+      await putPerson(entities, { email, name: email, groups: [], isAdmittedByIap: true, signedInAtMs: now() });
+    }
+    for (const { document } of old) {
+      await putFavorites(entities, [{ ...document, userId: userIdOf({ id: document.userId, email: document.email }) }]);
+    }
+    await entities.delete(old.map(({ key }) => key));
+  },
+);
