@@ -31,7 +31,7 @@ export function tradefedXml({
   const moduleOf = ({ name, abi = 'arm64-v8a', done = true, cases }) =>
     `<Module name="${escapeXml(name)}" abi="${abi}" done="${done}"><TestCase name="C">\n${Object.entries(cases).map(testOf).join('\n')}</TestCase></Module>`;
   return `<?xml version='1.0' encoding='UTF-8'?>
-<Result start="${startMs}" end="${startMs + 60_000}" suite_name="${suite}" suite_version="${suiteVersion}" suite_plan="vts" suite_build_number="900" report_version="5.0" host_name="${host}" command_line_args="${command}" devices="SERIAL1">
+<Result start="${startMs}" end="${startMs + 60_000}" suite_name="${suite}"${suiteVersion && ` suite_version="${suiteVersion}"`} suite_plan="vts" suite_build_number="900" report_version="5.0" host_name="${host}" command_line_args="${command}" devices="SERIAL1">
 <Build build_fingerprint="${brand}/${product}/${product}:14/UP1A/${build}:userdebug/${keys}" build_version_incremental="${build}" build_version_release="14" build_product="${product}" build_type="userdebug"/>
 <RunHistory>${history.map((earlier) => `<Run start="${earlier}" end="${earlier + 60_000}"/>`).join('')}</RunHistory>
 ${modules.map(moduleOf).join('\n')}
