@@ -1,6 +1,7 @@
 import { rebuild } from '../../shared/features/uploads';
 import { createServices } from '../../shared/storage/services';
 import { modulePath } from '../../testing/client';
+import { file, jittered, point, range, report } from '../measurements/reports';
 import { runCli } from '../support/cli';
 import { embeddedServices } from '../support/lab';
 import { entitiesOf, labOver, labs, result, viewOf } from '../upkeep/support';
@@ -62,6 +63,20 @@ describe('a rebuild', () => {
     const before = await everythingOf(lab);
     expect(before['M runs']).toHaveLength(1);
     expect(before['M breakages']).toMatchObject([{ lastPassedBuild: '1', firstFailedBuild: '2' }]);
+    await rebuildOver(lab.services);
+    await lab.runAlerts();
+    expect(await everythingOf(lab)).toEqual(before);
+  });
+
+  it('neither tells again nor takes back a regression or a fall in coverage', async () => {
+    const lab = await labOver(embeddedServices());
+    for (const build of range(1, 23)) {
+      const points = [point({ values: [jittered(build > 20 ? 2000 : 1000, build)] })];
+      await lab.postReport(report({ build, points, files: [file('a.c', [1, build < 23 ? 1 : 0])] }));
+    }
+    await lab.runAlerts();
+    const before = await everythingOf(lab);
+    expect(before.notifications.map(({ kind }) => kind).sort()).toEqual(['coverage', 'performance']);
     await rebuildOver(lab.services);
     await lab.runAlerts();
     expect(await everythingOf(lab)).toEqual(before);

@@ -77,7 +77,11 @@ async function recordOnce(services: Services, upload: StoredUpload): Promise<Sto
   const known = await getUpload(services.entities, upload.id);
   if (known && known.life.status !== 'deleting') return known;
   if (known?.object === upload.object) throw new Problem(409, 'This upload was deleted, with its file. Send it anew.');
-  if (known) await endDeletion(services, known);
+  if (known) {
+    // That touches runs, which nothing may do during a migration.
+    await services.requireReady?.();
+    await endDeletion(services, known);
+  }
   return recordOnce(services, upload);
 }
 

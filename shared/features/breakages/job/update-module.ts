@@ -88,7 +88,8 @@ async function measure(services: Services, module: string, changes: readonly Run
   // A run that was read again is taken out and put back. It may also still wait to be added.
   const added = [...new Map(runsThatWere(changes, 'added', 'reread').map((run) => [run.id, run])).values()];
   const removed = runsThatWere(changes, 'deleted', 'expired', 'reread');
-  await updateMeasurements(services, { module, added, removed });
+  const hasLostRuns = runsThatWere(changes, 'deleted', 'expired').length > 0;
+  await updateMeasurements(services, { module, added, removed, isOnlyReread: !hasLostRuns });
 }
 
 /** Undefined if the module stays as it is. */

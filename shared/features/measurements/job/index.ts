@@ -12,15 +12,17 @@ interface ChangedRuns {
   module: string;
   added: readonly StoredRun[];
   removed: readonly StoredRun[];
+  /** Every removed run is added again as it was, so no evidence has gone. */
+  isOnlyReread?: boolean;
 }
 
 /** Brings a module's series and coverage trends up to date. Safe to repeat, and to run twice at once. */
-export async function updateMeasurements(services: Services, { module, added, removed }: ChangedRuns): Promise<void> {
+export async function updateMeasurements(services: Services, changed: ChangedRuns): Promise<void> {
   const own = (runs: readonly StoredRun[]) => groupBy(runs.filter(bearsOnMeasurements), variantKey);
-  const [addedTo, removedFrom] = [own(added), own(removed)];
+  const [addedTo, removedFrom] = [own(changed.added), own(changed.removed)];
   for (const [key, [run]] of new Map([...addedTo, ...removedFrom])) {
     await updateTrack(services, variantOf(run!), {
-      module,
+      ...changed,
       added: addedTo.get(key) ?? [],
       removed: removedFrom.get(key) ?? [],
     });
@@ -33,13 +35,22 @@ function bearsOnMeasurements({ type, measurements, incomplete }: StoredRun): boo
 }
 
 /** One transaction a variant, which keeps it small however many variants have changed. */
-function updateTrack(services: Services, variant: Variant, { module, added, removed }: ChangedRuns): Promise<void> {
+function updateTrack(services: Services, variant: Variant, changed: ChangedRuns): Promise<void> {
+  const { module, added, removed, isOnlyReread } = changed;
   const { entities } = services;
   return changeMeasuredState(services, module, async (state, blocks) => {
     // Another job may have seen a run deleted since this one read it. Every removal makes a new version, so a run that
     // is still there now cannot be put back after its removal.
     const present = added.length > 0 ? (await getRuns(entities, added)).filter((run) => run !== undefined) : [];
-    const update = { services, blocks, module, state, added: present, removed: new Set(removed.map(({ id }) => id)) };
+    const update = {
+      services,
+      blocks,
+      module,
+      state,
+      added: present,
+      removed: new Set(removed.map(({ id }) => id)),
+      hasLostRuns: removed.length > 0 && !isOnlyReread,
+    };
     const qualify = qualifierAmong([variant, ...state.tracks.map((each) => each.variant)]);
     const tracks = state.tracks.map((each) => ({ ...each, variant: qualify(each.variant) }));
     const old: Track = findTrack(tracks, variant) ?? {

@@ -33,8 +33,9 @@ export function tellOfRegressions(
 export async function withdrawRegressions(update: TrackUpdate, variant: Variant, stored: readonly TrackedSeries[]) {
   const idOf = (foundIn: number) => notificationId(identityOf(update.module, variant, foundIn));
   const versions = new Set(stored.flatMap(({ confirmations }) => confirmations.map(({ foundIn }) => foundIn)));
-  const withdrawn =
-    update.removed.size > 0 ? await findUnsent(update.services.entities, update.module, [...versions].map(idOf)) : [];
+  const withdrawn = update.hasLostRuns
+    ? await findUnsent(update.services.entities, update.module, [...versions].map(idOf))
+    : [];
   const untold = new Set(withdrawn.length > 0 ? [...versions].filter((each) => withdrawn.includes(idOf(each))) : []);
   const isUntold = ({ direction, foundIn }: Confirmation) => direction === 'regression' && untold.has(foundIn);
   return {

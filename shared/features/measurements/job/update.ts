@@ -13,6 +13,8 @@ export interface TrackUpdate {
   added: readonly StoredRun[];
   /** The IDs of runs. */
   removed: ReadonlySet<string>;
+  /** Some of `removed` have not come back as they were. */
+  hasLostRuns: boolean;
 }
 
 export interface UpdatedTrack {

@@ -146,7 +146,10 @@ export class Collector implements ReportSink {
       warnings: [...this.warnings],
     };
     const { parts, invocations } = await this.plans.commit();
-    return { contents, runs, invocations, remaining: [...parts, ...buildEntities(runs)] };
+    const builds = buildEntities(runs);
+    // A build is listed by its last upload, which a repeat must not take the place of.
+    const listed = occasion.isRepeat ? await this.services.entities.get(builds.map(({ key }) => key)) : [];
+    return { contents, runs, invocations, remaining: [...parts, ...builds.filter((_, at) => !listed[at])] };
   }
 
   private count(run: OpenRun, { result }: CaseResult, step: 1 | -1): void {
