@@ -1,10 +1,13 @@
+import { importLab } from '../../cli/transfer/cloud';
+import { createAlertJob } from '../../functions/alert';
 import { rebuild } from '../../shared/features/uploads';
+import { withFormatCheck } from '../../shared/storage/format';
 import { createServices } from '../../shared/storage/services';
 import { modulePath } from '../../testing/client';
 import { file, jittered, point, range, report } from '../measurements/reports';
 import { runCli } from '../support/cli';
 import { embeddedServices } from '../support/lab';
-import { entitiesOf, labOver, labs, result, viewOf } from '../upkeep/support';
+import { entitiesOf, labOver, labs, openCloud, result, viewOf } from '../upkeep/support';
 import { copyOfFixture } from './story';
 import { dyingAtRandom, untilItSurvives } from './support';
 
@@ -109,6 +112,15 @@ describe('a rebuild', () => {
     });
     await lab.runAlerts();
     expect(await everythingOf(lab)).toEqual(before);
+  });
+
+  it('is a command for Google Cloud too, once the deployment has migrated its data', async () => {
+    const { services, environment } = await openCloud();
+    await importLab(copyOfFixture(1), services);
+    const run = () => runCli(['rebuild', '--project', environment.GOOGLE_CLOUD_PROJECT], environment);
+    expect(await run()).toMatchObject({ code: 1, stderr: expect.stringContaining('has an older format') });
+    await createAlertJob(withFormatCheck(services))();
+    expect(await run()).toMatchObject({ code: 0, stderr: expect.stringContaining('The runs are rebuilt') });
   });
 
   it('is a command, which migrates an old folder first and shows its progress', async () => {

@@ -1,12 +1,17 @@
 import { chance } from '../../testing/lab/chance';
 import { entitiesOf } from '../upkeep/support';
 
-/** Every entity, as text. */
+/** Every entity, as text. The `version` that guards an entity against rival writers rises when a batch is repeated. */
 export async function contentsOf(ports) {
   const contents = {};
   for (const kind of await ports.entities.kinds()) {
     const rows = (await entitiesOf(ports, kind)).map(({ key, indexed, document, bytes }) =>
-      JSON.stringify([key, Object.entries(indexed ?? {}).sort(), document, bytes?.toString('hex')]),
+      JSON.stringify([
+        key,
+        Object.entries(indexed ?? {}).sort(),
+        { ...document, version: kind === 'Format' && document.version },
+        bytes?.toString('hex'),
+      ]),
     );
     if (rows.length > 0) contents[kind] = rows;
   }
