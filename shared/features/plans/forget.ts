@@ -5,8 +5,8 @@ import type { Services } from '../../storage/services';
 import { forgetBuilds, getRuns } from '../runs';
 import { planRunIdsOfBuild } from './read';
 import type { Invocation } from './rules/plan-run';
-import { partRefsOf, releaseSharedId } from './store';
-import { changePart } from './write';
+import { releaseSharedId } from './store';
+import { changePlanRun } from './write';
 
 /**
  * Call it once `runs` have been deleted, with the upload if that is being deleted too. A plan run that loses some of
@@ -57,14 +57,14 @@ async function correctPlanRun(
   isGone: (invocation: Invocation) => boolean,
 ): Promise<void> {
   const { entities } = services;
-  for await (const part of partRefsOf(entities, id)) {
-    await changePart(services, part, async (invocations) => {
+  await changePlanRun(services, id, {
+    async invocationsFrom(invocations) {
       const members = invocations.flatMap((invocation) => invocation.members);
       const runs = await getRuns(entities, members);
       const uploadsOfRun = new Map(members.map((member, at) => [member, runs[at]?.uploadIds]));
       return invocations.flatMap((invocation) => whatRemains(invocation, uploadsOfRun, isGone(invocation)));
-    });
-  }
+    },
+  });
   await releaseSharedId(entities, id);
 }
 

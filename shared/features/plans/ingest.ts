@@ -4,7 +4,7 @@ import type { PlanHeader } from '../../model/report';
 import { hasMarks, marksOf, provenanceOf, buildKey, buildNameOf, type Device } from '../../model/run';
 import type { Upload } from '../../model/upload';
 import { quote } from '../../model/wording';
-import type { Entity } from '../../platform/entities';
+import type { Entity, Transaction } from '../../platform/entities';
 import type { BlockWriter } from '../../storage/blocks';
 import type { EntityStore } from '../../storage/entity-store';
 import { digestOf, invertedTime } from '../../storage/keys';
@@ -12,10 +12,11 @@ import type { Services } from '../../storage/services';
 import { describeRun, type StoredRun } from '../runs';
 import { findAwaited, mergeContents } from './contents';
 import type { InvocationRef } from './forget';
+import { getPlanRun } from './read';
 import { memberOf, testedOf, type Invocation } from './rules/plan-run';
 import { cellCountOf, distinctDevices } from './rules/summary';
-import { claimSharedId, partsOf, planPartEntity, readContents, runNameOf } from './store';
-import { changePart, waitingOf } from './write';
+import { claimSharedId, planRunEntity, runNameOf } from './store';
+import { addInvocation, waitingOf } from './write';
 
 const DIGEST_IN_ID = 16;
 
@@ -79,27 +80,32 @@ export class UploadPlans {
     return [...identified.values()];
   }
 
-  /** Called once the runs are committed. `parts` need only be put. Safe to repeat. */
-  async commit(): Promise<{ parts: Entity[]; invocations: InvocationRef[] }> {
+  /**
+   * Called once the runs are committed. `reports` need only be put. `check` runs in every other commit, and throws to
+   * prevent it. Safe to repeat.
+   */
+  async commit(
+    check: (transaction: Transaction) => Promise<void>,
+  ): Promise<{ reports: Entity[]; invocations: InvocationRef[] }> {
     const { services, blocks } = this;
-    const parts = new Map<string, Entity>();
+    const reports = new Map<string, Entity>();
     const committed: InvocationRef[] = [];
     for (const { name, planRunId: id = '', isShared, isKnown, ...draft } of this.drafts.values()) {
-      const drafted = invocationOf(draft);
-      if (isKnown) drafted.id = (await findInvocation(services.entities, id, drafted))?.id ?? drafted.id;
-      committed.push({ planRunId: id, id: drafted.id });
-      const ref = { planRunId: id, part: isShared ? 'shared' : drafted.id, plan: name };
-      if (isShared) {
-        await changePart(services, ref, async (invocations) => [...invocations, drafted], { refolds: isKnown });
+      const invocation = invocationOf(draft);
+      if (isKnown) invocation.id = (await findInvocation(services.entities, id, invocation))?.id ?? invocation.id;
+      committed.push({ planRunId: id, id: invocation.id });
+      if (isShared || !(invocation.awaited ?? invocation.totals)) {
+        await addInvocation(services, { id, name }, { invocation, runs: draft.runs, refolds: isKnown }, check);
         continue;
       }
-      const invocations = [await findAwaited(services.entities, drafted)];
+      // A host's report is all of its plan run, whose ID follows from it.
+      const invocations = [await findAwaited(services.entities, invocation)];
       const contents = await mergeContents(services.entities, [{ invocations, folded: [] }]);
       const waiting = waitingOf(contents, services.now());
-      parts.set(id + drafted.id, planPartEntity(ref, contents, blocks, waiting));
+      reports.set(id, planRunEntity({ id, name, ...contents }, blocks, { waiting }));
     }
     await blocks.flush();
-    return { parts: [...parts.values()], invocations: committed };
+    return { reports: [...reports.values()], invocations: committed };
   }
 
   private begin(key: PlanHeader | string, header: PlanHeader, addsUp: boolean): Draft {
@@ -181,7 +187,7 @@ function memberName({ module, id }: Invocation['members'][number]): string {
 async function findInvocation(entities: EntityStore, planRunId: string, { members, uploadId }: Invocation) {
   const names = new Set(members.map(memberName));
   const sharedCount = (other: Invocation) => other.members.filter((member) => names.has(memberName(member))).length;
-  const stored = (await readContents(entities, await partsOf(entities, planRunId))).flatMap((part) => part.invocations);
+  const stored = (await getPlanRun(entities, planRunId))?.invocations ?? [];
   return (
     stored.find((other) => other.members.length === names.size && sharedCount(other) === names.size) ??
     stored.find((other) => other.uploadId === uploadId && sharedCount(other) > 0)

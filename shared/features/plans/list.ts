@@ -1,7 +1,6 @@
 import type { Page, PageQuery } from '../../model/api/endpoint';
 import { pickFields } from '../../model/api/pick';
 import { PlanRunSummary, type PlanRunFilter } from '../../model/api/plans';
-import { groupBy } from '../../model/lists';
 import { hasMarks, MARKS, qualified } from '../../model/run';
 import { microsecondsOf } from '../../model/upload';
 import type { EntityStore } from '../../storage/entity-store';
@@ -10,16 +9,7 @@ import { cursorOf, positionOf, toPage } from '../../storage/paging';
 import { endOf } from '../runs';
 import { assemble } from './read';
 import { summarizePlanRun } from './rules/summary';
-import {
-  LAST,
-  newestOfNextPlan,
-  partsOf,
-  planPrefix,
-  readContents,
-  scanParts,
-  type PartQuery,
-  type PlanPart,
-} from './store';
+import { LAST, newestOfNextPlan, planPrefix, scanPlanRuns, type StoredPlanRun } from './store';
 
 /** Under a filter that no index answers, a request looks through this many plan runs. */
 const MAX_SCANNED = 1000;
@@ -27,38 +17,16 @@ const SCAN_BATCH = 200;
 /** A list looks for this many awaited runs itself. The alert job looks for the others. */
 const MAX_AWAITED_IN_LIST = 25;
 
-/** `groups` holds the parts of each plan run. */
-async function summarize(entities: EntityStore, groups: PlanPart[][]): Promise<PlanRunSummary[]> {
-  await readContents(entities, groups.filter((parts) => parts.length > 1).flat());
+/** For the plan runs of one request. Nearly always it answers with the stored summary, and reads nothing. */
+function summarizer(entities: EntityStore): (stored: StoredPlanRun) => Promise<PlanRunSummary> {
   let allowance = MAX_AWAITED_IN_LIST;
-  return Promise.all(
-    groups.map(async (parts) => {
-      const { waiting, summary } = parts[0]!;
-      const looks = waiting !== undefined && waiting.modules <= allowance;
-      if (looks) allowance -= waiting.modules;
-      const isWhole = !looks && parts.length === 1;
-      return pickFields(PlanRunSummary, isWhole ? summary : summarizePlanRun(await assemble(entities, parts, looks)));
-    }),
-  );
-}
-
-/** Batches of plan runs, newest first. An equality filter must hold for all the parts of a plan run or for none. */
-async function* scanPlanRuns(
-  entities: EntityStore,
-  query: PartQuery,
-  batchSize: number,
-): AsyncGenerator<PlanRunSummary[]> {
-  let parts: PlanPart[] = [];
-  let count = 0;
-  const finish = () => summarize(entities, [...groupBy(parts, ({ summary }) => summary.id).values()]);
-  for await (const part of scanParts(entities, query, batchSize + 1)) {
-    if (part.summary.id !== parts.at(-1)?.summary.id && count++ === batchSize) {
-      yield await finish();
-      [parts, count] = [[], 1];
-    }
-    parts.push(part);
-  }
-  if (parts.length > 0) yield await finish();
+  return async (stored) => {
+    const { waiting, unmerged, summary } = stored;
+    const looks = waiting !== undefined && waiting.modules <= allowance;
+    if (looks) allowance -= waiting.modules;
+    const current = looks || unmerged ? summarizePlanRun(await assemble(entities, stored, looks)) : summary;
+    return pickFields(PlanRunSummary, current);
+  };
 }
 
 /** Newest first, by the start of the first attempt. */
@@ -86,13 +54,12 @@ export async function listPlanRuns(
       ({ id }) => id,
     );
   let scanned = 0;
-  for await (const batch of scanPlanRuns(
-    entities,
-    query,
-    (host ?? state ?? category) || hasMarks(filter) ? SCAN_BATCH : limit + 1,
-  )) {
-    if (found.push(...batch.filter(matches)) > limit) break;
-    if ((scanned += batch.length) > MAX_SCANNED) return { nextCursor: cursorOf(batch.at(-1)!.id), ...page() };
+  const summarize = summarizer(entities);
+  const batchSize = (host ?? state ?? category) || hasMarks(filter) ? SCAN_BATCH : limit + 1;
+  for await (const stored of scanPlanRuns(entities, query, batchSize)) {
+    const planRun = await summarize(stored);
+    if (matches(planRun) && found.push(planRun) > limit) break;
+    if (++scanned > MAX_SCANNED) return { nextCursor: cursorOf(planRun.id), ...page() };
   }
   return page();
 }
@@ -102,18 +69,14 @@ export async function listPlans(
   entities: EntityStore,
   { limit, cursor }: PageQuery,
 ): Promise<Page<{ name: string; newest: PlanRunSummary }>> {
-  const ids: string[] = [];
-  for (let after = positionOf(cursor) ?? ''; ids.length <= limit;) {
+  const summarize = summarizer(entities);
+  const newestOfPlans: PlanRunSummary[] = [];
+  for (let after = positionOf(cursor) ?? ''; newestOfPlans.length <= limit;) {
     const newest = await newestOfNextPlan(entities, after);
     if (!newest) break;
-    ids.push(newest.id);
-    after = planPrefix(newest.plan) + LAST;
+    newestOfPlans.push(await summarize(newest));
+    after = planPrefix(newest.summary.plan) + LAST;
   }
-  const groups = await Promise.all(ids.map((id) => partsOf(entities, id)));
-  const newestOfPlans = await summarize(
-    entities,
-    groups.filter((parts) => parts.length > 0),
-  );
   return toPage(
     newestOfPlans,
     limit,

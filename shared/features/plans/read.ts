@@ -4,12 +4,12 @@ import type { EntityStore } from '../../storage/entity-store';
 import { getRuns, type StoredRun } from '../runs';
 import { findAwaited, mergeContents } from './contents';
 import { cellsOf } from './rules/matrix';
-import type { PlanRun } from './rules/plan-run';
-import { partsOf, readContents, runNameOf, scanParts, type PlanPart } from './store';
+import type { PlanContents, PlanRun } from './rules/plan-run';
+import { getStoredPlanRun, readContents, runNameOf, scanPlanRuns, type StoredPlanRun } from './store';
 
 export async function getPlanRun(entities: EntityStore, id: string): Promise<PlanRun | undefined> {
-  const parts = await partsOf(entities, id);
-  return parts.length > 0 ? assemble(entities, parts, true) : undefined;
+  const stored = await getStoredPlanRun(entities, id);
+  return stored && assemble(entities, stored, true);
 }
 
 export async function requirePlanRun(entities: EntityStore, id: string): Promise<PlanRun> {
@@ -21,8 +21,8 @@ export async function requirePlanRun(entities: EntityStore, id: string): Promise
 /** A host reports its plan apart from the runs, before or after them, so those runs do not hold it. */
 export async function planOfRun(entities: EntityStore, run: StoredRun): Promise<StoredRun['plan']> {
   if (run.plan) return run.plan;
-  const { value: part } = await scanParts(entities, { namedRuns: runNameOf(run) }, 1).next();
-  return part ? { name: part.summary.plan, id: part.summary.id } : undefined;
+  const { value: found } = await scanPlanRuns(entities, { namedRuns: runNameOf(run) }, 1).next();
+  return found ? { name: found.summary.plan, id: found.summary.id } : undefined;
 }
 
 /** Without those that a retry superseded. */
@@ -36,23 +36,24 @@ export function halApisOf({ invocations }: PlanRun): HalCoverage[] {
   return invocations.flatMap(({ halApis }) => halApis ?? []);
 }
 
-export async function assemble(entities: EntityStore, parts: PlanPart[], looksForAwaited: boolean): Promise<PlanRun> {
-  const { id, plan: name } = parts[0]!.summary;
-  const stored = await readContents(entities, parts);
-  const isSettled = !looksForAwaited || stored.every(({ invocations }) => !invocations[0]!.awaited?.length);
-  if (isSettled && stored.length === 1) return { id, name, ...stored[0]! };
-  const current = await Promise.all(
-    stored.map(async ({ invocations, folded }) => ({
-      invocations: isSettled ? invocations : await Promise.all(invocations.map((each) => findAwaited(entities, each))),
-      folded,
-    })),
-  );
-  return { id, name, ...(await mergeContents(entities, current)) };
+/** Of invocations with one ID the last counts. */
+export function joinContents(pieces: readonly PlanContents[]): PlanContents {
+  const byId = new Map(pieces.flatMap(({ invocations }) => invocations).map((each) => [each.id, each]));
+  return { invocations: [...byId.values()], folded: pieces.flatMap(({ folded }) => folded) };
+}
+
+export async function assemble(entities: EntityStore, stored: StoredPlanRun, looksForAwaited: boolean) {
+  const { id, plan: name } = stored.summary;
+  const contents = joinContents(await readContents(entities, stored));
+  const looks = looksForAwaited && contents.invocations.some(({ awaited }) => awaited?.length);
+  if (looks) contents.invocations = await Promise.all(contents.invocations.map((each) => findAwaited(entities, each)));
+  const current = looks || stored.unmerged ? await mergeContents(entities, [contents]) : contents;
+  return { id, name, ...current } satisfies PlanRun;
 }
 
 /** The IDs of the plan runs of a build, newest first. */
 export async function planRunIdsOfBuild(entities: EntityStore, buildName: string): Promise<string[]> {
-  const ids = new Set<string>();
-  for await (const { summary } of scanParts(entities, { buildName })) ids.add(summary.id);
-  return [...ids];
+  const ids: string[] = [];
+  for await (const { summary } of scanPlanRuns(entities, { buildName })) ids.push(summary.id);
+  return ids;
 }

@@ -1,53 +1,54 @@
-// A plan run is stored as one or more PlanPart entities under its ID, which reads merge. An attempt of an invocation
-// is a part of its own, so ingest writes it without reading, and attempts may arrive in any order. Shards and other
-// uploads that add up share one part, so that a list never reads an entity for each of them.
+// A plan run is one entity, which holds its summary: ingest merges each upload into it, so that lists merge nothing.
 import { randomUUID } from 'node:crypto';
+import { inBatches } from '../../model/lists';
 import { buildNameOf, type RunType } from '../../model/run';
-import { nameOf, type Entity, type EntityReader, type Key } from '../../platform/entities';
+import type { Entity, EntityReader, Key } from '../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../storage/blocks';
 import type { EntityStore } from '../../storage/entity-store';
-import { digestOf, indexable, keyName } from '../../storage/keys';
+import { digestOf, indexable } from '../../storage/keys';
 import { Kind, type Filter } from '../../storage/kind';
-import { forEachBatch } from '../../storage/migration';
 import { jsonSection, parseSection } from '../../storage/sections';
-import { restoreBuild } from '../runs';
-import type { Invocation, PlanContents, Summary } from './rules/plan-run';
+import type { Invocation, PlanContents, PlanRun, Summary } from './rules/plan-run';
 import { summarizePlanRun } from './rules/summary';
 
-export interface PlanPart {
-  /** New with each write. A count would repeat, since ingest puts a part without reading it. Format 1 has none. */
-  version?: string;
-  /** Of this part alone. */
+export interface StoredPlanRun {
+  /** New with each write. A count would repeat, since a host's report is put without reading. */
+  version: string;
+  /** Of `contents`, and so without the `unmerged`. */
   summary: Summary;
-  /** Contents that are too large to lie here are in a block, and this is its ID. */
-  contents: PlanContents | string;
+  /** Contents that are too large to lie here are in blocks, and these are their IDs. */
+  contents: PlanContents | string[];
+  invocationCount: number;
+  /** The blocks of invocations that have arrived since the last merge, and when the job merges them. See `write.ts`. */
+  unmerged?: { blocks: string[]; dueAt: number };
   /** While a host's plan report lacks runs and they are still looked for. Times are in milliseconds. */
   waiting?: { modules: number; since: number; dueAt: number };
+  /** The ID of a block. See `steady-runs.ts`. */
+  steadyRuns?: string;
+  /** What its invocations and their devices name, to be found by. */
+  tested: Record<(typeof TESTED_FIELDS)[number], string[]>;
 }
 
-export interface PartRef {
-  planRunId: string;
-  /** The ID of its one invocation, or `shared`. */
-  part: string;
-  plan: string;
-}
+const TESTED_FIELDS = ['branch', 'target', 'product', 'build'] as const;
 
-type PartIndexes = Record<'branch' | 'target' | 'product' | 'build' | 'buildName' | 'namedRuns', string[]> &
+type Indexes = StoredPlanRun['tested'] &
+  Record<'buildName' | 'namedRuns', string[]> &
   Record<'plan' | 'planOrder' | 'testBuild', string> & { type: RunType };
 
-const PARTS = new Kind<PartRef, PlanPart, PartIndexes>('PlanPart', ({ planRunId, part }) => [
-  ...planRunKey(planRunId),
-  part,
-]);
+const PLAN_RUNS = new Kind<string, StoredPlanRun, Indexes>('PlanRun', (id) => [id]);
 /** Gives the uploads that add up to one plan run its ID, by a digest of what they have in common. */
 const SHARED_IDS = new Kind<string, { id: string }, { planRun: string }>('PlanAnchor', (digest) => [digest]);
+/** Format 1 had these under the plan run's key: one for each attempt, and one for the uploads that add up. */
+export const FORMAT_1_PARTS = { name: 'PlanPart' };
 
-/** Sorts after every ID and part name. */
+/** Sorts after every ID. */
 export const LAST = '~';
 
 /** A dozen modules or so. Larger contents would slow the lists, which do not need them. */
 const MAX_INLINE_BYTES = 4096;
-/** Keeps a part far from Datastore's limit on index entries. */
+/** A large attempt has a block to itself, which the attempts after it leave as it is. */
+const MEMBERS_PER_BLOCK = 200;
+/** Keeps a plan run far from Datastore's limit on index entries. */
 const MAX_INDEXED_VALUES = 200;
 
 const CONTENTS: BlockDecoder<PlanContents> = {
@@ -57,12 +58,8 @@ const CONTENTS: BlockDecoder<PlanContents> = {
   decode: ([json]) => parseSection(json!),
 };
 
-function planRunKey(id: string): Key {
-  return ['PlanRun', keyName(id)];
-}
-
-function refOf({ key, document: { summary } }: { key: Key; document: PlanPart }): PartRef {
-  return { planRunId: summary.id, part: nameOf(key), plan: summary.plan };
+export function planRunKey(id: string): Key {
+  return PLAN_RUNS.key(id);
 }
 
 /** Leads the indexed property `planOrder`, and sorts as the name does. */
@@ -80,70 +77,83 @@ function runsNamedBy({ awaited, members }: Invocation): string[] {
   return awaited ? [...new Set([...awaited, ...members].map(runNameOf))] : [];
 }
 
-/** `blocks` must be flushed before the entity is put. */
-export function planPartEntity(
-  ref: PartRef,
-  { invocations, folded }: PlanContents,
+function testedBy(invocations: readonly Invocation[], known?: StoredPlanRun['tested']): StoredPlanRun['tested'] {
+  const all = [...invocations, ...invocations.flatMap(({ devices }) => devices)];
+  const entries = TESTED_FIELDS.map((field) => {
+    const values = new Set([...(known?.[field] ?? []), ...all.map((each) => each[field])]);
+    return [field, [...values].slice(0, MAX_INDEXED_VALUES)];
+  });
+  return Object.fromEntries(entries) as StoredPlanRun['tested'];
+}
+
+function addContents(blocks: BlockWriter, invocations: Invocation[], folded: PlanContents['folded'] = []): string {
+  return blocks.add('Block', [jsonSection({ invocations, folded })]);
+}
+
+function packContents(blocks: BlockWriter, { invocations, folded }: PlanContents): StoredPlanRun['contents'] {
+  const batches = [...inBatches(invocations, MEMBERS_PER_BLOCK, ({ members }) => members.length + 1)];
+  const last = batches.at(-1)!;
+  if (batches.length > 1)
+    return [...batches.map((batch) => addContents(blocks, batch)), addContents(blocks, [], folded)];
+  const isSmall = last[0]!.members.length < MEMBERS_PER_BLOCK && jsonSection([last, folded]).length <= MAX_INLINE_BYTES;
+  return isSmall ? { invocations, folded } : [addContents(blocks, last, folded)];
+}
+
+function entityOf(planRun: Omit<StoredPlanRun, 'version'>, namedRuns: string[]): Entity<StoredPlanRun> {
+  const { summary, tested, unmerged, waiting } = planRun;
+  const { id, plan, type, testBuild } = summary;
+  const buildName = [...new Set([buildNameOf(summary), ...tested.build.filter(Boolean)])];
+  const indexes = { ...tested, plan, planOrder: planPrefix(plan) + id, type, testBuild, buildName, namedRuns };
+  return PLAN_RUNS.entity(id, { ...planRun, version: randomUUID() }, indexes, (unmerged ?? waiting)?.dueAt);
+}
+
+/** All that is derived from a plan run for its readers is derived here. `blocks` must be flushed before it is put. */
+export function planRunEntity(
+  planRun: PlanRun,
   blocks: BlockWriter,
-  waiting?: PlanPart['waiting'],
-): Entity<PlanPart> {
-  const summary = summarizePlanRun({ id: ref.planRunId, name: ref.plan, invocations, folded });
-  const json = jsonSection({ invocations, folded });
-  const contents = json.length <= MAX_INLINE_BYTES ? { invocations, folded } : blocks.add('Block', [json]);
-  const tested = [...invocations, ...invocations.flatMap(({ devices }) => devices)];
-  const distinct = (values: string[]) => [...new Set(values)].slice(0, MAX_INDEXED_VALUES);
-  const indexes = {
-    plan: ref.plan,
-    planOrder: `${planPrefix(ref.plan)}${ref.planRunId}-${ref.part}`,
-    type: summary.type,
-    testBuild: summary.testBuild,
-    branch: distinct(tested.map(({ branch }) => branch)),
-    target: distinct(tested.map(({ target }) => target)),
-    product: distinct(tested.map(({ product }) => product)),
-    build: distinct(tested.map(({ build }) => build)),
-    buildName: distinct([buildNameOf(summary), ...tested.map(({ build }) => build).filter(Boolean)]),
-    namedRuns: invocations.flatMap(runsNamedBy),
-  };
-  return PARTS.entity(ref, { version: randomUUID(), summary, contents, waiting }, indexes, waiting?.dueAt);
+  rest: Pick<StoredPlanRun, 'waiting' | 'steadyRuns'> = {},
+): Entity<StoredPlanRun> {
+  const { invocations } = planRun;
+  const [summary, contents, tested] = [summarizePlanRun(planRun), packContents(blocks, planRun), testedBy(invocations)];
+  return entityOf(
+    { ...rest, summary, contents, tested, invocationCount: invocations.length },
+    invocations.flatMap(runsNamedBy),
+  );
 }
 
-export function planPartKey(ref: PartRef): Key {
-  return PARTS.key(ref);
+/** Reads and rewrites none of the plan run's contents. It is not for a host's plan report. */
+export function withUnmerged(stored: StoredPlanRun, added: Invocation, blocks: BlockWriter, dueAt: number) {
+  const ids = [...(stored.unmerged?.blocks ?? []), addContents(blocks, [added])];
+  const unmerged = { blocks: ids, dueAt: stored.unmerged?.dueAt ?? dueAt };
+  return entityOf({ ...stored, unmerged, tested: testedBy([added], stored.tested) }, []);
 }
 
-export function getPart(reader: EntityReader, ref: PartRef): Promise<PlanPart | undefined> {
-  return PARTS.get(reader, ref);
+export function getStoredPlanRun(reader: EntityReader, id: string): Promise<StoredPlanRun | undefined> {
+  return PLAN_RUNS.get(reader, id);
 }
 
-export function partsOf(entities: EntityStore, id: string): Promise<PlanPart[]> {
-  return PARTS.all(entities, { ancestor: planRunKey(id) });
-}
-
-export async function* partRefsOf(entities: EntityStore, id: string): AsyncGenerator<PartRef> {
-  for await (const part of PARTS.scan(entities, { ancestor: planRunKey(id) })) yield refOf(part);
-}
-
-export async function listDueParts(entities: EntityStore, now: number, limit: number): Promise<PartRef[]> {
-  return (await PARTS.listDue(entities, now, limit)).map(refOf);
+export async function listDuePlanRuns(entities: EntityStore, now: number, limit: number): Promise<Summary[]> {
+  return (await PLAN_RUNS.listDue(entities, now, limit)).map(({ document }) => document.summary);
 }
 
 /** `after` and `before` are IDs of plan runs, or the starts of IDs. */
-export type PartQuery = Filter<PartIndexes>['equal'] & { after?: string; before?: string };
+export type PlanRunQuery = Filter<Indexes>['equal'] & { after?: string; before?: string };
 
-/** Newest plan run first. */
-export async function* scanParts(entities: EntityStore, { after, before, ...equal }: PartQuery, batchSize?: number) {
+/** Newest first. */
+export async function* scanPlanRuns(entities: EntityStore, query: PlanRunQuery, batchSize?: number) {
+  const { after, before, ...equal } = query;
   const filter = {
     equal,
     after: after ? planRunKey(after) : undefined,
     before: before ? planRunKey(before) : undefined,
   };
-  for await (const { document } of PARTS.scan(entities, filter, batchSize)) yield document;
+  for await (const { document } of PLAN_RUNS.scan(entities, filter, batchSize)) yield document;
 }
 
 /** Of the first plan whose `planPrefix` comes after `after`. */
-export async function newestOfNextPlan(entities: EntityStore, after: string): Promise<Summary | undefined> {
-  const [part] = await PARTS.sorted(entities, { orderBy: 'planOrder', after: indexable(after) }, 1);
-  return part?.document.summary;
+export async function newestOfNextPlan(entities: EntityStore, after: string): Promise<StoredPlanRun | undefined> {
+  const [newest] = await PLAN_RUNS.sorted(entities, { orderBy: 'planOrder', after: indexable(after) }, 1);
+  return newest?.document;
 }
 
 /** The ID of a plan run that several uploads add to. None of them knows the others' starts, so the first fixes it. */
@@ -155,27 +165,17 @@ export async function claimSharedId(entities: EntityStore, digest: string, propo
   }
 }
 
-/** Does nothing while the plan run has a part. */
+/** Does nothing while the plan run exists. */
 export async function releaseSharedId(entities: EntityStore, id: string): Promise<void> {
-  if (await PARTS.has(entities, { ancestor: planRunKey(id) })) return;
+  if (await getStoredPlanRun(entities, id)) return;
   await entities.delete(await SHARED_IDS.keys(entities, { equal: { planRun: id } }, 1));
 }
 
-/** Format 1 has a Build only for runs outside plans. */
-export const listBuildsOfPlans = forEachBatch<PlanPart>(
-  'list the builds of plan runs',
-  PARTS,
-  async (parts, { entities }) => {
-    for (const { summary } of parts.map(({ document }) => document)) {
-      const [{ branch, target, type, startedAt }, build] = [summary, buildNameOf(summary)];
-      if (build !== '') await restoreBuild(entities, { build, branch, target, type, startedAt });
-    }
-  },
-);
-
-/** In at most one lookup. What it answers is shared, and must not be changed. */
-export async function readContents(entities: EntityStore, parts: readonly PlanPart[]): Promise<PlanContents[]> {
-  const ids = parts.flatMap(({ contents }) => (typeof contents === 'string' ? contents : []));
-  const read = new Map((await readBlocks(entities, CONTENTS, ids)).map((contents, at) => [ids[at], contents]));
-  return parts.map(({ contents }) => (typeof contents === 'string' ? read.get(contents)! : contents));
+/** In pieces, the unmerged last, and in at most one lookup. What it answers is shared, and must not be changed. */
+export async function readContents(
+  entities: EntityStore,
+  { contents, unmerged }: Pick<StoredPlanRun, 'contents' | 'unmerged'>,
+): Promise<PlanContents[]> {
+  const [inline, ids] = Array.isArray(contents) ? [[], contents] : [[contents], []];
+  return [...inline, ...(await readBlocks(entities, CONTENTS, [...ids, ...(unmerged?.blocks ?? [])]))];
 }

@@ -1,0 +1,58 @@
+// From format 1, in which a plan run was several entities that every read merged.
+import { groupBy } from '../../model/lists';
+import { buildNameOf } from '../../model/run';
+import { BlockWriter } from '../../storage/blocks';
+import { forEachBatch } from '../../storage/migration';
+import type { Services } from '../../storage/services';
+import { restoreBuild } from '../runs';
+import { mergeContents } from './contents';
+import { joinContents } from './read';
+import type { PlanContents, Summary } from './rules/plan-run';
+import { FORMAT_1_PARTS, getStoredPlanRun, planRunEntity, readContents, type StoredPlanRun } from './store';
+
+interface Part extends Pick<StoredPlanRun, 'waiting'> {
+  summary: Summary;
+  contents: PlanContents | string;
+}
+
+/** Each may have thousands of runs. */
+const PARTS_PER_BATCH = 20;
+
+/** Format 1 has a Build only for runs outside plans. */
+export const listBuildsOfPlans = forEachBatch<Part>(
+  'list the builds of plan runs',
+  FORMAT_1_PARTS,
+  async (parts, { entities }) => {
+    for (const { summary } of parts.map(({ document }) => document)) {
+      const [{ branch, target, type, startedAt }, build] = [summary, buildNameOf(summary)];
+      if (build !== '') await restoreBuild(entities, { build, branch, target, type, startedAt });
+    }
+  },
+);
+
+/** It adds to what an earlier batch, or an earlier try of this one, has merged. */
+async function mergeParts(services: Services, parts: Part[]): Promise<void> {
+  const { entities } = services;
+  const { id, plan: name } = parts[0]!.summary;
+  const merged = await getStoredPlanRun(entities, id);
+  const sources = parts.map(({ contents }) => ({ contents: typeof contents === 'string' ? [contents] : contents }));
+  const pieces = await Promise.all((merged ? [merged, ...sources] : sources).map((it) => readContents(entities, it)));
+  // The counts of format 1 were folded by its rules.
+  const contents = await mergeContents(entities, [{ ...joinContents(pieces.flat()), folded: [] }]);
+  const blocks = new BlockWriter(services);
+  const waiting = [merged, ...parts].find((each) => each?.waiting)?.waiting;
+  const entity = planRunEntity({ id, name, ...contents }, blocks, { waiting });
+  await blocks.flush();
+  await entities.put([entity]);
+}
+
+export const mergePlanParts = forEachBatch<Part>(
+  'merge the parts of plan runs',
+  FORMAT_1_PARTS,
+  async (batch, services) => {
+    const parts = batch.map(({ document }) => document);
+    for (const group of groupBy(parts, ({ summary }) => summary.id).values()) await mergeParts(services, group);
+    await services.entities.delete(batch.map(({ key }) => key));
+  },
+  PARTS_PER_BATCH,
+);
