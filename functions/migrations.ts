@@ -1,11 +1,11 @@
 import { storeSessionsApart } from '../shared/features/access';
 import { recountSeries } from '../shared/features/measurements';
 import { keepFavoritesByAddress } from '../shared/features/notifications';
-import { listBuildsOfPlans } from '../shared/features/plans';
+import { listBuildsOfPlans, mergePlanParts } from '../shared/features/plans';
 import { keepRunIds } from '../shared/features/runs';
 import type { Migrations } from '../shared/storage/migration';
 
 /** The steps that lead to each format version, in order. Each lies in its feature's store. */
 export const MIGRATIONS: Migrations = {
-  2: [keepRunIds, storeSessionsApart, keepFavoritesByAddress, listBuildsOfPlans, recountSeries],
+  2: [keepRunIds, storeSessionsApart, keepFavoritesByAddress, listBuildsOfPlans, mergePlanParts, recountSeries],
 };

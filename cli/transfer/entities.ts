@@ -7,7 +7,7 @@ import type { Services } from '../../shared/storage/services';
 /** Each may have a megabyte. */
 const BATCH = 200;
 /** What starts work goes last, so that a function that is running finds all that the work needs. */
-const LAST_KINDS = ['Test', 'MeasuredTest', 'PlanPart', 'PendingRun', 'Outbox', 'Upload'];
+const LAST_KINDS = ['Test', 'MeasuredTest', 'PlanRun', 'PendingRun', 'Outbox', 'Upload'];
 
 /** Every kind of either side, but for the version, which each platform records in its own way. */
 async function kindsOf(...sides: Services[]): Promise<string[]> {

@@ -44,7 +44,7 @@ describe.each(labs)('retention on $name', ({ open }) => {
     await lab.pass(8);
     expect(await typesOfRuns(lab)).toEqual(['postsubmit']);
     expect(await lab.list('/tests')).toMatchObject([{ name: 'M' }]);
-    expect(await census(lab.raw)).toMatchObject({ Upload: 1, TestRun: 1, DeviceInfo: 1, PlanPart: 1 });
+    expect(await census(lab.raw)).toMatchObject({ Upload: 1, TestRun: 1, DeviceInfo: 1, PlanRun: 1 });
     expect(await filesOf(lab.raw)).toHaveLength(1);
   });
 
@@ -64,7 +64,7 @@ describe.each(labs)('retention on $name', ({ open }) => {
 
     for (const days of [31, 30]) await lab.pass(days);
     const kinds = Object.keys(await census(lab.raw));
-    for (const kind of ['TestRun', 'DeviceInfo', 'Coverage', 'Upload', 'PlanPart', 'Build', 'Notification']) {
+    for (const kind of ['TestRun', 'DeviceInfo', 'Coverage', 'Upload', 'PlanRun', 'Build', 'Notification']) {
       expect(kinds).not.toContain(kind);
     }
     expect(await filesOf(lab.raw)).toEqual([]);

@@ -170,7 +170,7 @@ export class Schedule {
     const outbox = await listDue(entities, Date.now() + 24 * HOUR);
     if (outbox.length > 0) return true;
     const before = new Date().toISOString();
-    for (const kind of ['PlanPart', 'MeasuredTest', 'Upload']) {
+    for (const kind of ['PlanRun', 'MeasuredTest', 'Upload']) {
       if ((await entities.querySorted({ kind, orderBy: 'due', before, limit: 1 })).length > 0) return true;
     }
     return false;

@@ -11,7 +11,7 @@ import { applyCaseLimits, CaseSorter, packCases } from '../../cases';
 import { RunMeasurements } from '../../measurements';
 import { correctPlanRuns, type InvocationRef, UploadPlans } from '../../plans';
 import { buildEntities, describeRun, deviceEntities, moduleOf, runEntity, runIdOf, type StoredRun } from '../../runs';
-import type { StoredUpload, UploadContents } from '../store/upload';
+import { getUpload, mayIngest, type StoredUpload, type UploadContents } from '../store/upload';
 import { commitRuns, type RunToCommit, UploadDeleted } from './commit-runs';
 import { type Occasion, recognizeRuns } from './known-runs';
 import { replaceRuns } from './replace-runs';
@@ -125,11 +125,12 @@ export class Collector implements ReportSink {
     const known = await recognizeRuns(this.services, this.upload, runs, occasion);
     const plans = await this.plans.identify((run) => known.get(run)?.stored);
     const entries = [...this.packed.values()].map(entitiesOf);
-    await commitRuns(this.services, this.upload, entries).catch(async (error: unknown) => {
+    const releaseIds = async (error: unknown): Promise<never> => {
       // The deletion knew nothing of the IDs that have just been claimed.
       if (error instanceof UploadDeleted) await correctPlanRuns(this.services, [], { id: '', plans });
       throw error;
-    });
+    };
+    await commitRuns(this.services, this.upload, entries).catch(releaseIds);
     const replacements = entries.flatMap((entry) => {
       const { stored, isReplaced } = known.get(entry.run.document!) ?? {};
       return isReplaced ? { ...entry, stored: stored! } : [];
@@ -145,11 +146,15 @@ export class Collector implements ReportSink {
       files: this.files,
       warnings: [...this.warnings],
     };
-    const { parts, invocations } = await this.plans.commit();
+    const { reports, invocations } = await this.plans
+      .commit(async (transaction) => {
+        if (!mayIngest(await getUpload(transaction, this.upload.id), this.upload)) throw new UploadDeleted();
+      })
+      .catch(releaseIds);
     const builds = buildEntities(runs);
     // A build is listed by its last upload, which a repeat must not take the place of.
     const listed = occasion.isRepeat ? await this.services.entities.get(builds.map(({ key }) => key)) : [];
-    return { contents, runs, invocations, remaining: [...parts, ...builds.filter((_, at) => !listed[at])] };
+    return { contents, runs, invocations, remaining: [...reports, ...builds.filter((_, at) => !listed[at])] };
   }
 
   private count(run: OpenRun, { result }: CaseResult, step: 1 | -1): void {
