@@ -1,11 +1,24 @@
 import { storeSessionsApart } from '../shared/features/access';
-import { recountSeries } from '../shared/features/measurements';
+import { countWaitingRuns, splitVariants } from '../shared/features/breakages';
+import { splitTracks, recountSeries } from '../shared/features/measurements';
 import { keepFavoritesByAddress } from '../shared/features/notifications';
 import { listBuildsOfPlans, mergePlanParts } from '../shared/features/plans';
 import { keepRunIds } from '../shared/features/runs';
+import { markRuns } from '../shared/features/uploads';
 import type { Migrations } from '../shared/storage/migration';
 
 /** The steps that lead to each format version, in order. Each lies in its feature's store. */
 export const MIGRATIONS: Migrations = {
-  2: [keepRunIds, storeSessionsApart, keepFavoritesByAddress, listBuildsOfPlans, mergePlanParts, recountSeries],
+  2: [
+    keepRunIds,
+    storeSessionsApart,
+    keepFavoritesByAddress,
+    countWaitingRuns,
+    markRuns,
+    listBuildsOfPlans,
+    mergePlanParts,
+    splitVariants,
+    splitTracks,
+    recountSeries,
+  ],
 };

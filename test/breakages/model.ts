@@ -10,7 +10,13 @@ function buildsOf(runs) {
     byKey.set(key, [...(byKey.get(key) ?? []), run]);
   }
   const builds = [...byKey].map(([key, own]) => ({ key, name: own[0].build, runs: own }));
-  return builds.every(({ name }) => /^\d+$/.test(name)) ? builds.sort((left, right) => left.name - right.name) : builds;
+  // Runs are received in the order of their IDs, and after every start that is in the past.
+  const timeOf = ({ clock, start, id }) => (clock === 'future' || clock === 'none' ? 1e15 + id : start);
+  const firstOf = (own) => Math.min(...own.map(timeOf));
+  const firstOfDevice = ({ name, runs: own }) => firstOf(name ? runs.filter(({ build }) => build === name) : own);
+  const areVersions = [/^\d+$/, /^UP1A\.\d+$/].some((shape) => builds.every(({ name }) => shape.test(name)));
+  const rankOf = (build) => (areVersions ? Number(build.name.split('.').at(-1)) : firstOfDevice(build));
+  return builds.sort((left, right) => rankOf(left) - rankOf(right) || firstOf(left.runs) - firstOf(right.runs));
 }
 
 function verdictOf({ runs }, name) {

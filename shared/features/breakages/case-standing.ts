@@ -1,6 +1,6 @@
 // Reads the state of given cases on one variant.
 import type { IssueNote } from '../../model/api/known-issues';
-import { variantKey, type Variant } from '../../model/run';
+import { shortKey, variantKey, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { positionsOf } from '../cases';
 import { appliesTo, issueFinder, noteOf, type Issue, type IssueFinder } from '../issues';
@@ -60,7 +60,9 @@ export async function judgeFailures(
   failures: readonly { name: string; message?: string }[],
 ): Promise<FailureStanding[]> {
   const { variants } = await readState(entities, await getTest(entities, module));
-  const state = variants.find((each) => variantKey(each.variant) === variantKey(variant));
+  const state =
+    variants.find((each) => variantKey(each.variant) === variantKey(variant)) ??
+    variants.find((each) => each.awaitsMarks && shortKey(each.variant) === shortKey(variant));
   const names = failures.map(({ name }) => name);
   const known = state && (await readCaseRecords(entities, newestBuild(state), names));
   const siblings = await Promise.all(

@@ -2,3 +2,4 @@ export { judgeFailures } from './case-standing';
 export { breakageRoutes } from './routes';
 export { readHistories } from './store/module-state';
 export { updateModules } from './step';
+export { countWaitingRuns, splitVariants } from './job/split-variants';

@@ -8,7 +8,7 @@ import { differenceOf, hasDirection } from './rules/series';
 import { foldSpreads } from './rules/spread';
 import { findTrack, getTracks } from './store/measured-test';
 import { readBuilds } from './store/segments';
-import { readRunSamples, readSeries } from './store/series';
+import { readRunSamples, readSeries, suffixOf } from './store/series';
 
 const CONCURRENT_MODULES = 8;
 
@@ -55,17 +55,17 @@ async function compareVariant(
   ]);
   return [...after].flatMap(([id, { measure, spread: now }]) => {
     const old = before.get(id)?.spread;
-    const { tolerance, changes = [] } = history.series.get(id) ?? {};
+    const { tolerance, changes = [] } = history.series.get(id + history.suffix) ?? {};
     const between = changes.filter(({ place }) => history.between.has(place.key));
     const shift = old && differenceOf(old, now, measure.regressionMode, between, tolerance);
     return shift ? [{ ...where, ...measure, ...shift }] : [];
   });
 }
 
-/** By the ID of the series, with the measure of its last run. */
+/** By the ID of the series without its variant's suffix, with the measure of its last run. */
 async function readSpreads(entities: EntityStore, runs: readonly StoredRun[]) {
   const series = new Map<string, { measure: Measure; spread: Spread }>();
-  for (const [id, samples] of groupBy((await readRunSamples(entities, runs)).flat(), (sample) => sample.id)) {
+  for (const [id, samples] of groupBy((await readRunSamples(entities, runs, '')).flat(), (sample) => sample.id)) {
     series.set(id, { measure: samples.at(-1)!.measure, spread: foldSpreads(samples.map(({ spread }) => spread)) });
   }
   return series;
@@ -81,6 +81,7 @@ async function readHistory(entities: EntityStore, base: StoredRun, head: StoredR
   const keys = builds.map(({ key }) => key);
   const [from, to] = [keys.indexOf(buildKey(base)), keys.indexOf(buildKey(head))];
   return {
+    suffix: track ? suffixOf(track) : '',
     series: new Map(series.map((entry) => [entry.id, entry])),
     between: new Set(from < 0 ? [] : keys.slice(from + 1, to + 1)),
   };

@@ -7,3 +7,4 @@ export { halTotals, mergeHalCoverage } from './rules/hal-coverage';
 export { writeDigests } from './step';
 export { measurementKeys } from './store/children';
 export { readLists } from './store/lists';
+export { splitTracks } from './job/split-tracks';

@@ -1,7 +1,16 @@
 import { InvalidUpload } from '../../model/errors';
 import { LIMITS } from '../../model/limits';
 import type { PlanHeader } from '../../model/report';
-import { hasMarks, marksOf, provenanceOf, buildKey, buildNameOf, type Device } from '../../model/run';
+import {
+  type Provenance,
+  type VariantMarks,
+  hasMarks,
+  marksOf,
+  provenanceOf,
+  buildKey,
+  buildNameOf,
+  type Device,
+} from '../../model/run';
 import type { Upload } from '../../model/upload';
 import { quote } from '../../model/wording';
 import type { Entity, Transaction } from '../../platform/entities';
@@ -15,7 +24,7 @@ import type { InvocationRef } from './forget';
 import { getPlanRun } from './read';
 import { memberOf, testedOf, type Invocation } from './rules/plan-run';
 import { cellCountOf, distinctDevices } from './rules/summary';
-import { claimSharedId, planRunEntity, runNameOf } from './store';
+import { getStoredPlanRun, getSharedId, claimSharedId, planRunEntity, runNameOf } from './store';
 import { addInvocation, waitingOf } from './write';
 
 const DIGEST_IN_ID = 16;
@@ -148,15 +157,33 @@ export class UploadPlans {
   }
 
   private async idOf(draft: Draft): Promise<string> {
+    const { own, shared } = this.namesOf(draft);
+    if (shared === undefined) return own;
+    return (await this.migratedIdOf(draft)) ?? claimSharedId(this.services.entities, shared, own);
+  }
+
+  /** The ID that it would give its plan run, and the digest under which other uploads may have fixed another. */
+  private namesOf(draft: Draft): { own: string; shared?: string } {
     const { retryOf, startedAt, reportedStart } = draft.invocation;
-    const firstStart = retryOf[0] ?? startedAt;
     const digest = this.identityOf(draft);
-    const own = `${invertedTime(firstStart)}-${digest.slice(0, DIGEST_IN_ID)}`;
-    if (draft.isShared) return claimSharedId(this.services.entities, digest, own);
+    const own = `${invertedTime(retryOf[0] ?? startedAt)}-${digest.slice(0, DIGEST_IN_ID)}`;
+    if (draft.isShared) return { own, shared: digest };
     // A retry knows its first attempt by the start in that one's file, and not whether the parameter `start` moved it.
     const firstReported = retryOf[0] ?? reportedStart;
-    if (firstReported === undefined) return own;
-    return claimSharedId(this.services.entities, digestOf(digest, firstReported), own);
+    return { own, shared: firstReported === undefined ? undefined : digestOf(digest, firstReported) };
+  }
+
+  /** A retry or a shard may belong to a plan run of format 1, whose ID says nothing of suite, brand or keys. */
+  private async migratedIdOf(draft: Draft): Promise<string | undefined> {
+    const { entities } = this.services;
+    const { invocation } = draft;
+    if (!hasMarks(invocation)) return undefined;
+    const unknown = { suite: undefined, brand: undefined, keys: undefined, suiteVersion: undefined };
+    const { own, shared } = this.namesOf({ ...draft, invocation: { ...invocation, ...unknown } });
+    const id = draft.isShared ? await getSharedId(entities, shared!) : own;
+    const first = id === undefined ? undefined : (await getStoredPlanRun(entities, id))?.summary;
+    const suiteOf = (each: VariantMarks & Provenance) => digestOf(marksOf(each), each.suiteVersion || undefined);
+    return first && suiteOf(first) === suiteOf(invocation) ? id : undefined;
   }
 
   /** Equal for the attempts of an invocation, which may run on different hosts, and for uploads that add up. */

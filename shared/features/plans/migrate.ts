@@ -1,13 +1,13 @@
 // From format 1, in which a plan run was several entities that every read merged.
 import { groupBy } from '../../model/lists';
-import { buildNameOf } from '../../model/run';
+import { marksOf, provenanceOf, buildNameOf } from '../../model/run';
 import { BlockWriter } from '../../storage/blocks';
 import { forEachBatch } from '../../storage/migration';
 import type { Services } from '../../storage/services';
-import { restoreBuild } from '../runs';
+import { amendRuns, marksOfFingerprint, restoreBuild } from '../runs';
 import { mergeContents } from './contents';
 import { joinContents } from './read';
-import type { PlanContents, Summary } from './rules/plan-run';
+import { type Invocation, type PlanContents, type Summary } from './rules/plan-run';
 import { FORMAT_1_PARTS, getStoredPlanRun, planRunEntity, readContents, type StoredPlanRun } from './store';
 
 interface Part extends Pick<StoredPlanRun, 'waiting'> {
@@ -30,6 +30,15 @@ export const listBuildsOfPlans = forEachBatch<Part>(
   },
 );
 
+/** In format 1 only an invocation knows its suite, which its runs now get too, and only a device its fingerprint. */
+async function marked({ entities }: Services, invocation: Invocation): Promise<Invocation> {
+  const { members, suite, suiteVersion, devices } = invocation;
+  const fingerprint = devices[0]?.fingerprint;
+  const marks = marksOf({ suite, ...marksOfFingerprint(fingerprint) });
+  await amendRuns(entities, suite || suiteVersion ? members : [], { ...marks, ...provenanceOf({ suiteVersion }) });
+  return { ...invocation, ...marks, fingerprint, members: members.map((member) => ({ ...member, ...marks })) };
+}
+
 /** It adds to what an earlier batch, or an earlier try of this one, has merged. */
 async function mergeParts(services: Services, parts: Part[]): Promise<void> {
   const { entities } = services;
@@ -37,8 +46,11 @@ async function mergeParts(services: Services, parts: Part[]): Promise<void> {
   const merged = await getStoredPlanRun(entities, id);
   const sources = parts.map(({ contents }) => ({ contents: typeof contents === 'string' ? [contents] : contents }));
   const pieces = await Promise.all((merged ? [merged, ...sources] : sources).map((it) => readContents(entities, it)));
+  const invocations = [];
+  for (const invocation of joinContents(pieces.flat()).invocations)
+    invocations.push(await marked(services, invocation));
   // The counts of format 1 were folded by its rules.
-  const contents = await mergeContents(entities, [{ ...joinContents(pieces.flat()), folded: [] }]);
+  const contents = await mergeContents(entities, [{ invocations, folded: [] }]);
   const blocks = new BlockWriter(services);
   const waiting = [merged, ...parts].find((each) => each?.waiting)?.waiting;
   const entity = planRunEntity({ id, name, ...contents }, blocks, { waiting });

@@ -165,6 +165,10 @@ export async function claimSharedId(entities: EntityStore, digest: string, propo
   }
 }
 
+export async function getSharedId(entities: EntityStore, digest: string): Promise<string | undefined> {
+  return (await SHARED_IDS.get(entities, digest))?.id;
+}
+
 /** Does nothing while the plan run exists. */
 export async function releaseSharedId(entities: EntityStore, id: string): Promise<void> {
   if (await getStoredPlanRun(entities, id)) return;

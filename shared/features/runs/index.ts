@@ -13,7 +13,7 @@ export {
   sortBuilds,
   type RunOfBuild,
 } from './rules/build-order';
-export { describeRun, moduleOf } from './rules/describe-run';
+export { describeRun, marksOfFingerprint, moduleOf } from './rules/describe-run';
 export { deviceEntities, deviceKeys, listDevices } from './store/device-info';
 export {
   fixedIssueEntity,
@@ -32,6 +32,7 @@ export {
 } from './store/pending-run';
 export { listRuns, endOf } from './store/run-list';
 export {
+  forEachModule,
   getTest,
   testKey,
   moduleOfKey,
@@ -49,7 +50,10 @@ export {
   type RunQuery,
   type RunRef,
   findKeptRuns,
+  amendEachRun,
+  amendRuns,
   findRuns,
+  findRunsLike,
   findRunRefs,
   scanRuns,
   hasRuns,

@@ -10,3 +10,4 @@ export { uploadRoutes } from './routes';
 export { uploadRecordRoutes } from './routes/records';
 export { reviveUploads } from './step';
 export { listQueued, listUploads, scanUploads, type StoredUpload, uploadsOfObject } from './store/upload';
+export { markRuns } from './mark-runs';

@@ -1,6 +1,6 @@
 // Works out a module's next state. It writes only blocks, which nothing points to before the commit.
 import { compareText } from '../../../model/lists';
-import { qualifierAmong, buildKey, variantKey, variantOf } from '../../../model/run';
+import { compareStarts, shortKey, qualifierAmong, buildKey, variantKey, variantOf } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
 import type { Issue } from '../../issues';
 import { placeOfRun, buildOrder, type StoredRun } from '../../runs';
@@ -77,12 +77,25 @@ export async function nextState(
 function byVariant({ variants }: ModuleState, changes: readonly RunChange[]) {
   const all = new Map<string, VariantRuns & { old?: VariantState }>();
   const none = () => ({ added: [], deleted: [], expired: [], reread: [] });
-  for (const old of variants) all.set(variantKey(old.variant), { variant: old.variant, old, ...none() });
+  for (const old of joinNextRuns(variants, changes))
+    all.set(variantKey(old.variant), { variant: old.variant, old, ...none() });
   for (const { run, how } of changes) {
     if (!all.has(variantKey(run))) all.set(variantKey(run), { variant: variantOf(run), ...none() });
     all.get(variantKey(run))![how].push(run);
   }
   return [...all].sort(([left], [right]) => compareText(left, right));
+}
+
+function joinNextRuns(variants: readonly VariantState[], changes: readonly RunChange[]): VariantState[] {
+  const known = new Set(variants.flatMap(({ variant, awaitsMarks }) => (awaitsMarks ? [] : variantKey(variant))));
+  return variants.map((state) => {
+    if (!state.awaitsMarks) return state;
+    const [next] = changes
+      .flatMap(({ run, how }) => (how === 'added' && !known.has(variantKey(run)) ? run : []))
+      .filter((run) => shortKey(run) === shortKey(state.variant))
+      .sort(compareStarts);
+    return next ? { ...state, variant: variantOf(next), awaitsMarks: undefined } : state;
+  });
 }
 
 /** For a variant whose every run was deleted. */

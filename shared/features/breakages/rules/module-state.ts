@@ -89,6 +89,8 @@ export interface VariantReview extends IssueMemory {
 
 export interface VariantState extends VariantHistory, VariantReview {
   retired: boolean;
+  /** Its runs had expired before variants had a suite, brand and keys. It joins the variant of the next run. */
+  awaitsMarks?: true;
 }
 
 export interface Silence {

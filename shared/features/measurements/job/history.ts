@@ -13,7 +13,11 @@ export interface History {
 }
 
 /** Takes the removed runs out of the segments and appends the new ones. Undefined if there were neither. */
-export async function updateHistory(update: TrackUpdate, stored: readonly Segment[]): Promise<History | undefined> {
+export async function updateHistory(
+  update: TrackUpdate,
+  stored: readonly Segment[],
+  suffix: string,
+): Promise<History | undefined> {
   const known = new Set(stored.flatMap(({ runs }) => runs.map(({ id }) => id)));
   const fresh = update.added.filter(
     ({ id, measurements }) => measurements?.points && (!known.has(id) || update.removed.has(id)),
@@ -38,7 +42,7 @@ export async function updateHistory(update: TrackUpdate, stored: readonly Segmen
   fresh.sort((a, b) => a.startedAt - b.startedAt);
   while (fresh.length > 0) {
     const runs = fresh.splice(0, RUNS_IN_SEGMENT - open.length);
-    for (const [at, samples] of (await readRunSamples(entities, runs)).entries()) {
+    for (const [at, samples] of (await readRunSamples(entities, runs, suffix)).entries()) {
       for (const { id, measure } of samples) history.touched.set(id, measure);
       const cells = new Map(samples.map(({ id, measure, spread }) => [id, { spread, mode: measure.regressionMode }]));
       open.push({ run: refOf(runs[at]!), cells });

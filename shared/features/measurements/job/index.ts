@@ -5,6 +5,7 @@ import type { Services } from '../../../storage/services';
 import { getRuns, type StoredRun } from '../../runs';
 import { changeMeasuredState } from '../state';
 import { findTrack, type Track } from '../store/measured-test';
+import { suffixOf } from '../store/series';
 import { updateCoverage } from './coverage';
 import { updateSeries } from './series';
 
@@ -30,7 +31,7 @@ export async function updateMeasurements(services: Services, changed: ChangedRun
 }
 
 /** An incomplete run makes its build's coverage partial, even coverage that comes in another upload. */
-function bearsOnMeasurements({ type, measurements, incomplete }: StoredRun): boolean {
+export function bearsOnMeasurements({ type, measurements, incomplete }: StoredRun): boolean {
   return type === 'postsubmit' && Boolean(measurements?.points ?? measurements?.files ?? incomplete);
 }
 
@@ -53,12 +54,7 @@ function updateTrack(services: Services, variant: Variant, changed: ChangedRuns)
     };
     const qualify = qualifierAmong([variant, ...state.tracks.map((each) => each.variant)]);
     const tracks = state.tracks.map((each) => ({ ...each, variant: qualify(each.variant) }));
-    const old: Track = findTrack(tracks, variant) ?? {
-      variant: qualify(variant),
-      seriesCount: 0,
-      regressionCount: 0,
-      stoppedCount: 0,
-    };
+    const old: Track = findTrack(tracks, variant) ?? newTrack(qualify(variant), tracks);
     const performance = await updateSeries(update, old);
     const coverage = await updateCoverage(update, performance.track);
     const { track } = coverage;
@@ -72,4 +68,11 @@ function updateTrack(services: Services, variant: Variant, changed: ChangedRuns)
       withdrawn: [performance, coverage].flatMap(({ withdrawn = [] }) => withdrawn),
     };
   });
+}
+
+export function newTrack(variant: Variant, others: readonly Track[]): Track {
+  // A migrated track keeps the IDs that it had under its branch, target and ABI alone.
+  const isTaken = others.some(({ idSuffix }) => idSuffix === suffixOf({ variant }));
+  const idSuffix = isTaken ? suffixOf({ variant: { ...variant, suite: '\0' } }) : undefined;
+  return { variant, idSuffix, seriesCount: 0, regressionCount: 0, stoppedCount: 0 };
 }

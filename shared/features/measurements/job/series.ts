@@ -10,7 +10,7 @@ import { BUILDS_TO_STOP, isRegressed } from '../rules/standing';
 import { addList, readList } from '../store/lists';
 import type { Track } from '../store/measured-test';
 import { buildsOf, readSamples, SERIES_IN_SHARD, type Segment, type StoredBuild } from '../store/segments';
-import { addSeries, readSeries } from '../store/series';
+import { addSeries, readSeries, suffixOf } from '../store/series';
 import { updateHistory, type History } from './history';
 import { tellOfRegressions, withdrawRegressions } from './regressions';
 import type { TrackUpdate, UpdatedTrack } from './update';
@@ -20,7 +20,7 @@ export async function updateSeries(
   old: Track,
 ): Promise<UpdatedTrack & { hasNewChanges?: boolean }> {
   const { services, blocks, state } = update;
-  const history = await updateHistory(update, await readList<Segment>(services.entities, old.segments));
+  const history = await updateHistory(update, await readList<Segment>(services.entities, old.segments), suffixOf(old));
   if (!history) return { track: old };
   await blocks.flush();
   const builds = buildsOf(history.segments);

@@ -17,7 +17,7 @@ import { readList } from '../store/lists';
 import { getTracks, listMeasuredTests, type Track } from '../store/measured-test';
 import { getPoint } from '../store/point';
 import { readBuilds, readSamples } from '../store/segments';
-import { readSeries, variantSuffix, type StoredPoint } from '../store/series';
+import { readSeries, suffixOf, type StoredPoint } from '../store/series';
 
 const VALUES_PER_PAGE = 100_000;
 
@@ -77,7 +77,7 @@ export const performanceRoutes: Route[] = [
   }),
 
   route(api.getSeries, async ({ params: { module, id }, query }, { entities }) => {
-    const track = (await findTracks(entities, module)).find(({ variant }) => id.endsWith(variantSuffix(variant)));
+    const track = (await findTracks(entities, module)).find((each) => id.endsWith(suffixOf(each)));
     const [[list = []], [builds = []]] = await Promise.all([
       readSeries(entities, [track?.series]),
       readBuilds(entities, [track?.segments]),

@@ -21,6 +21,8 @@ export function refOf(run: RunOfBuild): RunOfBuild {
 /** One variant's part. `series`, `segments` and `coverage` are the blocks of lists. */
 export interface Track {
   variant: Variant;
+  /** How the IDs of its series end, where that does not follow from its variant. */
+  idSuffix?: string;
   series?: string;
   segments?: string;
   seriesCount: number;

@@ -35,8 +35,8 @@ export const readSeries = listReader('series list', (list: StoredSeries[]): read
 );
 
 /** How the IDs of a variant's series end. */
-export function variantSuffix(variant: Variant): string {
-  return digestOf(variantKey(variant)).slice(0, 12);
+export function suffixOf({ variant, idSuffix }: { variant: Variant; idSuffix?: string }): string {
+  return idSuffix ?? digestOf(variantKey(variant)).slice(0, 12);
 }
 
 interface RunSample {
@@ -46,13 +46,16 @@ interface RunSample {
 }
 
 /** What each run adds to series. It reads no values. */
-export async function readRunSamples(entities: EntityStore, runs: readonly StoredRun[]): Promise<RunSample[][]> {
+export async function readRunSamples(
+  entities: EntityStore,
+  runs: readonly StoredRun[],
+  suffix: string,
+): Promise<RunSample[][]> {
   const lists = await readLists<StoredPoint>(
     entities,
     runs.map(({ measurements }) => measurements?.points),
   );
-  return lists.map((points, at) => {
-    const suffix = variantSuffix(runs[at]!);
+  return lists.map((points) => {
     return Array.from(samplesOf(points), (sample) => {
       const { pointId, label } = sample.measure;
       return { id: (label === undefined ? pointId : digestOf(pointId, label)).slice(0, 20) + suffix, ...sample };

@@ -1,7 +1,9 @@
 import pMap from 'p-map';
 import { NotFound } from '../../../model/errors';
+import { inBatches } from '../../../model/lists';
 import type { MeasurementBlocks } from '../../../model/measurements';
 import {
+  compareStarts,
   hasMarks,
   marksOf,
   shortKey,
@@ -18,6 +20,7 @@ import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, invertedTime } from '../../../storage/keys';
 import { Kind, type Filter } from '../../../storage/kind';
 import { rewriteEach } from '../../../storage/migration';
+import type { Services } from '../../../storage/services';
 import type { CaseColumns } from '../../cases';
 import { moduleOfKey, testKey } from './test';
 
@@ -49,6 +52,7 @@ type RunIndexes = Record<DeviceField | 'uploadIds', string[]> & {
 } & VariantMarks;
 
 const KEYS_PER_COUNT = 5000;
+const RUNS_PER_AMENDMENT = 200;
 
 const RUNS = new Kind<RunRef, StoredRun, RunIndexes>('TestRun', ({ module, id }) => [...testKey(module), id]);
 
@@ -68,7 +72,17 @@ const CONCURRENT_QUERIES = 16;
 export function runIdOf(run: Omit<Run, 'id'>, devices: readonly Device[], contentDigests: readonly string[]): string {
   const { host, type, systemBuild, testBuild, suite, suiteVersion, incomplete } = run;
   const tested = devices.map((each) => DEVICE_FIELDS_IN_ID.map((field) => each[field]));
-  const digest = digestOf(host, tested, type, systemBuild, testBuild, suite, suiteVersion, Boolean(incomplete), contentDigests);
+  const digest = digestOf(
+    host,
+    tested,
+    type,
+    systemBuild,
+    testBuild,
+    suite,
+    suiteVersion,
+    Boolean(incomplete),
+    contentDigests,
+  );
   return `${invertedTime(run.startedAt)}-${digest.slice(0, RUN_DIGEST_LENGTH)}`;
 }
 
@@ -214,4 +228,39 @@ export async function countRunsOfBuild(entities: EntityStore, build: string): Pr
   let count = 0;
   while (!(await keys.next()).done) count++;
   return count;
+}
+
+type Amendment = Pick<Run, 'suite' | 'suiteVersion' | 'brand' | 'keys' | 'fingerprint' | 'receivedAt'>;
+
+function amended(stored: Entity<StoredRun>, fields: Amendment): Entity<StoredRun> {
+  const entity = runEntity({ ...stored.document!, ...fields }, []);
+  const { branch, target, abi, product, build } = stored.indexed!;
+  const ofDevices = Object.entries({ branch, target, abi, product, build }).filter(
+    ([, values]) => values !== undefined,
+  );
+  return { ...entity, indexed: { ...entity.indexed, ...Object.fromEntries(ofDevices) } as Entity['indexed'] };
+}
+
+/** For a migration. Runs that are gone are left out. */
+export async function amendRuns(entities: EntityStore, runs: readonly RunRef[], fields: Amendment): Promise<void> {
+  for (const batch of inBatches(runs, RUNS_PER_AMENDMENT)) {
+    const stored = await entities.get<StoredRun>(batch.map((run) => RUNS.key(run)));
+    await entities.put(stored.flatMap((entity) => (entity ? amended(entity, fields) : [])));
+  }
+}
+
+/** A step of a migration, which gives each run the fields that `amend` answers with. */
+export function amendEachRun(name: string, amend: (run: StoredRun, services: Services) => Promise<Amendment>) {
+  return rewriteEach<StoredRun>(name, RUNS, async (entity, services) => {
+    const fields = await amend(entity.document, services);
+    return Object.values(fields).some(Boolean) ? [amended(entity, fields)] : [];
+  });
+}
+
+/** The postsubmit runs of all the variants that have this one's branch, target and ABI. */
+export async function findRunsLike(entities: EntityStore, module: string, like: Variant): Promise<StoredRun[]> {
+  const { branch, target, abi } = like;
+  const queries = [{ variant: { branch, target, abi } }, { markedLike: like }];
+  const found = await Promise.all(queries.map((query) => findRuns(entities, { module, type: 'postsubmit', ...query })));
+  return found.flat().sort(compareStarts);
 }

@@ -5,7 +5,9 @@ import { NotFound } from '../../../model/errors';
 import { MAX_INDEXED_BYTES, type Entity, type EntityReader, type Key } from '../../../platform/entities';
 import type { EntityStore } from '../../../storage/entity-store';
 import { Kind } from '../../../storage/kind';
+import { forEachBatch } from '../../../storage/migration';
 import { positionOf, toPage } from '../../../storage/paging';
+import type { Services } from '../../../storage/services';
 import { EMPTY_SUMMARY, type ModuleSummary } from '../rules/module-summary';
 
 export interface StoredTest {
@@ -114,4 +116,9 @@ export async function requireTest(entities: EntityStore, module: string, now?: n
   const test = await getTestSummary(entities, module, now);
   if (!test) throw new NotFound('module', module);
   return test;
+}
+
+/** A step of a migration. One module may be a batch's worth of work. */
+export function forEachModule(name: string, work: (services: Services, module: string) => Promise<unknown>) {
+  return forEachBatch(name, TESTS, ([test], services) => work(services, moduleOfKey(test!.key)), 1);
 }
