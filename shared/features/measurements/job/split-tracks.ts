@@ -23,7 +23,7 @@ export const splitTracks = forEachModule('give measurements their new variants',
       const heir = { ...old, variant: variantOf(runs.at(-1)!), idSuffix: suffixOf(old) };
       for (const [key, added] of groupBy(runs, variantKey)) {
         const before = key === variantKey(heir.variant) ? heir : newTrack(variantOf(added[0]!), [heir]);
-        const update = { services, blocks, module, state, added, removed };
+        const update = { services, blocks, module, state, added, removed, hasLostRuns: false };
         tracks.push((await updateCoverage(update, (await updateSeries(update, before)).track)).track);
       }
     }
