@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Entities } from '../platform/entities';
+import type { Pace } from './pacing';
 
 const CACHED_BYTES = 80_000_000;
 
@@ -7,6 +8,7 @@ const CACHED_BYTES = 80_000_000;
 export interface EntityStore extends Entities {
   /** Each key is made of immutable content, such as the IDs of blocks, so no entry is ever stale. */
   cache: { get(key: string): object | undefined; set(key: string, value: object, options: { size: number }): void };
+  pace: Pace;
 }
 
 function newCache(): LRUCache<string, object> {

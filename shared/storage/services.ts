@@ -1,6 +1,7 @@
 import type { Ports } from '../platform/ports';
 import { Counters } from './counters';
 import { type EntityStore, newCacheShare } from './entity-store';
+import { newPace, pacedEntities } from './pacing';
 import { retryingPorts } from './retry';
 
 /** What every handler is given: the ports, whose calls are retried, and what this process remembers about them. */
@@ -21,8 +22,9 @@ export function createServices(ports: Ports, retryMs = WORKER_RETRY_MS): Service
   const counters = new Counters(ports);
   const { entities, objects, topic } = retryingPorts(ports, retryMs, () => counters.add('contentionRetries'));
   const { log, now, settings } = ports;
+  const pace = newPace();
   return {
-    entities: { ...entities, cache: newCacheShare() },
+    entities: { ...pacedEntities(entities, pace), cache: newCacheShare(), pace },
     objects,
     topic,
     log,
