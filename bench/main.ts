@@ -1,4 +1,5 @@
 // `npm run bench`: runs the benchmarks, prints Markdown and, with --write, puts it into docs/benchmarks.md.
+import { resolve } from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { writeIntoPage } from './harness/page';
 import { describeMachine, markdownTable, Report, SIZES, type Benchmark, type Size } from './harness/report';
@@ -32,16 +33,17 @@ const command = new Command('npm run bench --')
       .choices(SIZES)
       .default('default'),
   )
+  .option('--baseline <folder>', 'a built checkout of version 0.1.0, for the targets that are relative to it')
   .option('--write', 'replace their tables in docs/benchmarks.md')
   .parse();
-const { size, write } = command.opts<{ size: Size; write?: boolean }>();
+const { size, write, baseline } = command.opts<{ size: Size; write?: boolean; baseline?: string }>();
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => cleanUp().finally(() => process.exit(130)));
 
 const reports: Report[] = [];
 console.log(`${describeMachine()} Size: ${size}.\n`);
 for (const name of command.args.length > 0 ? command.args : files.keys()) {
-  const report = new Report(name, size);
+  const report = new Report(name, size, baseline && resolve(baseline, 'dist/cli/main.js'));
   try {
     const { default: run } = (await import(files.get(name)!)) as { default: Benchmark };
     await run(report);

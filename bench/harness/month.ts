@@ -45,17 +45,18 @@ async function fill(server: Server, shape: MonthShape): Promise<void> {
 
 /**
  * A copy of the filled folder, to change at will. All is ingested, and the job has run after each build. The key has
- * the format's version, so empty the cache when what is stored changes within one version.
+ * the format's version, so empty the cache when what is stored changes within one version. `baseline` is
+ * another program to fill it with.
  */
-export async function monthFolder(shape: MonthShape): Promise<string> {
-  const hash = createHash('sha256').update(JSON.stringify([FORMAT_VERSION, Object.entries(shape).sort()]));
+export async function monthFolder(shape: MonthShape, baseline?: string): Promise<string> {
+  const hash = createHash('sha256').update(JSON.stringify([baseline ?? FORMAT_VERSION, Object.entries(shape).sort()]));
   for (const file of GENERATORS) hash.update(readFileSync(file));
   const kept = join(CACHE, hash.digest('hex').slice(0, 16));
   if (!existsSync(kept)) {
     mkdirSync(CACHE, { recursive: true });
     const filling = mkdtempSync(`${kept}-filling-`);
     atEnd(() => rmSync(filling, { recursive: true, force: true }));
-    await using(startServer(filling), (server) => fill(server, shape));
+    await using(startServer(filling, {}, baseline), (server) => fill(server, shape));
     // Another command may have filled it meanwhile.
     if (!existsSync(kept)) renameSync(filling, kept);
   }

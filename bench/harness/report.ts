@@ -42,6 +42,8 @@ export class Report {
   constructor(
     readonly name: string,
     readonly size: Size,
+    /** The program of version 0.1.0, if the command was given one. */
+    readonly baseline?: string,
   ) {}
 
   /** The value for the size that was asked for. */

@@ -16,8 +16,8 @@ export const PROGRAM = join(import.meta.dirname, '../../dist/cli/main.js');
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
 /** The alert timer is off, so that the job runs only where it is measured. */
-export async function startServer(data = scratchFolder(), settings: Record<string, string> = {}) {
-  const command = [PROGRAM, 'serve', '--port', '0', '--data', data, '--alert-every', '0'];
+export async function startServer(data = scratchFolder(), settings: Record<string, string> = {}, program = PROGRAM) {
+  const command = [program, 'serve', '--port', '0', '--data', data, '--alert-every', '0'];
   // Its log goes to the terminal, which at the default level would get a line for each upload.
   return { ...(await startListening(command, { VTS_LOG_LEVEL: 'error', ...settings })), data };
 }
