@@ -10,11 +10,9 @@ export interface Deployment {
 }
 
 /** The defaults are the names that the Terraform gives. */
-export function deploymentOptions({ isRequired = false } = {}): Option[] {
+export function deploymentOptions(): Option[] {
   return [
-    new Option('--project <id>', 'the Google Cloud project')
-      .env('GOOGLE_CLOUD_PROJECT')
-      .makeOptionMandatory(isRequired),
+    new Option('--project <id>', 'the Google Cloud project').env('GOOGLE_CLOUD_PROJECT'),
     new Option('--database <name>', 'the database, if not the default one').env('VTS_DATABASE'),
     new Option('--bucket <name>', 'the raw uploads (default: <project>-vts-uploads)').env('VTS_BUCKET'),
     new Option('--topic <name>', 'the topic of uploads').env('VTS_TOPIC').default('vts-uploads'),

@@ -1,15 +1,18 @@
 import { statfsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { MIGRATIONS } from '../functions/migrations';
+import { allProjects, portsOfProject } from '../shared/features/projects';
 import { Problem } from '../shared/model/errors';
 import type { Settings } from '../shared/model/settings';
 import {
   DATABASE_FILE,
   lockDataFolder,
   openDataFolder,
+  projectFolder,
   type EmbeddedPorts,
 } from '../shared/platform/embedded/data-folder';
 import { FORMAT_VERSION } from '../shared/platform/format-version';
+import type { Ports } from '../shared/platform/ports';
 import { getFormat, openFormat, type Format } from '../shared/storage/format';
 import { continueMigration, requireMigratable, type Migrations } from '../shared/storage/migration';
 import { createServices } from '../shared/storage/services';
@@ -53,6 +56,13 @@ export async function openCurrentFolder(folder: string, settings: Settings): Pro
     await migrateFolder(ports, folder).finally(unlock);
   }
   return ports;
+}
+
+/** The caller has migrated the lab's own folder. Answers with the ports of each project. */
+export async function migrateProjects(lab: Ports, folder: string): Promise<Ports[]> {
+  const projects = await allProjects(lab.entities);
+  for (const { id } of projects) (await openCurrentFolder(projectFolder(folder, id), lab.settings)).close();
+  return projects.map((project) => portsOfProject(lab, project));
 }
 
 /** Everything in the database may be written anew before the room of the old is free. Raw files stay as they are. */

@@ -10,6 +10,7 @@ async function rebuildLab(ports: Ports): Promise<void> {
   const { rebuild } = await import('../../shared/features/uploads');
   const { createServices } = await import('../../shared/storage/services');
   ports.log.level = 'warn';
+  if (ports.project) console.error(`Project ${ports.project.name}:`);
   const unread = Object.entries(await rebuild(createServices(ports), (line) => console.error(`Rebuilding: ${line}`)));
   console.error('The runs are rebuilt. The next alert job works out the breakages and series from them.');
   for (const [id, reason] of unread) console.error(`Upload ${id} stays as it was: ${printable(reason)}`);
@@ -17,13 +18,17 @@ async function rebuildLab(ports: Ports): Promise<void> {
 }
 
 async function rebuildFolder(folder: string): Promise<void> {
-  const { requireDataFolder } = await import('../../shared/platform/embedded/data-folder');
-  const { openCurrentFolder, requireRoom } = await import('../migrate');
+  const { projectFolder, requireDataFolder } = await import('../../shared/platform/embedded/data-folder');
+  const { migrateProjects, openCurrentFolder, requireRoom } = await import('../migrate');
   requireDataFolder(folder);
   const ports = await openCurrentFolder(folder, readEnvironment(Settings, process.env));
   try {
     requireRoom(folder, 'Rebuilding');
     await rebuildLab(ports);
+    for (const each of await migrateProjects(ports, folder)) {
+      requireRoom(projectFolder(folder, each.project!.id), 'Rebuilding');
+      await rebuildLab(each);
+    }
   } finally {
     ports.close();
   }
@@ -33,6 +38,8 @@ async function rebuildDeployment(cloud: Ports): Promise<void> {
   const { getFormat, requireWhole } = await import('../../shared/storage/format');
   const { FORMAT_VERSION } = await import('../../shared/platform/format-version');
   const format = await getFormat(cloud.entities);
+  // A project that was never opened has none.
+  if (!format && cloud.project) return;
   if (!format) throw new Problem(404, 'That database holds no lab. Check the project and the name of the database.');
   requireWhole(format);
   if (format.version < FORMAT_VERSION || format.migration) {
@@ -42,6 +49,9 @@ async function rebuildDeployment(cloud: Ports): Promise<void> {
     );
   }
   await rebuildLab(cloud);
+  if (cloud.project) return;
+  const { allProjects, portsOfProject } = await import('../../shared/features/projects');
+  for (const project of await allProjects(cloud.entities)) await rebuildDeployment(portsOfProject(cloud, project));
 }
 
 export const rebuildCommand = deploymentOptions()

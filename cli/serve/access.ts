@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { configuresSignIn } from '../../shared/auth';
 import { listTokens } from '../../shared/auth/store';
 import { isLoopback } from '../../shared/http/origin';
+import { finishSignIn } from '../../shared/model/api/access';
 import { LIMITS } from '../../shared/model/limits';
 import type { Settings } from '../../shared/model/settings';
 import type { Services } from '../../shared/storage/services';
@@ -24,6 +25,12 @@ export async function accessHints(
     hints.push(
       'Sign-in is required, and there is no administrator yet. Create your token with:\n' +
         `  vts-dashboard token create NAME --role administrator --email ADDRESS --data ${JSON.stringify(resolve(data))}`,
+    );
+  }
+  if (settings.VTS_OIDC_ISSUER && settings.VTS_PUBLIC_URL) {
+    const callback = new URL(finishSignIn.path, settings.VTS_PUBLIC_URL).href;
+    hints.push(
+      `People sign in through ${settings.VTS_OIDC_ISSUER}. Its redirect URI for this server must be ${callback}`,
     );
   }
   if (!isLoopback(host) && !tlsCert && !settings.VTS_PUBLIC_URL) {

@@ -4,19 +4,14 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { createApi } from '../../functions/api';
-import { allProjects, inEachProject, portsOfProject } from '../../shared/features/projects';
+import { inEachProject, wake } from '../../shared/features/projects';
 import { listQueued } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
 import { messageOf, Problem } from '../../shared/model/errors';
 import type { Settings } from '../../shared/model/settings';
-import {
-  lockDataFolder,
-  openDataFolder,
-  projectFolder,
-  type EmbeddedPorts,
-} from '../../shared/platform/embedded/data-folder';
+import { lockDataFolder, openDataFolder, type EmbeddedPorts } from '../../shared/platform/embedded/data-folder';
 import { createServices, type Services } from '../../shared/storage/services';
-import { migrateFolder } from '../migrate';
+import { migrateFolder, migrateProjects } from '../migrate';
 import { accessHints, isExposed } from './access';
 import { IngestWorkers } from './ingest-workers';
 import { createListener, type TlsFiles } from './listener';
@@ -46,9 +41,10 @@ export async function startServer(options: ServerOptions, settings: Settings) {
   const unlock = lockDataFolder(folder);
   await migrateFolder(ports, folder);
   await resumeQueue(services, ports.topic);
-  for (const project of await allProjects(services.entities)) {
-    await migrateProjectFolder(projectFolder(folder, project.id), settings);
-    await resumeQueue(createServices(portsOfProject(services, project)), ports.topic);
+  for (const project of await migrateProjects(services, folder)) {
+    await resumeQueue(createServices(project), ports.topic);
+    // A migration may have left work for the job.
+    await wake(project).catch((err: unknown) => project.log.error({ err }, 'project not woken'));
   }
 
   const runJob = (project?: string) => alertWorker.run<JobOutcome>({ name: 'alert', project });
@@ -87,16 +83,6 @@ export async function startServer(options: ServerOptions, settings: Settings) {
       unlock();
     },
   };
-}
-
-/** Whatever work this leaves for the alert job is found on the job's daily visit, if not before. */
-async function migrateProjectFolder(folder: string, settings: Settings): Promise<void> {
-  const ports = openDataFolder(folder, settings);
-  const unlock = lockDataFolder(folder);
-  await migrateFolder(ports, folder).finally(() => {
-    ports.close();
-    unlock();
-  });
 }
 
 /** A kill or a backup can fall between an upload's record and its message, and an export holds no messages. */

@@ -47,6 +47,14 @@ export async function takeInventory(entities: Entities, objects: ReadonlySet<str
   return inventory;
 }
 
+export function together(inventories: Inventory[]): Inventory {
+  return {
+    uploadCount: inventories.reduce((sum, { uploadCount }) => sum + uploadCount, 0),
+    queued: inventories.flatMap(({ queued }) => queued),
+    withoutFile: inventories.flatMap(({ withoutFile }) => withoutFile),
+  };
+}
+
 export function requireFiles({ withoutFile }: Inventory): void {
   if (withoutFile.length === 0) return;
   const lacking = `${withoutFile.length} of the uploads, such as ${withoutFile[0]}`;

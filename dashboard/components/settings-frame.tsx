@@ -1,15 +1,11 @@
-import { useMutation } from '@tanstack/react-query';
-import { Lock, LogOut } from 'lucide-react';
+import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { signOut } from '../../shared/model/api/access';
-import { pagePaths } from '../lib/paths';
-import { Tabs } from './controls';
-import { Card, Page } from './page';
-import { ActionError, Empty, Loaded } from './states';
-import { call } from '../lib/api';
-
 import { useSession } from '../lib/session';
 import { useMenu } from '../shell/routes';
+import { Tabs } from './controls';
+import { Card, Page } from './page';
+import { SignOutButton } from './sign-out-button';
+import { Empty, Loaded } from './states';
 
 /** The heading and tabs of every page in the `settings` menu. It hides a page from those who lack its role. */
 export function SettingsFrame({ children }: { children: ReactNode }) {
@@ -25,7 +21,7 @@ export function SettingsFrame({ children }: { children: ReactNode }) {
               ? 'This server has no sign-in, so you are its administrator.'
               : `Signed in as ${[...new Set([caller?.name, caller?.email, caller?.role])].filter(Boolean).join(' · ')}`
           }
-          actions={signIn === 'token' && <SignOutButton />}
+          actions={(signIn === 'token' || signIn === 'oidc') && <SignOutButton />}
         >
           <Tabs label="Views of the settings" tabs={tabs} />
           {tabs.some(({ current }) => current) ? (
@@ -38,18 +34,5 @@ export function SettingsFrame({ children }: { children: ReactNode }) {
         </Page>
       )}
     </Loaded>
-  );
-}
-
-function SignOutButton() {
-  const leave = useMutation({ mutationFn: () => call(signOut), onSuccess: () => location.assign(pagePaths.home()) });
-  return (
-    <>
-      <ActionError error={leave.error} />
-      <button className="button" onClick={() => leave.mutate()}>
-        <LogOut />
-        Sign out
-      </button>
-    </>
   );
 }

@@ -1,8 +1,11 @@
 import { urlOf, type Endpoint, type RequestOf } from '../../shared/model/api/endpoint';
 import { pagePathsBelow } from '../../shared/model/pages';
+import { DEFAULT_PROJECT } from '../../shared/model/projects';
 
 /** The project's path, which every page and API address lies below. Empty at the root. To change it, load a page. */
 export const BASE_PATH = /^\/p\/[^/]+/.exec(location.pathname)?.[0] ?? '';
+
+export const PROJECT = BASE_PATH.slice('/p/'.length) || DEFAULT_PROJECT;
 
 /** The project's address, as a command would be given it. */
 export const BASE_URL = location.origin + BASE_PATH;

@@ -1,4 +1,5 @@
 import { getSession } from '../../shared/model/api/access';
+import { listProjects, type Project } from '../../shared/model/api/projects';
 import { holdsRole, type Role } from '../../shared/model/caller';
 import { useApi } from './api';
 
@@ -10,4 +11,12 @@ export function useSession() {
 export function useHasRole(role: Role): boolean {
   const caller = useSession().data?.caller;
   return caller !== undefined && holdsRole(caller, role);
+}
+
+/** Those that the caller may open. Empty until they are known. */
+export function useProjects(): Project[] {
+  const session = useSession().data;
+  return (
+    useApi(listProjects, {}, { enabled: Boolean(session?.caller) }).data?.items ?? session?.visitor?.projects ?? []
+  );
 }

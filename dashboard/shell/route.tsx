@@ -10,6 +10,8 @@ export interface MenuLink {
   label: string;
   /** The least role that is shown it. */
   role?: Role;
+  /** It is shown only outside `default`, or only to an administrator of a lab that has other projects. */
+  onlyFor?: 'project' | 'lab';
   /** Paths at or below which the link is the current one. By default, only its own page is. */
   covers?: string[];
 }

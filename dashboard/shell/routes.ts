@@ -1,7 +1,8 @@
 import { holdsRole } from '../../shared/model/caller';
+import { DEFAULT_PROJECT } from '../../shared/model/projects';
 import { usePath } from '../lib/location';
-import { BASE_PATH, pagePaths } from '../lib/paths';
-import { useSession } from '../lib/session';
+import { BASE_PATH, pagePaths, PROJECT } from '../lib/paths';
+import { useProjects, useSession } from '../lib/session';
 import type { MenuLink, PageRoute } from './route';
 import { behindSignIn } from './sign-in';
 
@@ -18,9 +19,12 @@ export const routes = Object.values(folders)
 export function useMenu(name: MenuLink['menu']) {
   const path = usePath();
   const caller = useSession().data?.caller;
+  const runsLab = PROJECT === DEFAULT_PROJECT || caller?.runsLab;
+  const isOffered = { project: PROJECT !== DEFAULT_PROJECT, lab: useProjects().length > 1 && runsLab };
   return routes.flatMap(({ pattern, links }) =>
     links
       .filter(({ menu, role }) => menu === name && (!role || (caller && holdsRole(caller, role))))
+      .filter(({ onlyFor }) => !onlyFor || isOffered[onlyFor] || (path === pattern && runsLab))
       .map(({ label, covers = [] }) => ({
         label,
         href: BASE_PATH + pattern,

@@ -3,6 +3,7 @@ import { centerInRow } from '../components/controls';
 import { pagePaths } from '../lib/paths';
 import { Account } from './account';
 import logo from './logo.svg';
+import { ProjectSwitch } from './project-switch';
 import { useMenu } from './routes';
 import { ThemeSwitch } from './theme-switch';
 
@@ -14,6 +15,7 @@ export function TopBar() {
         <img src={logo} alt="" width={20} height={20} />
         VTS Dashboard
       </a>
+      <ProjectSwitch />
       <nav aria-label="Sections">
         {sections.map(({ label, href, current }) => (
           <a key={href} href={href} ref={current ? centerInRow : undefined} aria-current={current ? 'page' : undefined}>

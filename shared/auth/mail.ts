@@ -2,7 +2,7 @@
 import { labOf, type Ports } from '../platform/ports';
 import { isValid } from './api-tokens';
 import { roleOf } from './roles';
-import { allTokens, getPerson, getRoles, hasLostToken, type Person } from './store';
+import { allTokens, getPerson, getRoles, hasLostAccess, type Person } from './store';
 
 /** A provider never says that an account has ended. Only a sign-in shows that it has not. */
 export const PAUSE_MAIL_AFTER_DAYS = 30;
@@ -32,8 +32,8 @@ export async function mailAccessOf(ports: Ports, address: string): Promise<MailA
     return isRecent || isRecipient ? { status: 'open' } : { status: 'paused', person };
   }
   const isKeptOut = (await getRoles(entities)).grants.some(({ who, role }) => who === email && role === 'none');
-  if (isKeptOut || tokens.length > 0 || (await hasLostToken(entities, email))) return { status: 'ended' };
+  if (isKeptOut || tokens.length > 0 || (await hasLostAccess(entities, email))) return { status: 'ended' };
   if (isRecipient) return { status: 'open' };
-  const isKnown = person !== undefined || labTokens.length > 0 || (await hasLostToken(lab.entities, email));
+  const isKnown = person !== undefined || labTokens.length > 0 || (await hasLostAccess(lab.entities, email));
   return { status: isKnown ? 'ended' : 'open' };
 }

@@ -26,15 +26,22 @@ export function getToken(reader: EntityReader, id: string): Promise<ApiToken | u
   return TOKENS.get(reader, id);
 }
 
-/** Addresses that have lost a token. Without this trace they would pass for ones that never needed access. */
+/**
+ * Addresses that have lost a token, or whose access was in another lab. Without this trace they would pass for ones
+ * that never needed any.
+ */
 const FORMER_HOLDERS = new Kind<string, { email: string }>('FormerHolder', (email) => [email]);
 
+export function noteLostAccess(entities: Entities, emails: Iterable<string>): Promise<void> {
+  return entities.put([...new Set(emails)].map((email) => FORMER_HOLDERS.entity(email, { email })));
+}
+
 export async function deleteToken(entities: Entities, { id, email }: ApiToken): Promise<void> {
-  if (email) await entities.put([FORMER_HOLDERS.entity(email, { email })]);
+  if (email) await noteLostAccess(entities, [email]);
   await entities.delete([TOKENS.key(id)]);
 }
 
-export async function hasLostToken(reader: EntityReader, email: string): Promise<boolean> {
+export async function hasLostAccess(reader: EntityReader, email: string): Promise<boolean> {
   return (await FORMER_HOLDERS.get(reader, email)) !== undefined;
 }
 

@@ -64,9 +64,12 @@ export function pagePathsBelow(base: string) {
     settings: page('/settings'),
     /** With a module, the page offers to mute it. */
     favorites: page('/favorites', (mute?: string) => ({ mute })),
+    access: page('/settings/access'),
     tokens: page('/settings/tokens'),
     webhooks: page('/settings/webhooks'),
     deliveries: page('/settings/deliveries'),
+    projectSettings: page('/settings/project'),
+    projects: page('/settings/projects'),
   };
 }
 

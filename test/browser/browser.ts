@@ -21,10 +21,10 @@ afterEach(async () => {
 
 /**
  * Opens a path of a server in a new profile. An exception, an error in the console (which is where breaches of the
- * content security policy appear), a dialog or a request to another origin fails the test, as does an answer of 4xx or
+ * content security policy appear), a dialog or a request to an origin outside `otherOrigins` fails the test, as does an answer of 4xx or
  * 5xx that `expectedStatuses` does not list. Other options go to Playwright's `newContext`.
  */
-export async function openPage(server, path, { expectedStatuses = [], ...options } = {}) {
+export async function openPage(server, path, { expectedStatuses = [], otherOrigins = [], ...options } = {}) {
   if (!browser) {
     browser = await launchChromium();
     afterTests(() => browser.close());
@@ -43,7 +43,8 @@ export async function openPage(server, path, { expectedStatuses = [], ...options
   page.on('dialog', (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   page.on(
     'request',
-    (request) => new URL(request.url()).origin === server.url || faults.push(`request: ${request.url()}`),
+    (request) =>
+      [server.url, ...otherOrigins].includes(new URL(request.url()).origin) || faults.push(`request: ${request.url()}`),
   );
   page.on('console', (message) => {
     const isExpected = expectedStatuses.some((status) => message.text().includes(`status of ${status}`));

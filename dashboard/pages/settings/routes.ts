@@ -8,6 +8,7 @@ export const routes = [
     covers: ['/settings', '/favorites'],
   }),
   lazyPage(pagePaths.favorites, () => import('./favorites'), { menu: 'settings', label: 'Favourites' }),
+  lazyPage(pagePaths.access, () => import('./access'), { menu: 'settings', label: 'Access', role: 'administrator' }),
   lazyPage(pagePaths.tokens, () => import('./tokens'), { menu: 'settings', label: 'Tokens', role: 'administrator' }),
   lazyPage(pagePaths.webhooks, () => import('./webhooks'), {
     menu: 'settings',
@@ -18,5 +19,17 @@ export const routes = [
     menu: 'settings',
     label: 'Deliveries',
     role: 'administrator',
+  }),
+  lazyPage(pagePaths.projectSettings, () => import('./project'), {
+    menu: 'settings',
+    label: 'This project',
+    role: 'administrator',
+    onlyFor: 'project',
+  }),
+  lazyPage(pagePaths.projects, () => import('./projects'), {
+    menu: 'settings',
+    label: 'All projects',
+    role: 'administrator',
+    onlyFor: 'lab',
   }),
 ];

@@ -7,32 +7,30 @@ import { timeColumn } from '../../components/columns';
 import { ConfirmButton } from '../../components/confirm-button';
 import { Dialog, Field } from '../../components/controls';
 import { Form, type Fields } from '../../components/form';
+import { SettingsFrame } from '../../components/settings-frame';
 import { Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { CodeBlock, Time } from '../../components/text';
 import { call, useAll } from '../../lib/api';
 import { onFirstClick } from '../../lib/clicks';
 import { useSession } from '../../lib/session';
+import { RoleBadge, RoleField } from './role-field';
 
-import { SettingsFrame } from '../../components/settings-frame';
-
-const ROLE_LABELS: Record<Role, string> = {
-  viewer: 'Viewer: reads results',
-  triager: 'Triager: also manages known issues',
-  uploader: 'Uploader: also uploads',
-  administrator: 'Administrator: may do everything',
-};
+function InUse({ id }: { id: string }) {
+  return useSession().data?.caller?.tokenId === id && <Badge tone="good">you are using this one</Badge>;
+}
 
 const COLUMNS: Column<Token>[] = [
   {
     header: 'Name',
     wide: true,
     value: ({ name }) => name,
-    cell: ({ name, email, role, expiresAt }) => (
+    cell: ({ id, name, email, role, expiresAt }) => (
       <>
         <span className="row">
           <span className="strong">{name}</span>
-          <Badge tone={role === 'administrator' ? 'info' : 'neutral'}>{role}</Badge>
+          <RoleBadge role={role} />
+          <InUse id={id} />
           {expiresAt && Date.parse(expiresAt) < Date.now() && <Badge tone="bad">expired</Badge>}
         </span>
         <small>{email}</small>
@@ -55,7 +53,7 @@ const COLUMNS: Column<Token>[] = [
     hide: 'header',
     cell: ({ id, name }) => (
       <ConfirmButton verb="Revoke" subject={name} act={() => call(revokeToken, { params: { id } })}>
-        Whatever uses this token stops working, and anyone who signed in with it is signed out.
+        Whatever uses this token stops working, and anyone who signed in with it is signed out. <InUse id={id} />
       </ConfirmButton>
     ),
   },
@@ -127,15 +125,7 @@ function TokenDialog({ onClose }: { onClose(): void }) {
           <Field label="Name" hint="The host, job or person that will hold it.">
             <input name="name" required maxLength={200} autoComplete="off" />
           </Field>
-          <Field label="Role">
-            <select name="role" defaultValue="uploader">
-              {Role.options.map((role) => (
-                <option key={role} value={role}>
-                  {ROLE_LABELS[role]}
-                </option>
-              ))}
-            </select>
-          </Field>
+          <RoleField initial="uploader" />
           <Field label="Email" hint="Only for a person. Notifications about their favourites go there.">
             <input name="email" type="email" autoComplete="off" />
           </Field>

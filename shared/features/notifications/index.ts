@@ -6,4 +6,4 @@ export { notificationId, putNotifications } from './store/notification';
 export { expireNotifications, readBacklog } from './upkeep';
 export { findUnsent, listUnsent, withdrawUnsent } from './withdraw';
 export { postToWebhook } from './channels/webhook';
-export { keepFavoritesByAddress } from './store/favorite';
+export { allFavorites, keepFavoritesByAddress } from './store/favorite';

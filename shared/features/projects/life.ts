@@ -8,26 +8,40 @@ import { allProjects, getProject, projectEntity, projectKey, type StoredProject,
 
 /** By then every ingest, request and signed URL that had begun before the deletion has ended. */
 const LAST_ERASURE_AFTER_MS = 24 * 3600_000;
+const LONGEST_FILL_MS = 7 * 24 * 3600_000;
 /** What a request spends on erasing. The alert job does the rest. */
 const ERASE_AT_ONCE_MS = 20_000;
+
+/** Fills the space of a new project, which nobody can see until that has ended. */
+type Fill = (id: string) => Promise<void>;
 
 export async function createProject(
   lab: Ports,
   name: string,
   settings: StoredSettings = { mailTo: [] },
+  fill?: Fill,
 ): Promise<StoredProject> {
+  const taken = new Problem(409, `There is a project "${name}" already.`);
+  if (name === DEFAULT_PROJECT || (await getProject(lab.entities, name))) throw taken;
   if ((await allProjects(lab.entities)).length >= LIMITS.projects) {
     throw new Problem(409, `A lab has at most ${LIMITS.projects} projects besides ${DEFAULT_PROJECT}.`);
   }
   const id = `${name}.${randomBytes(6).toString('hex')}`;
-  // It holds nothing, so the job has no work in it until something is written.
-  const project = { name, id, settings, dueAt: Number.MAX_SAFE_INTEGER, awakeUntil: 0 };
-  if (name !== DEFAULT_PROJECT) {
-    await stopAdmittingAllOfIap(lab);
-    await lab.entities.insert(projectEntity(project));
+  // In an empty one the job has no work until something is written.
+  const project = { name, id, settings, dueAt: fill ? lab.now() : Number.MAX_SAFE_INTEGER, awakeUntil: 0 };
+  // Meanwhile it counts as deleted, so the job erases what a fill that broke off has left.
+  const unfinished = { ...project, deletedAt: lab.now(), dueAt: lab.now() + LONGEST_FILL_MS };
+  if (fill) {
+    await lab.entities.put([projectEntity(unfinished)]);
+    await fill(id);
+    if (lab.now() >= unfinished.dueAt) throw new Problem(409, 'The copy took more than a week, and has been given up.');
   }
-  if ((await getProject(lab.entities, name))?.id !== id)
-    throw new Problem(409, `There is a project "${name}" already.`);
+  await stopAdmittingAllOfIap(lab);
+  await lab.entities.transact(async (transaction) => {
+    if (((await getProject(transaction, name))?.id ?? id) !== id) throw taken;
+    transaction.put([projectEntity(project)]);
+    if (fill) transaction.delete([projectKey(unfinished)]);
+  });
   return project;
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { refuseOwnNetwork } from '../../http/outside';
 import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/projects';
@@ -8,25 +9,12 @@ import { labOf, type Ports } from '../../platform/ports';
 import { pageOfList } from '../../storage/paging';
 import { createProject, deleteProject } from './life';
 import { describe, projectsOfCaller, runsLab } from './list';
-import { getProjectById, projectEntity, type StoredSettings } from './store';
+import { settingsOfProject, shownSettings } from './rules/settings';
+import { getProjectById, projectEntity } from './store';
 
 function requireLab(caller: Caller, ports: Ports): Ports {
   if (!runsLab(caller, ports)) throw new Problem(403, 'Only an administrator of the whole lab may do this.');
   return labOf(ports);
-}
-
-/** Answers with the settings as they are afterwards, less the secret. */
-async function changeSettings({ project }: Ports, change?: (before: StoredSettings) => StoredSettings) {
-  if (!project) throw new Problem(404, 'The settings at this address are environment variables of the server.');
-  const { sourceAuthorization, ...shown } = await project.lab.entities.transact(async (transaction) => {
-    const stored = await getProjectById(transaction, project.id);
-    if (!stored) throw new NotFound('project', project.name);
-    if (!change) return stored.settings;
-    const settings = change(stored.settings);
-    transaction.put([projectEntity({ ...stored, settings, dueAt: Math.min(stored.dueAt, project.lab.now()) })]);
-    return settings;
-  });
-  return { ...shown, hasSourceAuthorization: sourceAuthorization !== undefined };
 }
 
 export const projectRoutes: Route[] = [
@@ -48,15 +36,23 @@ export const projectRoutes: Route[] = [
     return undefined;
   }),
 
-  route(api.getProjectSettings, (_call, services) => changeSettings(services)),
+  route(api.getProjectSettings, async (_call, { settings }) => shownSettings(settings)),
 
-  route(api.putProjectSettings, ({ body }, services) =>
-    changeSettings(services, (before) => {
-      const source = parseSource(body.source ?? '');
-      if (source && 'url' in source) refuseOwnNetwork(services, source.url);
+  route(api.putProjectSettings, async ({ body }, services) => {
+    if (!services.project)
+      throw new Problem(409, 'The settings at this address are environment variables of the server.');
+    const { lab, id, name } = services.project;
+    const source = parseSource(body.source ?? '');
+    if (source && 'url' in source) refuseOwnNetwork(services, source.url);
+    return lab.entities.transact(async (transaction) => {
+      const stored = await getProjectById(transaction, id);
+      if (!stored) throw new NotFound('project', name);
       // A secret is never sent on to a host that it was not given for.
-      const kept = before.source === body.source ? before.sourceAuthorization : undefined;
-      return { ...body, sourceAuthorization: body.sourceAuthorization ?? kept };
-    }),
-  ),
+      const isSameSource = isDeepStrictEqual(source, parseSource(stored.settings.source ?? ''));
+      const kept = isSameSource ? stored.settings.sourceAuthorization : undefined;
+      const settings = { ...body, sourceAuthorization: body.sourceAuthorization ?? kept };
+      transaction.put([projectEntity({ ...stored, settings, dueAt: Math.min(stored.dueAt, lab.now()) })]);
+      return shownSettings(settingsOfProject(lab.settings, name, settings));
+    });
+  }),
 ];

@@ -57,3 +57,14 @@ export async function allProjects(entities: Entities): Promise<StoredProject[]> 
 export async function listDueProjects(entities: Entities, nowMs: number): Promise<StoredProject[]> {
   return (await PROJECTS.listDue(entities, nowMs)).map(({ document }) => document);
 }
+
+/** In the export of one project, the settings that its lab had for it. */
+const EXPORTED_SETTINGS = new Kind<void, StoredSettings>('ExportedSettings', () => ['all']);
+
+export function putExportedSettings(entities: Entities, settings: StoredSettings): Promise<void> {
+  return entities.put([EXPORTED_SETTINGS.entity(undefined, settings)]);
+}
+
+export function getExportedSettings(reader: EntityReader): Promise<StoredSettings | undefined> {
+  return EXPORTED_SETTINGS.get(reader, undefined);
+}

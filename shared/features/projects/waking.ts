@@ -83,3 +83,8 @@ export function putOff(lab: Ports, id: string, beganAt: number, dueAt: number): 
     if (project && project.awakeUntil < beganAt) transaction.put([projectEntity({ ...project, dueAt })]);
   });
 }
+
+/** Has the job visit the project whose ports these are. */
+export function wake({ entities }: Ports): Promise<void> {
+  return entities.transact(async () => {});
+}

@@ -62,14 +62,21 @@ export const ProjectSettings = z.strictObject({
 export type ProjectSettings = z.infer<typeof ProjectSettings>;
 
 const ShownSettings = z.object({
-  ...ProjectSettings.omit({ sourceAuthorization: true }).shape,
+  mailTo: z.array(z.string()),
+  keepPresubmitDays: z.number().optional(),
+  keepPostsubmitDays: z.number().optional(),
+  keepLocalDays: z.number().optional(),
+  source: z.string().optional(),
+  sourceStrip: z.string().optional(),
   hasSourceAuthorization: z.boolean(),
 });
+
+export type ShownSettings = z.infer<typeof ShownSettings>;
 
 export const getProjectSettings = endpoint({
   method: 'get',
   path: '/api/v1/project-settings',
-  summary: "Get this project's mail recipients, retention and source. Those of `default` are environment variables.",
+  summary: "Get this project's mail recipients, retention and source.",
   role: 'administrator',
   response: ShownSettings,
 });
@@ -77,7 +84,8 @@ export const getProjectSettings = endpoint({
 export const putProjectSettings = endpoint({
   method: 'put',
   path: '/api/v1/project-settings',
-  summary: "Replace this project's mail recipients, retention and source",
+  summary:
+    "Replace this project's mail recipients, retention and source. Those of `default` are environment variables.",
   role: 'administrator',
   body: ProjectSettings,
   response: ShownSettings,

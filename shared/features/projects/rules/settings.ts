@@ -1,4 +1,4 @@
-import type { ProjectSettings } from '../../../model/api/projects';
+import type { ProjectSettings, ShownSettings } from '../../../model/api/projects';
 import { basePathOf } from '../../../model/projects';
 import type { Settings } from '../../../model/settings';
 import { parseSource } from '../../../model/settings/source';
@@ -18,5 +18,18 @@ export function settingsOfProject(lab: Settings, name: string, own: ProjectSetti
     VTS_SOURCE: source?.type === 'checkout' ? undefined : source,
     VTS_SOURCE_AUTHORIZATION: own.sourceAuthorization,
     VTS_SOURCE_STRIP: own.sourceStrip,
+  };
+}
+
+export function shownSettings(settings: Settings): ShownSettings {
+  const source = settings.VTS_SOURCE;
+  return {
+    mailTo: settings.VTS_MAIL_TO ?? [],
+    keepPresubmitDays: settings.VTS_KEEP_PRESUBMIT_DAYS,
+    keepPostsubmitDays: settings.VTS_KEEP_POSTSUBMIT_DAYS,
+    keepLocalDays: settings.VTS_KEEP_LOCAL_DAYS,
+    source: source && `${source.type}:${'url' in source ? source.url : source.folder}`,
+    sourceStrip: settings.VTS_SOURCE_STRIP,
+    hasSourceAuthorization: settings.VTS_SOURCE_AUTHORIZATION !== undefined,
   };
 }
