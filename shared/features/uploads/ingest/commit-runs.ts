@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { groupBy } from '../../../model/lists';
+import { groupBy, inBatches } from '../../../model/lists';
 import { buildKey } from '../../../model/run';
 import type { Entity, Key, Transaction } from '../../../platform/entities';
 import type { Services } from '../../../storage/services';
@@ -24,49 +24,76 @@ export interface RunToCommit {
   children: Entity[];
 }
 
-/** With these, a commit stays within the legacy 500 entities and within 10 MiB. */
-const RUNS_PER_COMMIT = 8;
-const CHILDREN_IN_COMMIT = 50;
-const CHILD_BYTES_IN_COMMIT = 500_000;
-const CONCURRENT_MODULES = 32;
+/** What a legacy commit takes beside the Upload, which it reads. The bytes are half of its limit, since keys count too. */
+const COMMIT = { groups: 24, entities: 500, bytes: 5_000_000 };
+/** A run with more has its children put ahead of it. */
+const CHILDREN_IN_COMMIT = { entities: 50, bytes: 500_000 };
+/** Beside its children, a run may write itself, its mark, its module's Test, and the end of its record of orphans. */
+const ENTITIES_OF_RUN = 4;
+const CONCURRENT_COMMITS = 8;
+
+interface SizedRun extends RunToCommit {
+  isSmall: boolean;
+  /** Of a commit, from 0 to 1. */
+  share: number;
+}
 
 /**
  * Makes runs visible, each whole or not at all. Their blocks must be stored already. Safe to repeat. Once the upload's
  * deletion has begun it adds no run, and throws `UploadDeleted`.
  */
 export async function commitRuns(services: Services, upload: UploadRef, runs: readonly RunToCommit[]): Promise<void> {
+  const modules = [...groupBy(runs.map(sized), ({ run }) => run.document!.module).values()];
+  const shareOf = (ofModule: SizedRun[]) => ofModule.reduce((sum, { share }) => sum + share, 0);
+  // Modules share a commit. One that is too large for a commit stands alone, and has several in turn.
   await pMap(
-    groupBy(runs, ({ run }) => run.document!.module),
-    async ([module, entries]) => {
-      while (entries.length > 0) await commitToGroup(services, upload, module, entries.splice(0, RUNS_PER_COMMIT));
+    inBatches(modules, COMMIT.groups, (ofModule) => Math.max(shareOf(ofModule) * COMMIT.groups, 1)),
+    async (batch) => {
+      for (const entries of inBatches(batch.flat(), 1, ({ share }) => share)) await commit(services, upload, entries);
     },
-    { concurrency: CONCURRENT_MODULES },
+    { concurrency: CONCURRENT_COMMITS },
   );
 }
 
-function isSmall({ children }: RunToCommit): boolean {
-  const sizeOf = ({ document, bytes }: Entity) =>
+function sized({ run, children }: RunToCommit): SizedRun {
+  const bytesOf = ({ document, bytes }: Entity) =>
     Buffer.byteLength(JSON.stringify(document ?? '')) + (bytes?.length ?? 0);
-  if (children.length > CHILDREN_IN_COMMIT) return false;
-  return children.reduce((sum, child) => sum + sizeOf(child), 0) <= CHILD_BYTES_IN_COMMIT;
+  const childBytes =
+    children.length > CHILDREN_IN_COMMIT.entities ? Infinity : children.reduce((sum, each) => sum + bytesOf(each), 0);
+  const isSmall = childBytes <= CHILDREN_IN_COMMIT.bytes;
+  // Its mark may hold an earlier copy of it.
+  const bytes = 2 * bytesOf(run) + (isSmall ? childBytes : 0);
+  const entities = ENTITIES_OF_RUN + (isSmall ? children.length : 0);
+  return { run, children, isSmall, share: Math.max(entities / COMMIT.entities, bytes / COMMIT.bytes) };
 }
 
-async function commitToGroup(services: Services, upload: UploadRef, module: string, entries: RunToCommit[]) {
+async function commit(services: Services, upload: UploadRef, entries: SizedRun[]): Promise<void> {
   const tokens = new Map<RunToCommit, string | undefined>();
-  for (const entry of entries) if (!isSmall(entry)) tokens.set(entry, await putChildrenAhead(services, entry));
+  await pMap(
+    groupBy(entries, ({ run }) => run.document!.module).values(),
+    async (ofModule) => {
+      for (const entry of ofModule) if (!entry.isSmall) tokens.set(entry, await putChildrenAhead(services, entry));
+    },
+    { concurrency: CONCURRENT_COMMITS },
+  );
+  const modules = [...new Set(entries.map(({ run }) => run.document!.module))];
+  const markKey = ({ module, id }: StoredRun) => pendingRunKey(module, id);
   const keys = [
-    ...[uploadKey(upload.id), testKey(module)],
+    uploadKey(upload.id),
+    ...modules.map(testKey),
     ...entries.map(({ run }) => run.key),
     ...[...tokens.keys()].map(({ run }) => orphansKey(run.document!)),
-    ...entries.flatMap(({ run }) => (namesNoBuild(run.document!) ? [pendingRunKey(module, run.document!.id)] : [])),
+    ...entries.flatMap(({ run }) => (namesNoBuild(run.document!) ? [markKey(run.document!)] : [])),
   ];
 
   await services.entities.transact(async (transaction) => {
     const found = await lookUp(transaction, keys);
     const record = found<StoredUpload>(uploadKey(upload.id))?.document;
     if (!mayIngest(record && uploadOf(record), upload)) throw new UploadDeleted();
-    const test = found<StoredTest>(testKey(module))?.document;
-    if (!test || test.isEmpty) transaction.put([newTestEntity(module, test)]);
+    for (const module of modules) {
+      const test = found<StoredTest>(testKey(module))?.document;
+      if (!test || test.isEmpty) transaction.put([newTestEntity(module, test)]);
+    }
     for (const entry of entries) {
       const run = entry.run.document!;
       const stored = found<StoredRun>(entry.run.key);
@@ -77,7 +104,7 @@ async function commitToGroup(services: Services, upload: UploadRef, module: stri
       }
       if (tokens.has(entry)) adoptChildren(transaction, found(orphansKey(run)), tokens.get(entry));
       else transaction.put(entry.children);
-      transaction.put([entry.run, markOf(run, found(pendingRunKey(module, run.id)), services.now())]);
+      transaction.put([entry.run, markOf(run, found(markKey(run)), services.now())]);
     }
   });
 }
