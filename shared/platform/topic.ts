@@ -12,8 +12,11 @@ export interface Topic {
 
 /** What a topic's subscription calls. A call that throws is made again later, with backoff. */
 export interface Subscriber {
-  /** Pub/Sub sets `isRepeat` on all but its first push of a message, whether or not the earlier ones arrived. */
-  deliver(message: UploadMessage, isRepeat?: boolean): Promise<void>;
+  /**
+   * Pub/Sub sets `isRepeat` on all but its first push of a message, whether or not the earlier ones arrived. A topic that
+   * delivers only so many at once gives `stepAside`, by which a delivery that must wait frees its place for another.
+   */
+  deliver(message: UploadMessage, isRepeat?: boolean, stepAside?: () => void): Promise<void>;
   /** Called in place of `deliver` once the message has used up its attempts. */
   deadLetter(message: UploadMessage): Promise<void>;
 }

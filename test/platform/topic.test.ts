@@ -81,3 +81,19 @@ describe('the topic on one machine, when the clock is set back an hour', () => {
     expect(delivered.sort()).toEqual(['retried', 'retried', 'waiting']);
   });
 });
+
+it('on one machine, delivers past any number of messages that have stepped aside', async () => {
+  const { services, subscribe, stop } = platforms[0].open();
+  const waiting = [];
+  subscribe({
+    async deliver({ uploadId }, _, stepAside) {
+      if (uploadId === 'small') return waiting.splice(0).forEach((end) => end());
+      stepAside();
+      await new Promise((end) => waiting.push(end));
+    },
+  });
+  await Promise.all(Array.from({ length: 40 }, (_, at) => services.topic.publish({ uploadId: `large${at}` })));
+  await until(() => waiting.length === 40, 'all of the large ones');
+  await services.topic.publish({ uploadId: 'small' });
+  await until(() => waiting.length === 0, 'the small one').finally(stop);
+});

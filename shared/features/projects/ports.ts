@@ -86,7 +86,7 @@ export function inEachProject(ports: Ports, subscriberOf: (ports: Ports) => Subs
     return project && ofProject(project);
   }
   return {
-    deliver: async (message, isRepeat) => (await find(message))?.deliver(message, isRepeat),
+    deliver: async (message, ...rest) => (await find(message))?.deliver(message, ...rest),
     deadLetter: async (message) => (await find(message))?.deadLetter(message),
   };
 }

@@ -9,5 +9,5 @@ export { expireRuns } from './removal/expiry';
 export { uploadRoutes } from './routes';
 export { uploadRecordRoutes } from './routes/records';
 export { reviveUploads } from './step';
-export { listQueued, listUploads, scanUploads, type StoredUpload, uploadsOfObject } from './store/upload';
+export { getUpload, listQueued, listUploads, scanUploads, type StoredUpload, uploadsOfObject } from './store/upload';
 export { markRuns } from './mark-runs';

@@ -4,7 +4,7 @@ import type { Subscriber, Topic, UploadMessage } from '../topic';
 import type { Database } from './database';
 
 export interface DeliveryPolicy {
-  /** Enough that small uploads share syncs and pass a large one, and few enough to bound memory. */
+  /** Enough that small uploads share syncs, and few enough to bound memory. */
   concurrency: number;
   maxAttempts: number;
   firstBackoffMs: number;
@@ -73,26 +73,33 @@ export class SqliteTopic implements Topic {
   subscribe(subscriber: Subscriber, log: Logger, overrides: Partial<DeliveryPolicy> = {}): () => Promise<void> {
     const policy = { ...DEFAULT_POLICY, ...overrides };
     const inFlight = new Map<string, Promise<void>>();
+    /** Those in flight that count towards the policy's concurrency. */
+    const holdingPlace = new Set<string>();
     let isStopped = false;
     let pendingLook: NodeJS.Immediate | undefined;
     // Messages come and go in bursts, and one look serves them all.
     this.wake = () => void (pendingLook ??= setImmediate(deliverDue));
     const deliverDue = () => {
       pendingLook = undefined;
-      if (isStopped || inFlight.size >= policy.concurrency) return;
+      if (isStopped || holdingPlace.size >= policy.concurrency) return;
       const busy = JSON.stringify([...inFlight.keys()]);
-      const limit = policy.concurrency - inFlight.size;
+      const limit = policy.concurrency - holdingPlace.size;
       for (const message of this.sql.due.all({ now: Date.now(), firstBackoffMs: policy.firstBackoffMs, busy, limit })) {
         const { text } = message;
         if (inFlight.has(text)) continue;
-        const delivery = this.deliver(message, subscriber, policy, () => isStopped)
+        holdingPlace.add(text);
+        const stepAside = () => {
+          holdingPlace.delete(text);
+          this.wake();
+        };
+        const delivery = this.deliver(message, subscriber, policy, () => isStopped, stepAside)
           .catch((error: unknown) => {
             log.error({ ...messageOfText(text), err: error }, 'could not record a delivery');
             return sleep(policy.firstBackoffMs);
           })
           .finally(() => {
             inFlight.delete(text);
-            this.wake();
+            stepAside();
           });
         inFlight.set(text, delivery);
       }
@@ -111,9 +118,10 @@ export class SqliteTopic implements Topic {
     subscriber: Subscriber,
     { maxAttempts, firstBackoffMs }: DeliveryPolicy,
     isStopped: () => boolean,
+    stepAside: () => void,
   ): Promise<void> {
     try {
-      if (failures < maxAttempts) await subscriber.deliver(messageOfText(text));
+      if (failures < maxAttempts) await subscriber.deliver(messageOfText(text), undefined, stepAside);
       else await subscriber.deadLetter(messageOfText(text));
     } catch {
       // Being cut short by a shutdown is no failure of the message's.
