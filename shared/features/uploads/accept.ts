@@ -1,8 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { Problem } from '../../model/errors';
-import { UPLOADS_FOLDER } from '../../storage/collection';
 import type { Services } from '../../storage/services';
 import { uploadIdOf } from './id';
+import { putRawFile } from './raw-file';
 import { endDeletion } from './removal/uploads';
 import { newlyQueued } from './rules/life';
 import { getUpload, type Receipt, recordEvent, uploadEntity, type StoredUpload } from './store/upload';
@@ -37,15 +37,9 @@ export async function acceptContent(
   submission: Submission,
   content: Buffer | AsyncIterable<Buffer>,
 ): Promise<string> {
-  // The ID is known only after the last byte, so the object gets a name of its own, which the upload records.
-  const object = UPLOADS_FOLDER + randomUUID();
   const checksum = new Checksum();
-  if (Buffer.isBuffer(content)) {
-    checksum.add(content);
-    await services.objects.put(object, content);
-  } else {
-    await services.objects.put(object, checksum.watch(content));
-  }
+  if (Buffer.isBuffer(content)) checksum.add(content);
+  const object = await putRawFile(services.objects, Buffer.isBuffer(content) ? content : checksum.watch(content));
   const upload = await acceptObject(services, submission, object, checksum);
   if (upload.object !== object) {
     await services.objects.delete(object).catch((err: unknown) => services.log.warn({ err }, 'a spare copy remains'));

@@ -8,15 +8,16 @@ export const HEAD_BYTES = 64 * 1024;
 /** A large compressed tar is unpacked again for each file that did not fit in memory. */
 const MAX_REREAD_GIB = 8;
 
-/** Reads at least `size` bytes ahead, if there are that many. `bytes` still yields everything. */
+/** Reads ahead for a head of `size` bytes, but waits only for `least`. `bytes` still yields everything. */
 export async function peek(
   input: Bytes,
   size: number,
+  least = size,
 ): Promise<{ head: Buffer; bytes: Bytes; close(): Promise<void> }> {
   const iterator = input[Symbol.asyncIterator]();
   const ahead: Buffer[] = [];
   let length = 0;
-  while (length < size) {
+  while (length < least) {
     const next = await iterator.next();
     if (next.done) break;
     ahead.push(next.value);
@@ -24,7 +25,7 @@ export async function peek(
   }
   async function* bytes(): Bytes {
     yield* ahead;
-    if (length >= size) yield* { [Symbol.asyncIterator]: () => iterator };
+    if (length >= least) yield* { [Symbol.asyncIterator]: () => iterator };
   }
   const close = async () => void (await iterator.return?.());
   return { head: Buffer.concat(ahead, Math.min(length, size)), bytes: bytes(), close };
@@ -32,12 +33,15 @@ export async function peek(
 
 /** The same bytes in blocks of `size`, of which only the last can be shorter. */
 export async function* inBlocks(bytes: Bytes, size: number): Bytes {
-  let rest: Buffer = Buffer.alloc(0);
+  let [held, length] = [[] as Buffer[], 0];
   for await (const piece of bytes) {
-    rest = rest.length > 0 ? Buffer.concat([rest, piece]) : piece;
+    held.push(piece);
+    if ((length += piece.length) < size) continue;
+    let rest = held.length > 1 ? Buffer.concat(held) : piece;
     for (; rest.length >= size; rest = rest.subarray(size)) yield rest.subarray(0, size);
+    [held, length] = [rest.length > 0 ? [rest] : [], rest.length];
   }
-  if (rest.length > 0) yield rest;
+  if (length > 0) yield Buffer.concat(held);
 }
 
 /** `end` is exclusive. */

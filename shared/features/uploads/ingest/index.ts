@@ -1,12 +1,12 @@
 import { readUpload } from '../../../formats';
 import { InvalidUpload } from '../../../model/errors';
-import type { UploadSource } from '../../../model/report';
 import type { Run } from '../../../model/run';
 import type { Entity } from '../../../platform/entities';
 import type { Ports } from '../../../platform/ports';
 import type { Subscriber, UploadMessage } from '../../../platform/topic';
 import { createServices, type Services } from '../../../storage/services';
 import { correctPlanRuns, forgetStaleInvocations } from '../../plans';
+import { rawFileOf } from '../raw-file';
 import { cleanUpAfter } from '../removal/clean-up';
 import { detachRuns, identityOf, runsOfUpload } from '../removal/runs';
 import type { UploadLife } from '../rules/life';
@@ -104,9 +104,8 @@ function receiptOf({ id, kind, parameters, fileName, bytes, uploadedBy, received
 
 /** Answers with why the file is rejected, if it is. */
 async function read(services: Services, upload: StoredUpload, collector: Collector): Promise<string | undefined> {
-  const source: UploadSource = { size: upload.bytes, read: (range) => services.objects.read(upload.object, range) };
   try {
-    await readUpload(source, upload, collector);
+    await readUpload(rawFileOf(services.objects, upload), upload, collector);
     await collector.drain();
     return undefined;
   } catch (error) {

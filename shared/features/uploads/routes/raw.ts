@@ -2,14 +2,15 @@ import { pipeline } from 'node:stream/promises';
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/uploads';
 import { requeue } from '../accept';
+import { rawFileOf } from '../raw-file';
 import { requireStoredUpload } from '../records';
 import { deleteUpload } from '../removal/uploads';
 
 export const rawRoutes: Route[] = [
   route(api.downloadUpload, async ({ params, response }, { entities, objects }) => {
-    const { id, fileName, object } = await requireStoredUpload(entities, params.id);
-    response.attachment(fileName ?? id).type('application/octet-stream');
-    await pipeline(objects.read(object), response);
+    const upload = await requireStoredUpload(entities, params.id);
+    response.attachment(upload.fileName ?? upload.id).type('application/octet-stream');
+    await pipeline(rawFileOf(objects, upload).read(), response);
     return undefined;
   }),
 
