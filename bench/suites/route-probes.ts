@@ -18,6 +18,7 @@ import * as notifications from '../../shared/model/api/notifications';
 import * as performance from '../../shared/model/api/performance';
 import * as plans from '../../shared/model/api/plans';
 import * as runs from '../../shared/model/api/runs';
+import * as selfBuilt from '../../shared/model/api/self-built';
 import * as tests from '../../shared/model/api/tests';
 import * as uploads from '../../shared/model/api/uploads';
 import * as webhooks from '../../shared/model/api/webhooks';
@@ -179,6 +180,8 @@ export const PROBES: Probe[] = [
   probe(access.signOut),
   probe(favorites.putFavorite, ({ params }) => ({ params, body: {} })),
   probe(favorites.listFavorites),
+  probe(selfBuilt.getSelfBuilt),
+  probe(selfBuilt.putSelfBuilt, () => ({ body: { counted: false } })),
   probe(favorites.listSubscribers, ofRun),
   probe(notifications.muteSubscriber, () => ({ params: { email: 'bench@example.com' } })),
   probe(favorites.deleteFavorite, ofRun),

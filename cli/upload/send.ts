@@ -111,6 +111,8 @@ function describe(label: string, upload: Upload, { baseUrl }: Connection): strin
   if (coverage?.files)
     parts.push(`${coverage.covered.toLocaleString('en')} of ${counted(coverage.lines, 'line')} covered`);
   const notes = warnings.map((warning) => `  Warning: ${printable(warning)}`);
+  const uncounted = upload.runTypes?.filter((type) => type !== 'postsubmit') ?? [];
+  if (uncounted.length > 0) notes.unshift(`  Typed ${uncounted.join(' and ')}. Only postsubmit runs change counts.`);
   return [`${label}: ${parts.join(', ')}`, ...notes, `  ${baseUrl}${pageOf(upload)}`].join('\n');
 }
 

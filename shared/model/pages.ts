@@ -66,6 +66,7 @@ export function pagePathsBelow(base: string) {
     favorites: page('/favorites', (mute?: string) => ({ mute })),
     access: page('/settings/access'),
     tokens: page('/settings/tokens'),
+    buildSettings: page('/settings/builds'),
     webhooks: page('/settings/webhooks'),
     deliveries: page('/settings/deliveries'),
     projectSettings: page('/settings/project'),

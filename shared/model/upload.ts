@@ -93,6 +93,7 @@ export const Upload = z.object({
   counts: ResultCounts.optional(),
   coverage: CoverageTotals.optional(),
   runCount: z.int().optional(),
+  runTypes: z.array(RunType).optional().describe('The types of its runs. Only postsubmit runs change counts.'),
   runs: z
     .array(z.object({ module: z.string(), id: z.string() }))
     .optional()

@@ -12,6 +12,7 @@ import { FirstUpload } from './first-upload';
 import { ModuleTable } from './module-table';
 import { RecentChanges, useRecentChanges } from './recent-changes';
 import { UploadButton, UploadState } from '../../components/file-upload';
+import { SelfBuiltNotice } from './self-built-notice';
 import './home.css';
 
 export function HomePage() {
@@ -27,6 +28,7 @@ export function HomePage() {
         ) : (
           <Page title="Modules" subtitle={<Freshness modules={items} />} actions={<UploadButton upload={upload} />}>
             <UploadState upload={upload} />
+            <SelfBuiltNotice modules={items} />
             <Totals modules={items} />
             <div className="with-aside">
               <div className="stack">
@@ -55,7 +57,7 @@ function Freshness({ modules }: { modules: TestSummary[] }) {
       )}
       {useUncounted() && `${UNCOUNTED}. `}
       {uncounted > 0 &&
-        `Not counted: ${plural(uncounted, 'module')} with no postsubmit run that the alert job has read yet.`}
+        `Not counted: ${plural(uncounted, 'module')} with no postsubmit run${modules.some((each) => !each.lastRunAt && !each.uncounted) ? ' that the alert job has read yet' : ''}.`}
     </>
   );
 }
@@ -71,7 +73,8 @@ function Totals({ modules }: { modules: TestSummary[] }) {
   const [failing, stale] = [total((each) => each.failCount > 0), total((each) => each.stale)];
   // While a run waits, a zero would be an all-clear on a guess.
   const isSettled = useUncounted() === false;
-  const trouble = (count: number) => (count > 0 || isSettled ? formatCount(count) : '…');
+  const countsAny = modules.some(({ variantCount }) => variantCount > 0);
+  const trouble = (count: number) => (count > 0 ? formatCount(count) : !isSettled ? '…' : countsAny ? '0' : '–');
   return (
     <Stats>
       <Stat

@@ -7,7 +7,7 @@ import { SearchBox } from '../../components/search-box';
 import { Empty } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { Time } from '../../components/text';
-import { formatBuild, formatCount } from '../../lib/format';
+import { plural, formatBuild, formatCount } from '../../lib/format';
 import { useChoice, useParam, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { searchItems } from '../../lib/search';
@@ -18,6 +18,7 @@ const SIGNS_OF_TROUBLE: ((module: TestSummary) => number)[] = [
   (module) => module.newCount,
   (module) => module.failCount - module.knownCount,
   (module) => module.failCount,
+  (module) => module.uncounted?.failCount ?? 0,
   (module) => Number(module.incomplete),
   (module) => Number(module.stale),
   (module) => module.flakyCount,
@@ -52,7 +53,7 @@ const COLUMNS: Column<TestSummary>[] = [
     numeric: true,
     hide: 'narrow',
     value: (module) => module.lastRunAt,
-    cell: ({ lastRunAt }) => (
+    cell: ({ uncounted, lastRunAt = uncounted?.lastRunAt }) => (
       <span className="muted">{lastRunAt ? <Time iso={lastRunAt} relative /> : 'not counted yet'}</span>
     ),
   },
@@ -106,6 +107,15 @@ function ModuleName({ module }: { module: TestSummary }) {
       </a>
       {module.newCount > 0 && <Badge tone="bad">{formatCount(module.newCount)} new</Badge>}
       {module.knownCount > 0 && <Badge tone="info">{formatCount(module.knownCount)} known</Badge>}
+      {module.uncounted && (
+        <Badge
+          tone={module.uncounted.failCount > 0 ? 'warn' : 'neutral'}
+          title={`${plural(module.uncounted.variantCount, 'variant')} with no postsubmit run, and so in no count`}
+        >
+          {module.uncounted.types.join(' and ')} only
+          {module.uncounted.failCount > 0 && `: ${formatCount(module.uncounted.failCount)} failing`}
+        </Badge>
+      )}
       {module.incomplete && <Badge tone="warn">incomplete</Badge>}
       {module.stale && (
         <Badge tone="warn" title="By its own rhythm, it should have run again by now">

@@ -1,6 +1,6 @@
 import { getFilterValues } from '../../../shared/model/api/history';
 import type { VariantSummary } from '../../../shared/model/api/tests';
-import { variantKey, type Variant } from '../../../shared/model/run';
+import { qualifierAmong, type RunType, variantKey, type Variant } from '../../../shared/model/run';
 import { Badge } from '../../components/badges';
 import { centerInRow, Select } from '../../components/controls';
 import { useApi } from '../../lib/api';
@@ -11,6 +11,11 @@ import { splitShared } from './labels';
 
 /** More are easier to find in a menu. */
 const MAX_CHIPS = 8;
+
+/** A variant that is counted has its standing in place of `types`. */
+function onlyTypes({ types }: { types?: RunType[] }): string | undefined {
+  return types && !types.includes('postsubmit') ? `${types.join(' and ')} only` : undefined;
+}
 
 export function VariantChoice({
   module,
@@ -23,16 +28,22 @@ export function VariantChoice({
 }) {
   const recent = useApi(getFilterValues, { query: { module } }).data?.variants ?? [];
   const [[text], [chosen]] = [useParam('q'), useParam('variant')];
-  const variants = new Map<string, Variant & Partial<VariantSummary>>(
+  const variants = new Map<string, Variant & Partial<VariantSummary> & { types?: RunType[] }>(
     [...(current ? [current] : []), ...recent, ...standings].map((each) => [variantKey(each), each]),
   );
-  const choices = [...variants].sort(([left], [right]) => left.localeCompare(right));
+  const qualify = qualifierAmong([...variants.values()]);
+  const choices = [...variants]
+    .map(([key, each]) => [key, qualify(each)] as const)
+    .sort(([left], [right]) => left.localeCompare(right));
   const currentKey = current ? variantKey(current) : chosen;
   const pathOf = (variant: string) => withParams({ variant, cursor: undefined, q: withoutVariantTerms(text) });
 
   const options = choices.map(([value, each]) => ({
     value,
-    label: formatVariant(each) + (each.failCount ? ` (${formatCount(each.failCount)} broken)` : ''),
+    label:
+      formatVariant(each) +
+      (each.failCount ? ` (${formatCount(each.failCount)} broken)` : '') +
+      (onlyTypes(each) ? ` (${onlyTypes(each)})` : ''),
   }));
   const { shared, labels } = splitShared(choices.map(([, each]) => formatVariant(each)));
   const hasChips = choices.length <= MAX_CHIPS;
@@ -59,6 +70,7 @@ export function VariantChoice({
               aria-current={key === currentKey}
             >
               <span className="clip">{labels[at]}</span>
+              {onlyTypes(each) && <Badge>{onlyTypes(each)}</Badge>}
               {each.retired ? (
                 <Badge>retired</Badge>
               ) : (

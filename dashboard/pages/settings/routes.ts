@@ -10,6 +10,11 @@ export const routes = [
   lazyPage(pagePaths.favorites, () => import('./favorites'), { menu: 'settings', label: 'Favourites' }),
   lazyPage(pagePaths.access, () => import('./access'), { menu: 'settings', label: 'Access', role: 'administrator' }),
   lazyPage(pagePaths.tokens, () => import('./tokens'), { menu: 'settings', label: 'Tokens', role: 'administrator' }),
+  lazyPage(pagePaths.buildSettings, () => import('./builds'), {
+    menu: 'settings',
+    label: 'Builds',
+    role: 'administrator',
+  }),
   lazyPage(pagePaths.webhooks, () => import('./webhooks'), {
     menu: 'settings',
     label: 'Webhooks',

@@ -168,7 +168,7 @@ function Files({ read, readCount, passedOver }: NonNullable<Upload['files']>) {
 }
 
 function UploadFacts({ upload }: { upload: Upload }) {
-  const { link, testBuild, abi, ...others } = upload.parameters;
+  const { link, testBuild, abi, type, buildDate, ...others } = upload.parameters;
   const plans = upload.plans?.map(({ id, name }) => (
     <a key={id} href={pagePaths.planRun(id)}>
       {name}
@@ -179,12 +179,14 @@ function UploadFacts({ upload }: { upload: Upload }) {
       <Facts
         facts={[
           ['Plan runs', plans?.[0] && <span className="row">{plans}</span>],
+          ['Type', upload.runTypes?.join(', ') || type],
           ['From', upload.uploadedBy],
           ['Received', <Time iso={upload.receivedAt} />],
           ['Finished', upload.finishedAt && <Time iso={upload.finishedAt} />],
           ['Size', formatBytes(upload.bytes)],
           ...Object.entries(others).map(([name, value]): [string, string] => [capitalize(name), value]),
           ['ABI', abi],
+          ['Build date', buildDate],
           ['Test build', testBuild],
           ['Link', link && <ExternalLink url={link} />],
           ['ID', <code>{upload.id}</code>],

@@ -4,6 +4,7 @@ import type { Services } from '../../storage/services';
 import { uploadIdOf } from './id';
 import { putRawFile } from './raw-file';
 import { endDeletion } from './removal/uploads';
+import { successorOf } from './repeats';
 import { newlyQueued } from './rules/life';
 import { getUpload, type Receipt, recordEvent, uploadEntity, type StoredUpload } from './store/upload';
 
@@ -55,11 +56,21 @@ export async function acceptObject(
   checksum: Checksum,
 ): Promise<StoredUpload> {
   const { kind } = submission;
-  const id = uploadIdOf(checksum.digest(), submission);
+  const firstId = uploadIdOf(checksum.digest(), submission);
   const receivedAt = new Date(services.now()).toISOString();
-  const fresh = { ...submission, id, object, bytes: checksum.bytes, receivedAt, life: newlyQueued(services.now()) };
+  const fresh = {
+    ...submission,
+    id: firstId,
+    object,
+    bytes: checksum.bytes,
+    receivedAt,
+    life: newlyQueued(services.now()),
+  };
 
-  const recorded = await recordOnce(services, fresh);
+  const first = await recordOnce(services, fresh);
+  const successor = first.object === object ? undefined : await successorOf(services.entities, first);
+  const recorded = successor ? await recordOnce(services, { ...fresh, ...successor }) : first;
+  const { id } = recorded;
   services.log.info({ uploadId: id, kind, bytes: fresh.bytes, isRepeat: recorded.object !== object }, 'upload stored');
   if (recorded.life.status === 'set-aside') await requeue(services, id);
   else if (recorded.life.status === 'queued') await publish(services, id);

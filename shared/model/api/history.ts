@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Result, Verdict } from '../cases';
-import { variantOf, Variant } from '../run';
+import { RunType, variantOf, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 import { RunFilter, RunSummary } from './runs';
 
@@ -106,7 +106,7 @@ export const FilterValues = z.object({
   build: Values,
   testBuild: Values,
   host: Values,
-  variants: z.array(Variant),
+  variants: z.array(Variant.extend({ types: z.array(RunType).describe('Of its recent runs') })),
 });
 export type FilterValues = z.infer<typeof FilterValues>;
 

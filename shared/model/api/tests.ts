@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Variant } from '../run';
+import { RunType, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
 /** A build that has failures and is also incomplete is `failed`. */
@@ -15,9 +15,20 @@ const Standing = z.object({
   lastRunAt: z.iso.datetime().optional().describe('The newest start of a postsubmit run'),
 });
 
+/** Of the variants that have only local or presubmit runs, each by its newest run. */
+export const Uncounted = z.object({
+  types: z.array(RunType),
+  variantCount: z.int(),
+  failCount: z.int().describe('Cases that failed in those runs'),
+  lastRunAt: z.iso.datetime(),
+  selfBuilt: z.boolean().describe('Some are local runs of an `eng.*` build'),
+});
+export type Uncounted = z.infer<typeof Uncounted>;
+
 export const TestSummary = Standing.extend({
   name: z.string(),
   variantCount: z.int(),
+  uncounted: Uncounted.optional().describe('The variants that have only local or presubmit runs'),
   incomplete: z.boolean().describe("Some variant's newest build did not run to its end, or lost its device"),
   stale: z.boolean().describe('By its own rhythm, the module should have run again by now'),
   recentBuilds: z

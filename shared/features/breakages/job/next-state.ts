@@ -11,6 +11,7 @@ import { readPage } from '../store/module-state';
 import { replayVariant, type VariantRuns } from './replay';
 import { reviewVariant } from './review';
 import { flakyCountOf } from './siblings';
+import { nextUncounted } from './uncounted';
 import type { ModuleWork, VariantUpdate } from './work';
 
 export interface RunChange {
@@ -70,7 +71,8 @@ export async function nextState(
     const lastRunAt = isoTimeOf(lastStartOf(live));
     effects.notifications.push({ kind: 'quiet', module, identity: version, lastRunAt, usualGapMs: silence.usualGapMs });
   }
-  return { variants, silence };
+  const [changed, counted] = [allChanges.map(({ run }) => run), variants.map(({ variant }) => variant)];
+  return { variants, silence, uncounted: await nextUncounted(work, before.uncounted, changed, counted) };
 }
 
 /** Every variant, old or new, in the order of their keys. */

@@ -102,7 +102,7 @@ async function prepareState(
   const { services, module, blocks, effects, version } = work;
   const before = await readState(services.entities, test);
   const after = await nextState(work, before, changes, issues);
-  const state = after.variants.length > 0 ? addState(blocks, after) : undefined;
+  const state = after.variants.length > 0 || after.uncounted ? addState(blocks, after) : undefined;
   const dueAt = nextVisitMs(after, issues);
   const mayBeEmpty = !state && (test.isEmpty ?? changes.some(({ how }) => how !== 'added'));
   const isEmpty = mayBeEmpty && !(await hasRuns(services.entities, { module })) ? true : undefined;

@@ -1,6 +1,6 @@
 // What the alert job keeps of a module. It lies in one block, which the module's Test points to.
 import type { BuildStatus } from '../../../model/api/tests';
-import type { Variant } from '../../../model/run';
+import { type Run, type Variant } from '../../../model/run';
 import type { IssueMemory } from '../../issues/rules';
 import { type Ordering, type BuildPlace } from '../../runs/rules';
 import type { Rise } from './flakiness';
@@ -101,8 +101,15 @@ export interface Silence {
   tellAtMs?: number;
 }
 
+/** The newest run of a variant that has no postsubmit run. */
+export interface UncountedRun extends Pick<Run, 'type' | 'build' | 'startedAt' | 'failCount'> {
+  variant: Variant;
+}
+
 export interface ModuleState {
   variants: VariantState[];
+  /** Newest first. Absent if there is none. */
+  uncounted?: UncountedRun[];
   silence?: Silence;
 }
 

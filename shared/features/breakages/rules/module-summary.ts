@@ -1,11 +1,12 @@
 // A module's state over all its variants.
-import type { BuildStatus } from '../../../model/api/tests';
+import { type Uncounted, type BuildStatus } from '../../../model/api/tests';
 import { compareText } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
-import { variantKey } from '../../../model/run';
+import { isSelfBuilt, variantKey } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
 import { deviceBuildOf, buildOrder, isLater, type ModuleSummary, sortBuilds } from '../../runs/rules';
 import {
+  type UncountedRun,
   lastStartOf,
   liveVariants,
   newestBuild,
@@ -36,10 +37,21 @@ export function summarizeModule(state: ModuleState): ModuleSummary {
     newCount: totalOf(state, 'newCount'),
     flakyCount: totalOf(state, 'flakyCount'),
     variantCount: variants.length,
+    uncounted: state.uncounted && summarizeUncounted(state.uncounted),
     incomplete: variants.some((variant) => newestBuild(variant).fault),
     lastRunAt: variants.length > 0 ? isoTimeOf(lastStartOf(variants)) : undefined,
     staleAt: state.silence?.staleAtMs,
     ...stripOf(variants),
+  };
+}
+
+function summarizeUncounted(runs: readonly UncountedRun[]): Uncounted {
+  return {
+    types: [...new Set(runs.map(({ type }) => type))].sort(),
+    variantCount: runs.length,
+    failCount: runs.reduce((sum, { failCount }) => sum + failCount, 0),
+    lastRunAt: isoTimeOf(runs[0]!.startedAt),
+    selfBuilt: runs.some(({ type, build }) => type === 'local' && isSelfBuilt(build)),
   };
 }
 

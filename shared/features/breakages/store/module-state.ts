@@ -35,9 +35,10 @@ function renamed<Value extends object>(value: Value, names: Record<string, strin
   return copy as Value;
 }
 
-function renamedReviews({ variants, silence }: Reviews, names: Record<string, string>): Reviews {
+function renamedReviews({ variants, silence, uncounted }: Reviews, names: Record<string, string>): Reviews {
   const unconfirmedOf = ({ unconfirmed }: VariantReview) => unconfirmed.map((told) => renamed(told, names));
   return {
+    uncounted,
     silence: silence && renamed(silence, names),
     variants: variants.map((variant) => ({ ...renamed(variant, names), unconfirmed: unconfirmedOf(variant) })),
   };
@@ -67,8 +68,8 @@ const STATE: BlockDecoder<ModuleState> = {
   sections: [0, 1],
   decode(sections) {
     const histories = HISTORIES.decode(sections);
-    const { variants, silence } = renamedReviews(parseSection<Reviews>(sections[1]!), NAMES_IN_CODE);
-    return { silence, variants: variants.map((review, at) => ({ ...histories[at]!, ...review })) };
+    const { variants, ...rest } = renamedReviews(parseSection<Reviews>(sections[1]!), NAMES_IN_CODE);
+    return { ...rest, variants: variants.map((review, at) => ({ ...histories[at]!, ...review })) };
   },
 };
 const PAGE = listBlock<BreakageEntry>('breakages');
@@ -90,14 +91,14 @@ async function readBlock<Value extends object>(entities: EntityStore, decoder: B
   return (await readBlocks(entities, decoder, [id]))[0]!;
 }
 
-export function addState(blocks: BlockWriter, { variants, silence }: ModuleState): string {
+export function addState(blocks: BlockWriter, { variants, ...rest }: ModuleState): string {
   const histories = variants.map(({ variant, ordering, builds, checkpoint }) =>
     renamed({ variant, ordering, builds, checkpoint }, STORED_NAMES),
   );
   const reviews = variants.map(({ variant, ordering, builds, checkpoint, ...review }) => review);
   return blocks.add('Block', [
     jsonSection(histories),
-    jsonSection(renamedReviews({ silence, variants: reviews }, STORED_NAMES)),
+    jsonSection(renamedReviews({ ...rest, variants: reviews }, STORED_NAMES)),
   ]);
 }
 

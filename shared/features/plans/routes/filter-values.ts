@@ -1,5 +1,6 @@
 import { route, type Route } from '../../../http/route';
 import { getFilterValues } from '../../../model/api/history';
+import { groupBy } from '../../../model/lists';
 import { variantKey, variantOf } from '../../../model/run';
 import { foldCase } from '../../../model/search';
 import type { EntityStore } from '../../../storage/entity-store';
@@ -30,7 +31,10 @@ export const filterValueRoutes: Route[] = [
       [...new Set(sources.map((source) => source[field] ?? ''))].filter(
         (value) => value !== '' && foldCase(value).startsWith(foldCase(prefix)),
       );
-    const variants = sources.map(variantOf);
+    const variants = [...groupBy(sources, variantKey).values()].map((own) => ({
+      ...variantOf(own[0]!),
+      types: [...new Set(own.map(({ type }) => type))].sort(),
+    }));
     return {
       branch: valuesOf('branch'),
       target: valuesOf('target'),
@@ -42,7 +46,7 @@ export const filterValueRoutes: Route[] = [
       build: valuesOf('build'),
       testBuild: valuesOf('testBuild'),
       host: valuesOf('host'),
-      variants: [...new Map(variants.map((variant) => [variantKey(variant), variant])).values()],
+      variants,
     };
   }),
 ];

@@ -34,7 +34,11 @@ export function moduleOf(header: RunHeader, { parameters }: Pick<Upload, 'parame
 /** What a run or a plan run is: the upload's parameters, over what the file says, over the defaults. */
 export function describeRun(
   header: Omit<RunHeader, 'module'>,
-  { parameters, receivedAt }: Pick<Upload, 'parameters' | 'receivedAt'>,
+  {
+    parameters,
+    receivedAt,
+    countsSelfBuilt,
+  }: Pick<Upload, 'parameters' | 'receivedAt'> & { countsSelfBuilt?: boolean },
   warn: (message: string) => void,
 ) {
   const devices = devicesOf(header, parameters);
@@ -49,10 +53,14 @@ export function describeRun(
   // A start given as a parameter moves the run, and keeps its length.
   const endedAt =
     isTime(header.endedAt) && reportedStart !== undefined ? header.endedAt - reportedStart + startedAt : undefined;
-  const type = parameters.type ?? header.type ?? typeOfBuild(build || testBuild);
+  const ownType = header.type ?? typeOfBuild(build || testBuild);
+  const isOwnBuild = !parameters.type && ownType === 'local' && isSelfBuilt(build || testBuild);
+  const type = parameters.type ?? (isOwnBuild && countsSelfBuilt ? 'postsubmit' : ownType);
   const receivedAtUs = microsecondsOf(receivedAt);
   return {
     devices,
+    /** Its type depends on whether the lab counts self-built images. */
+    isOwnBuild,
     facts: {
       ...labels,
       branch,
@@ -66,7 +74,9 @@ export function describeRun(
       startedAt,
       receivedAt: startedAt > receivedAtUs ? receivedAtUs : undefined,
       invocation:
-        type === 'postsubmit' && isUndated(build) ? (header.retryOf?.[0] ?? reportedStart ?? startedAt) : undefined,
+        type === 'postsubmit' && isUndated(build || testBuild)
+          ? (header.retryOf?.[0] ?? reportedStart ?? startedAt)
+          : undefined,
       // Only a format that has retries gives `retryOf`.
       reportedStart: parameters.start && header.retryOf ? reportedStart : undefined,
       endedAt,

@@ -1,4 +1,4 @@
-import type { BuildStatus } from '../../../model/api/tests';
+import { type Uncounted, type BuildStatus } from '../../../model/api/tests';
 
 /** What the list of modules shows. All but the first two counts lie in one indexed string, which is kept short. */
 export interface ModuleSummary {
@@ -8,6 +8,7 @@ export interface ModuleSummary {
   newCount: number;
   flakyCount: number;
   variantCount: number;
+  uncounted?: Uncounted;
   incomplete: boolean;
   lastRunAt?: string;
   staleAt?: number;

@@ -2,7 +2,7 @@ import { type CaseResult, isFailing, type ResultCounts } from '../../../model/ca
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/report';
-import type { CoverageTotals, Device } from '../../../model/run';
+import { buildNameOf, type CoverageTotals, type Device } from '../../../model/run';
 import { quote } from '../../../model/wording';
 import type { Entity, Key } from '../../../platform/entities';
 import { BlockWriter } from '../../../storage/blocks';
@@ -11,6 +11,7 @@ import { applyCaseLimits, CaseSorter, packCases } from '../../cases';
 import { RunMeasurements } from '../../measurements';
 import { correctPlanRuns, type InvocationRef, UploadPlans } from '../../plans';
 import { buildEntities, describeRun, deviceEntities, moduleOf, runEntity, runIdOf, type StoredRun } from '../../runs';
+import { countsSelfBuilt } from '../store/self-built';
 import { getUpload, mayIngest, type StoredUpload, type UploadContents } from '../store/upload';
 import { commitRuns, type RunToCommit, UploadDeleted } from './commit-runs';
 import { type Occasion, recognizeRuns } from './known-runs';
@@ -47,6 +48,8 @@ export interface Committed {
 
 /** Takes what a reader finds in one upload and packs it. Nothing is visible before `commit`. */
 export class Collector implements ReportSink {
+  /** With the lab's choice, once a run has needed it. */
+  private readonly upload: StoredUpload & { countsSelfBuilt?: boolean };
   private readonly blocks: BlockWriter;
   private readonly plans: UploadPlans;
   private readonly closed: { run: OpenRun; header: RunHeader }[] = [];
@@ -62,12 +65,13 @@ export class Collector implements ReportSink {
 
   constructor(
     private readonly services: Services,
-    private readonly upload: StoredUpload,
+    upload: StoredUpload,
     /** All is written again, even what seems to be stored as it should. */
     private readonly isRebuild = false,
   ) {
+    this.upload = { ...upload };
     this.blocks = new BlockWriter(services, MAX_STAGED_BYTES, isRebuild ? 0 : undefined);
-    this.plans = new UploadPlans(services, upload, this.blocks, (message) => this.warn(message));
+    this.plans = new UploadPlans(services, this.upload, this.blocks, (message) => this.warn(message));
   }
 
   openRun(): RunSink {
@@ -181,9 +185,20 @@ export class Collector implements ReportSink {
     );
   }
 
+  private async describe(header: RunHeader) {
+    const describe = () => describeRun(header, this.upload, (message) => this.warn(message));
+    const described = describe();
+    if (!described.isOwnBuild) return described;
+    if ((this.upload.countsSelfBuilt ??= await countsSelfBuilt(this.services.entities))) return describe();
+    this.warn(
+      `The build ${quote(buildNameOf(described.facts))} is self-built, so its runs are local and change no count. To count such builds, choose so once under Settings, Builds, or upload with type=postsubmit (--type postsubmit).`,
+    );
+    return described;
+  }
+
   private async pack(open: OpenRun, header: RunHeader): Promise<void> {
     const { cases, measurements } = open;
-    const { devices, facts } = describeRun(header, this.upload, (message) => this.warn(message));
+    const { devices, facts } = await this.describe(header);
     const { columns, verdicts, digest } = await packCases(
       cases.folded((dropped) => this.count(open, dropped, -1)),
       this.blocks,

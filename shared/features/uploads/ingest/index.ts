@@ -98,8 +98,9 @@ async function conclude(
   return life;
 }
 
-function receiptOf({ id, kind, parameters, fileName, bytes, uploadedBy, receivedAt, object }: Receipt): Receipt {
-  return { id, kind, parameters, fileName, bytes, uploadedBy, receivedAt, object };
+function receiptOf(receipt: Receipt): Receipt {
+  const { id, kind, parameters, fileName, bytes, uploadedBy, receivedAt, object, follows } = receipt;
+  return { id, kind, parameters, fileName, bytes, uploadedBy, receivedAt, object, follows };
 }
 
 /** Answers with why the file is rejected, if it is. */

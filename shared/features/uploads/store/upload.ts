@@ -20,6 +20,8 @@ export interface Receipt {
   receivedAt: string;
   /** The name of the raw file among the objects. */
   object: string;
+  /** The ID of the first upload of the same bytes, where this one is no repeat of it. See `repeats.ts`. */
+  follows?: string;
 }
 
 /** What the last ingest found. Each list has at most its first 100 items. */
@@ -140,6 +142,10 @@ export function listUploads<Item>(
 ): Promise<Page<Item>> {
   const index = status ? ({ orderBy: 'statusOrder', prefix: `${status}-` } as const) : ({ orderBy: 'order' } as const);
   return Uploads.pageSorted(entities, index, page, (document) => itemOf(uploadOf(document)));
+}
+
+export async function* scanNewestUploads(entities: Entities): AsyncGenerator<StoredUpload> {
+  for await (const { document } of Uploads.scanSorted(entities, { orderBy: 'order' }, 50)) yield uploadOf(document);
 }
 
 /** In no useful order, and with those that are being deleted. */
