@@ -2,15 +2,16 @@
 import type { IssueNote } from '../../model/api/known-issues';
 import { shortKey, variantKey, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
+import { digestOf } from '../../storage/keys';
 import { positionsOf } from '../cases';
 import { appliesTo, issueFinder, noteOf, type Issue, type IssueFinder } from '../issues';
-import { buildOrder, getTest } from '../runs';
+import { buildOrder, countPendingRuns, getTest } from '../runs';
 import type { CaseRecord } from './rules/case-record';
 import type { CaseTable } from './rules/case-table';
-import { flakinessOf } from './rules/flakiness';
+import { describeFlakiness } from './rules/flakiness';
 import { newestBuild, type BuildState, type VariantState } from './rules/module-state';
 import { excuseForFailure, lastFix, siblingsToAsk } from './rules/telling';
-import { readState, readTable } from './store/module-state';
+import { readHistories, readRecords, readState, readTable } from './store/module-state';
 
 /** The record of each of `cases` in a table, whose index of names is `names`. */
 export async function readRecordsOf(
@@ -81,8 +82,39 @@ export async function judgeFailures(
     return {
       knownIssue: issue && noteOf(issue),
       flaky: excuse !== undefined,
-      flakeRate: flakinessOf((excuse ?? record)?.outcomes ?? '').flakeRate,
+      flakeRate: describeFlakiness(excuse ?? record ?? { outcomes: '' }).flakeRate,
       brokenSince: record?.streak && known!.builds[record.streak.first]!.build,
     };
   });
+}
+
+/** The breakages of a variant, as the alert job has them. */
+export interface Standing {
+  /** Given again, it finds the same standing while its build is among those that the job keeps. */
+  id: string;
+  /** The runs in which they last failed. */
+  runIds: string[];
+  areBroken(names: readonly string[]): Promise<boolean[]>;
+}
+
+/** Without `id` it is that after the newest build, and undefined while the module has runs that are not counted. */
+export async function readStanding(
+  entities: EntityStore,
+  { module, variant, id }: { module: string; variant: Variant; id?: string },
+): Promise<Standing | undefined> {
+  if (id === undefined && (await countPendingRuns(entities, 3, module)) > 0) return undefined;
+  const histories = await readHistories(entities, await getTest(entities, module));
+  const builds = histories.find((each) => variantKey(each.variant) === variantKey(variant))?.builds;
+  const idOf = ({ table, names }: BuildState) => digestOf(table, names);
+  const build = builds?.findLast((each) => id === undefined || idOf(each) === id);
+  if (!build) return undefined;
+  const records = build.failCount > 0 ? (await readRecords(entities, build.table)).records : [];
+  return {
+    id: idOf(build),
+    runIds: [...new Set(records.flatMap((record) => record?.streak?.runId ?? []))],
+    async areBroken(names) {
+      if (build.failCount === 0) return names.map(() => false);
+      return (await readCaseRecords(entities, build, names)).records.map((record) => record?.streak !== undefined);
+    },
+  };
 }

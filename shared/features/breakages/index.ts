@@ -1,4 +1,4 @@
-export { judgeFailures } from './case-standing';
+export { judgeFailures, readStanding, type Standing } from './case-standing';
 export { breakageRoutes } from './routes';
 export { readHistories } from './store/module-state';
 export { updateModules } from './step';

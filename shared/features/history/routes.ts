@@ -1,13 +1,16 @@
 import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/history';
+import type { RunFilter } from '../../model/api/runs';
 import { isCopied, resultOfCode, verdictOfCode } from '../../model/case-code';
-import { variantOf } from '../../model/run';
+import { VARIANT_PARTS, variantOf } from '../../model/run';
 import { searchWords } from '../../model/search';
-import { cursorOf, toPage } from '../../storage/paging';
+import { cursorOf, positionOf, toPage } from '../../storage/paging';
+import { readStanding } from '../breakages';
 import { messagesAt, startOfMessage } from '../cases';
-import { listRuns, requireTest, summarizeRun } from '../runs';
+import { listRuns, requireTest, summarizeRun, type StoredRun } from '../runs';
 import { listOccurrences, listTransitions, type Transition } from './case-history';
 import { columnsThatFit, readGrid } from './grid';
+import { inOrderOfBuilds } from './rules';
 
 const EMPTY_GRID: api.Grid = { runs: [], rowCount: 0, failingRowCount: 0, unsteadyRowCount: 0, rows: [] };
 
@@ -20,6 +23,13 @@ function entryOf({ run, code, previous }: Transition, message?: string): api.His
     message: startOfMessage(message),
     previous: previous && { verdict: verdictOfCode(previous.code), runId: previous.run.id, build: previous.run.build },
   };
+}
+
+/** Whether the first page of a grid is of the variant as it stands, and not of some of its runs. */
+function showsThePresent(filter: RunFilter, runs: readonly StoredRun[]): boolean {
+  const keepsEveryRun = ['type', 'product', ...VARIANT_PARTS];
+  const isWhole = Object.entries(filter).every(([name, value]) => value === undefined || keepsEveryRun.includes(name));
+  return isWhole && runs.some(({ type }) => type === 'postsubmit');
 }
 
 export const historyRoutes: Route[] = [
@@ -48,9 +58,12 @@ export const historyRoutes: Route[] = [
   }),
 
   route(api.getGrid, async ({ params: { module }, query }, { entities }) => {
-    const { variant: asked, runs: columnCount, offset, limit, search, ...filter } = query;
-    const list = (rest: Parameters<typeof listRuns>[2]) =>
-      listRuns(entities, module, { ...filter, ...rest }, (run) => run);
+    const { variant: asked, runs: columnCount, offset, limit, search, ...rest } = query;
+    // The cursor for more rows also names the standing that ordered the first.
+    const [after, standingId] = (positionOf(rest.cursor) ?? '').split('/');
+    const filter = { ...rest, cursor: after ? cursorOf(after) : undefined };
+    const list = (more: Parameters<typeof listRuns>[2]) =>
+      listRuns(entities, module, { ...filter, ...more }, (run) => run);
     const newest = await list({ limit: 1, variant: asked ? api.variantOfKey(asked) : undefined });
     const [variant] = newest.items;
     const page = variant ? await list({ variant, limit: columnCount }) : newest;
@@ -61,12 +74,17 @@ export const historyRoutes: Route[] = [
 
     const columns = page.items.map(({ cases }) => cases);
     const runs = page.items.slice(0, columnsThatFit(columns));
-    const grid = await readGrid(entities, columns.slice(0, runs.length), { words: searchWords(search), offset, limit });
+    const hasStanding = after ? standingId !== undefined : showsThePresent(filter, runs);
+    const standing = hasStanding
+      ? await readStanding(entities, { module, variant: runs[0]!, id: standingId })
+      : undefined;
+    const ordered = inOrderOfBuilds(runs);
+    const grid = await readGrid(entities, ordered, { words: searchWords(search), standing, offset, limit });
     return {
       variant: variantOf(runs[0]!),
-      runs: runs.map(summarizeRun),
+      runs: ordered.map(summarizeRun),
       // A cursor names the run before the page, and an ID less its last digit sorts just before that ID.
-      cursor: cursorOf(runs[0]!.id.slice(0, -1)),
+      cursor: cursorOf(runs[0]!.id.slice(0, -1) + (standing ? `/${standing.id}` : '')),
       nextCursor: runs.length < columns.length ? cursorOf(runs.at(-1)!.id) : page.nextCursor,
       ...grid,
       rows: toPage(grid.rows, limit, (row) => row, String).items,

@@ -3,6 +3,7 @@ export { muteFavorites } from './mute';
 export { notificationRoutes } from './routes';
 export { deliverNotifications } from './step';
 export { notificationId, putNotifications } from './store/notification';
+export { unlistDeleted } from './unlist';
 export { expireNotifications, readBacklog } from './upkeep';
 export { findUnsent, listUnsent, withdrawUnsent } from './withdraw';
 export { postToWebhook } from './channels/webhook';

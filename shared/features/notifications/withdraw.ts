@@ -1,4 +1,4 @@
-// Until a batch of messages takes it, a notification can be corrected or taken back. After that it never changes.
+// Until a batch of messages takes it, a notification can be corrected or taken back. After that, see `unlist.ts`.
 import type { Notification } from '../../model/notification';
 import type { Entities, EntityReader, Transaction } from '../../platform/entities';
 import { whatRemains, type Withdrawal } from './rules/withdrawal';

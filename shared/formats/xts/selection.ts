@@ -11,7 +11,7 @@ const FILTER = /(?:^|\s)--(?:[\w-]+:)?(?:strict-)?(in|ex)clude-filter[\s=]+(.*?)
 const ABI = /^(?:arm|x86|mips|riscv)[\w-]*$/;
 
 export class Selection {
-  /** The command asks for only some of the plan's modules or cases. */
+  /** The command asks for only some of the plan's modules or cases, or leaves some out. */
   readonly isPartOfPlan: boolean;
   private readonly picksCases: boolean;
   /** Undefined if the command has no filter that includes. */
@@ -28,7 +28,7 @@ export class Selection {
     }
     const picksModules = MODULE_OPTION.test(command) || this.includedWhole !== undefined;
     this.picksCases = CASE_OPTION.test(command) || (picksModules && RUNNER_OPTION.test(command));
-    this.isPartOfPlan = picksModules || this.picksCases;
+    this.isPartOfPlan = picksModules || this.picksCases || this.narrowed.size > 0;
   }
 
   /** Whether the module may hold only some of its cases. */

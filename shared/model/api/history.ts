@@ -69,11 +69,17 @@ export type GridRow = z.infer<typeof GridRow>;
 
 export const Grid = z.object({
   variant: Variant.optional().describe('Absent if no run matches'),
-  runs: z.array(RunSummary).describe('The columns, newest first. Fewer than asked for if the runs are very large.'),
+  runs: z
+    .array(RunSummary)
+    .describe(
+      'The columns: the last runs to start, newest build first. Fewer than asked for if the runs are very large.',
+    ),
   cursor: z.string().optional().describe('Send it, with `variant`, for further rows: new runs then shift nothing'),
   nextCursor: z.string().optional().describe('The older runs'),
   rowCount: z.int(),
-  failingRowCount: z.int().describe('They come first: rows whose newest verdict other than skipped is failed'),
+  failingRowCount: z
+    .int()
+    .describe('They come first: the breakages or, under a filter of runs, what would be by these runs alone'),
   unsteadyRowCount: z.int().describe('They come next: other rows with a failed or flaky cell'),
   rows: z.array(GridRow).describe('From `offset` on'),
 });

@@ -3,9 +3,9 @@ import { buildKey } from '../../../model/run';
 import type { Transaction } from '../../../platform/entities';
 import type { Services } from '../../../storage/services';
 import { applyIssueEvent } from '../../issues';
-import { listUnsent, putNotifications, withdrawUnsent } from '../../notifications';
+import { listUnsent, putNotifications, unlistDeleted, withdrawUnsent } from '../../notifications';
 import type { Withdrawal } from '../../notifications/rules';
-import { buildFilter, fixedIssueEntity, hasRuns, type StoredRun } from '../../runs';
+import { buildFilter, fixedIssueEntity, getRuns, hasRuns, type StoredRun } from '../../runs';
 
 /** What an update of a module does outside its state. It is written in the transaction that stores the state. */
 export class Effects {
@@ -36,18 +36,28 @@ export class Effects {
 
 /**
  * Takes back the unsent fixes and failure rates of a build once its variant has no run of it left. Nothing in the state
- * remembers those, as it does a breakage's notification. Safe to repeat.
+ * remembers those, as it does a breakage's notification. What was sent leaves the lists. Safe to repeat.
  */
 export async function withdrawDeletedBuilds({ entities }: Services, deleted: readonly StoredRun[]): Promise<void> {
-  for (const run of deleted.filter(({ type }) => type === 'postsubmit')) {
-    const { module, type } = run;
-    const ids = await listUnsent(entities, module, buildFilter(run));
-    if (ids.length === 0 || (await hasRuns(entities, { module, type, variant: run, buildKey: buildKey(run) })))
-      continue;
-    for (const id of ids) {
+  const runs = deleted.filter(({ type }) => type === 'postsubmit');
+  if (runs.length === 0) return;
+  const { module, type } = runs[0]!;
+  const emptied: StoredRun[] = [];
+  for (const run of runs) {
+    if (await hasRuns(entities, { module, type, variant: run, buildKey: buildKey(run) })) continue;
+    emptied.push(run);
+    for (const id of await listUnsent(entities, module, buildFilter(run))) {
       await entities.transact((transaction) =>
         withdrawUnsent(transaction, module, [{ id, part: 'variant', variant: run }]),
       );
     }
   }
+  // A run that has only moved to another build can still be linked to.
+  const stored = await getRuns(entities, runs);
+  await unlistDeleted(
+    entities,
+    module,
+    runs.filter((_, at) => !stored[at]),
+    emptied,
+  );
 }

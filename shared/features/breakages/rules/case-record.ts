@@ -66,6 +66,18 @@ export function advanceRecord(
   return next;
 }
 
+/**
+ * Whether a case is a breakage after `count` builds, by `advanceRecord`. `evidenceAt(0)` is of the oldest. A pass or a
+ * failure settles all that came before it, so the builds are read only from the last of these on.
+ */
+export function isBrokenAfter(count: number, evidenceAt: (build: number) => Evidence): boolean {
+  let from = count - 1;
+  while (from > 0 && !['passed', 'flaky', 'failed'].includes(evidenceAt(from).verdict)) from--;
+  let record: CaseRecord | undefined;
+  for (let build = Math.max(from, 0); build < count; build++) record = advanceRecord(record, evidenceAt(build), build);
+  return record?.streak !== undefined;
+}
+
 export function buildsOfRecord({ lastPassed, streak, lastFailed, fix }: CaseRecord): (number | undefined)[] {
   return [lastPassed, streak?.first, streak?.last, lastFailed, fix];
 }

@@ -109,8 +109,14 @@ export function findRise(outcomes: string): Rise | undefined {
   return { from: before / split, to: (failures - before) / (length - split) };
 }
 
-/** A case's flakiness as the API shows it. */
+/** A case's flakiness as the API shows it. Until it is flaky, a spell that ended was a breakage and its fix. */
 export function describeFlakiness({ outcomes, rise }: { outcomes: string; rise?: Rise }) {
-  const { flakeRate, flakes, verdicts } = flakinessOf(outcomes);
-  return { flakeRate, flakes, verdicts, rise: rise && { from: rise.from, to: rise.to } };
+  const { flaky, flakes: inSpells, verdicts } = flakinessOf(outcomes);
+  const flakes = flaky ? inSpells : settled(outcomes).replace(/[^k]/g, '').length;
+  return {
+    flakeRate: flakes / Math.max(verdicts, 1),
+    flakes,
+    verdicts,
+    rise: rise && { from: rise.from, to: rise.to },
+  };
 }

@@ -1,4 +1,5 @@
 export {
+  addRun,
   asLabFault,
   decodeEvidence,
   type Evidence,

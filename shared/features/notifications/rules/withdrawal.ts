@@ -29,3 +29,22 @@ export function whatRemains(notification: Notification, withdrawal: Withdrawal):
 function unlessEmpty(notification: Notification): Notification | undefined {
   return notification.brokenTotal + notification.fixedTotal > 0 ? notification : undefined;
 }
+
+/** What was deleted from under a notification. */
+export interface Deleted {
+  runIds: string[];
+  /** The variants that have no run of its build left. */
+  variants: Variant[];
+}
+
+/** What lists still show of it. As `whatRemains`, it answers the same object if nothing of it was deleted. */
+export function withoutDeleted(notification: Notification, { runIds, variants }: Deleted): Notification | undefined {
+  const { id, broken, brokenTotal } = notification;
+  if ('runId' in notification && runIds.includes(notification.runId ?? '')) return undefined;
+  const names = broken.filter(({ runId = '' }) => runIds.includes(runId)).map((item) => item.case);
+  // The cases that are only counted go with the last that is listed.
+  const count = names.length === broken.length ? brokenTotal : names.length;
+  const withdrawals = variants.map((variant): Withdrawal => ({ id, part: 'variant', variant }));
+  if (names.length > 0) withdrawals.push({ id, part: 'broken', names, count });
+  return withdrawals.reduce<Notification | undefined>((rest, each) => rest && whatRemains(rest, each), notification);
+}

@@ -6,6 +6,7 @@ import { Kind } from '../../../storage/kind';
 import type { Pinned } from '../../../storage/pinned';
 import type { Services } from '../../../storage/services';
 import { testKey } from '../../runs';
+import { withoutDeleted, type Deleted } from '../rules/withdrawal';
 import { newestFirst, outboxEntity, type NotificationRef } from './outbox';
 
 type StoredFields =
@@ -27,6 +28,13 @@ export interface StoredNotification {
   mailable: boolean;
   /** The batch of messages that took it, after which it never changes. */
   batch?: string;
+  /** Lists leave out what it says of these. Delivery does not, since a batch that is repeated must send the same. */
+  deleted?: Deleted;
+}
+
+/** Undefined if all that it tells of has been deleted. */
+export function listedPartOf({ notification, deleted }: StoredNotification): Notification | undefined {
+  return deleted ? withoutDeleted(notification, deleted) : notification;
 }
 
 type Indexes = Record<'order' | 'kindOrder' | 'moduleOrder' | 'moduleKindOrder', string>;
@@ -56,7 +64,8 @@ export function notificationKey(ref: NotificationRef): Key {
 export function notificationEntity(stored: StoredNotification): Entity {
   const { module, kind } = stored.notification;
   const order = newestFirst(stored.notification);
-  const indexes = [{}, { module }, { kind }, { module, kind }].map(indexOf);
+  // Expiry finds it through the index without a filter.
+  const indexes = (listedPartOf(stored) ? [{}, { module }, { kind }, { module, kind }] : [{}]).map(indexOf);
   const values = Object.fromEntries(indexes.map(({ orderBy, prefix }) => [orderBy, prefix + order]));
   return NOTIFICATIONS.entity(stored.notification, stored, values as Indexes);
 }
@@ -89,11 +98,16 @@ export async function putNotifications(
 }
 
 /** Newest first. */
-export function listNotifications(
+export async function listNotifications(
   entities: Entities,
   { module, kind, ...page }: PageQuery & NotificationFilter,
 ): Promise<Page<Notification>> {
-  return NOTIFICATIONS.pageSorted(entities, indexOf({ module, kind }), page, ({ notification }) => notification);
+  const found = await NOTIFICATIONS.pageSorted(entities, indexOf({ module, kind }), page, listedPartOf);
+  return { ...found, items: found.items.filter((item) => item !== undefined) };
+}
+
+export async function* scanNotifications(entities: Entities, module: string): AsyncGenerator<StoredNotification> {
+  for await (const { document } of NOTIFICATIONS.scan(entities, { ancestor: testKey(module) })) yield document;
 }
 
 /** Newest first, from `timeMs` back, or else from the last of the previous answer. */

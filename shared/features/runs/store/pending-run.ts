@@ -107,8 +107,8 @@ export async function* scanTasks(entities: Entities, module?: string): AsyncGene
 }
 
 /** Among the first `limit` tasks, of which it reads the keys alone. With more tasks than that, a run may wait behind them. */
-export async function countPendingRuns(entities: Entities, limit: number): Promise<number> {
-  const keys = await TASKS.keys(entities, {}, limit);
+export async function countPendingRuns(entities: Entities, limit: number, module?: string): Promise<number> {
+  const keys = await TASKS.keys(entities, { ancestor: module === undefined ? undefined : testKey(module) }, limit);
   return keys.length === limit ? limit : keys.filter((key) => !/^(review$|issue-)/.test(nameOf(key))).length;
 }
 

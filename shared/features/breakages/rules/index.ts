@@ -1,0 +1,1 @@
+export { isBrokenAfter } from './case-record';
