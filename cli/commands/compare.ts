@@ -25,7 +25,7 @@ export const compareCommand = withCompareOptions(new Command('compare'))
 async function compare(base: string, head: string, options: CompareOptions & { limit: number }): Promise<void> {
   const connection = connectionOf(options);
   const query = { ...(await queryOf(connection, base, head, options)), limit: options.limit };
-  const { counts, moduleCount, items } = await callPatiently(connection, api.compare, {
+  const { counts, moduleCount, baseBuilds, items } = await callPatiently(connection, api.compare, {
     query: { ...query, limit: LIMITS.pageItems },
   });
   const casesOf = async (change: api.Change) =>
@@ -39,23 +39,34 @@ async function compare(base: string, head: string, options: CompareOptions & { l
   const cases = Object.fromEntries(api.Change.options.map((change, at) => [change, lists[at]]));
   const unfinished = items.filter((module) => module.head?.incomplete);
 
-  print(options.format, { counts, moduleCount, modules: items, cases, performance: performance?.items }, () => ({
-    title: ['From ', quoted(query.base), ' to ', quoted(query.head)],
-    notes: [describeCounts(counts)],
-    sections: [
-      ...api.Change.options.map((change, at) => ({
-        title: CHANGE_TITLES[change],
-        count: counts[change],
-        items: lists[at]!.map(describeFailure),
-      })),
-      {
-        title: 'Incomplete in the head',
-        count: unfinished.length,
-        items: unfinished
-          .slice(0, options.limit)
-          .map((item) => [quoted(item.module), quotedVariant(item), ': ', quoted(item.head!.incomplete!)]),
-      },
-      { title: 'Performance', count: performance?.total ?? 0, items: performance?.items.map(describeDifference) ?? [] },
-    ],
-  }));
+  print(
+    options.format,
+    { counts, moduleCount, baseBuilds, modules: items, cases, performance: performance?.items },
+    () => ({
+      title: ['From ', quoted(query.base), ' to ', quoted(query.head)],
+      notes: [
+        describeCounts(counts),
+        baseBuilds.length > 0 ? ['Base: ', quoted(baseBuilds.join(', ')), '.'] : 'No base with a named build.',
+      ],
+      sections: [
+        ...api.Change.options.map((change, at) => ({
+          title: CHANGE_TITLES[change],
+          count: counts[change],
+          items: lists[at]!.map(describeFailure),
+        })),
+        {
+          title: 'Incomplete in the head',
+          count: unfinished.length,
+          items: unfinished
+            .slice(0, options.limit)
+            .map((item) => [quoted(item.module), quotedVariant(item), ': ', quoted(item.head!.incomplete!)]),
+        },
+        {
+          title: 'Performance',
+          count: performance?.total ?? 0,
+          items: performance?.items.map(describeDifference) ?? [],
+        },
+      ],
+    }),
+  );
 }

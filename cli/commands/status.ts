@@ -57,7 +57,7 @@ async function showLab(connection: Connection, format: Format): Promise<void> {
         count: greenBuilds.length,
         items: greenBuilds.map((item) => [
           quoted(item.plan),
-          quotedVariant(item),
+          quotedVariant({ branch: item.branch, target: [item.brand, item.product].filter(Boolean).join('/') }),
           ': ',
           item.build ? quoted(item.build) : 'none',
         ]),

@@ -1,4 +1,5 @@
 import { keepPreviousData, QueryClient, useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
+import { useRef } from 'react';
 import { callApi, everyItem } from '../../shared/model/api/client';
 import { urlOf, type Endpoint, type Page, type RequestOf, type ResponseOf } from '../../shared/model/api/endpoint';
 import { Problem } from '../../shared/model/errors';
@@ -102,7 +103,11 @@ export function usePages<E extends Endpoint>(endpoint: E, request: RequestOf<E> 
     select: itemsOf<ItemOf<E>>,
     ...settingsOf(endpoint, options),
   });
-  const firstPage = queryClient.getQueryData<{ pages: ResponseOf<E>[] }>(queryKey)?.pages[0];
+  // With `keepPrevious`, the items that stay need the rest of their page too.
+  const lastFirstPage = useRef<ResponseOf<E>>(undefined);
+  if (!query.isPlaceholderData)
+    lastFirstPage.current = queryClient.getQueryData<{ pages: ResponseOf<E>[] }>(queryKey)?.pages[0];
+  const firstPage = lastFirstPage.current;
   return { ...query, firstPage, loadAll: () => callAll(endpoint, request) };
 }
 

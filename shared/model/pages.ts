@@ -47,7 +47,12 @@ export function pagePathsBelow(base: string) {
     performance: page('/tests/:module/performance'),
     coverage: page('/tests/:module/coverage'),
     plans: page('/plans', (plan?: string) => ({ plan })),
-    planBuild: page('/plans/build', (plan: string, build: string) => ({ plan, build })),
+    planBuild: page('/plans/build', (plan: string, build: string, product?: string, brand?: string) => ({
+      plan,
+      build,
+      product,
+      brand,
+    })),
     planRun: page('/plan-runs/:id'),
     planHalCoverage: page('/plan-runs/:id/hal-coverage'),
     triage: page('/triage'),

@@ -80,6 +80,18 @@ export const Device = VariantParts.omit({ suite: true }).extend({
 });
 export type Device = z.infer<typeof Device>;
 
+/** Tradefed gives the devices of a sharded invocation as one, with their serials between commas. */
+export function bySerial(devices: readonly Device[]): Device[] {
+  return devices.flatMap((device) => {
+    const serials =
+      device.serial
+        ?.split(',')
+        .map((serial) => serial.trim())
+        .filter(Boolean) ?? [];
+    return serials.length > 0 ? serials.map((serial) => ({ ...device, serial })) : device;
+  });
+}
+
 /** What a run or a plan run says of the build and the suite, where its upload does. */
 export const Provenance = z.object({
   fingerprint: z.string().optional().describe("Of the device's build, also under a generic system image"),

@@ -217,7 +217,7 @@ describe('lists of plan runs', () => {
   it('name the newest build that is green on every target', async () => {
     const lab = await startLab();
     const send = (build, product, module, options = {}) =>
-      lab.upload(resultOf({ A: module }, { build, product, ...options }));
+      lab.upload(resultOf({ A: module }, { build, product, ...options }), { branch: 'main' });
     const green = async () => (await lab.get('/green-builds')).items;
     await send('1', 'retired', { a: 'fail' });
     for (const build of ['20', '21', '22', '23', '24']) await send(build, 'heron', { a: 'pass' });

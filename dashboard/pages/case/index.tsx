@@ -1,6 +1,7 @@
-import { listCaseStates, type CaseState } from '../../../shared/model/api/breakages';
+import { listCaseStates, type Breakage, type CaseState } from '../../../shared/model/api/breakages';
 import { listCaseHistory, type HistoryEntry } from '../../../shared/model/api/history';
 import { getCase } from '../../../shared/model/api/runs';
+import { Problem } from '../../../shared/model/errors';
 import { MarkCaseButton } from '../../components/case-standing';
 import { VerdictBadge } from '../../components/badges';
 import { timeColumn, variantColumns } from '../../components/columns';
@@ -10,8 +11,9 @@ import { IssueLine } from '../../components/known-issue';
 import { Card, Page } from '../../components/page';
 import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
+import { useUncounted } from '../../lib/activity';
 import { useAll, useApi, usePages } from '../../lib/api';
-import { formatBuild, formatTime, plural } from '../../lib/format';
+import { formatBuild, formatTime, formatVariant, plural } from '../../lib/format';
 import { useParam, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { VariantTable } from './variant-table';
@@ -45,6 +47,27 @@ function historyColumns(name: string): Column<HistoryEntry>[] {
   ];
 }
 
+const FAILURES_SHOWN = 5;
+
+interface Failure {
+  /** Of its run. */
+  id: string;
+  build: string;
+  /** Given where the page shows several. */
+  variant?: string;
+}
+
+/** Those of the breakages, which on a variant that runs seldom lie far back in the history. Else the last one. */
+function failuresToShow(breakages: Breakage[], recent: HistoryEntry[]): Failure[] {
+  const standing = breakages.slice(0, FAILURES_SHOWN).map((each) => ({
+    id: each.runId,
+    build: each.lastFailedBuild,
+    variant: breakages.length > 1 ? formatVariant(each) : undefined,
+  }));
+  const run = recent.find(({ verdict }) => verdict === 'failed' || verdict === 'flaky')?.run;
+  return standing.length > 0 || !run ? standing : [{ id: run.id, build: run.build }];
+}
+
 export default function CasePage({ module }: { module: string }) {
   const [name] = useParam('name');
   const transitions = useParam('show')[0] === 'changes';
@@ -54,7 +77,7 @@ export default function CasePage({ module }: { module: string }) {
   const history = usePages(listCaseHistory, { params, query: { name, transitions } });
   const breakages = states.data?.flatMap((state) => state.breakage ?? []) ?? [];
   const issues = new Map(breakages.flatMap(({ knownIssue }) => (knownIssue ? [[knownIssue.id, knownIssue]] : [])));
-  const failure = recent.data?.find((entry) => entry.verdict === 'failed' || entry.verdict === 'flaky');
+  const failures = failuresToShow(breakages, recent.data ?? []);
   const views = [
     { label: 'Every run', href: withParams({ show: undefined }), current: !transitions },
     { label: 'Changes only', href: withParams({ show: 'changes' }), current: transitions },
@@ -83,7 +106,9 @@ export default function CasePage({ module }: { module: string }) {
               <Loaded query={states}>
                 {(states) => <VariantTable module={module} name={name} states={states} entries={entries} />}
               </Loaded>
-              {failure && <LatestFailure name={name} entry={failure} />}
+              {failures.map((failure) => (
+                <LatestFailure key={failure.id} module={module} name={name} {...failure} />
+              ))}
               <Loaded query={history}>
                 {(rows) => (
                   <Table
@@ -105,21 +130,24 @@ export default function CasePage({ module }: { module: string }) {
 }
 
 function Standing({ states }: { states: CaseState[] }) {
+  const uncounted = useUncounted();
   const broken = states.filter((state) => state.status === 'broken').length;
   if (broken > 0) return <VerdictBadge verdict="failed">broken on {plural(broken, 'variant')}</VerdictBadge>;
   if (states.some((state) => state.flaky)) return <VerdictBadge verdict="flaky" />;
-  return states.length > 0 && <VerdictBadge verdict="passed">passing</VerdictBadge>;
+  return states.length > 0 && uncounted === false && <VerdictBadge verdict="passed">passing</VerdictBadge>;
 }
 
-function LatestFailure({ name, entry: { run } }: { name: string; entry: HistoryEntry }) {
-  const detail = useApi(getCase, { params: { module: run.module, id: run.id }, query: { name } });
-  if (detail.data && !detail.data.message && !detail.data.trace) return null;
+function LatestFailure({ module, name, id, build, variant }: Failure & { module: string; name: string }) {
+  const detail = useApi(getCase, { params: { module, id }, query: { name } });
+  // A breakage outlives its run, which may have expired.
+  const isGone = detail.error instanceof Problem && detail.error.status === 404;
+  if (isGone || (detail.data && !detail.data.message && !detail.data.trace)) return null;
   return (
     <Card
-      title="Latest failure"
+      title={variant ? `Latest failure on ${variant}` : 'Latest failure'}
       tools={
-        <a className="wrap" href={pagePaths.run(run.module, run.id, name)}>
-          Build {formatBuild(run.build)}
+        <a className="wrap" href={pagePaths.run(module, id, name)}>
+          Build {formatBuild(build)}
         </a>
       }
     >

@@ -1,9 +1,10 @@
 import type { CaseState } from '../../../shared/model/api/breakages';
-import type { HistoryEntry } from '../../../shared/model/api/history';
+import { listCaseHistory, type HistoryEntry } from '../../../shared/model/api/history';
 import { variantKey, type Variant } from '../../../shared/model/run';
 import { Badge, VerdictBadge } from '../../components/badges';
 import { BreakageBadges, describeRange, RegressionRange } from '../../components/case-standing';
 import { Table, type Column } from '../../components/table';
+import { useApi } from '../../lib/api';
 import { formatBuild, formatShare, formatTime, formatVariant } from '../../lib/format';
 import { pagePaths } from '../../lib/paths';
 
@@ -51,7 +52,7 @@ export function VariantTable({
       value: (row) => row.state?.flakeRate,
       cell: ({ state }) => state && state.verdicts > 0 && <FlakeRate {...state} />,
     },
-    { header: 'Runs, newest first', hide: 'narrow', cell: (row) => <RunStrip name={name} entries={row.entries} /> },
+    { header: 'Runs, newest first', hide: 'narrow', cell: (row) => <RunStrip module={module} name={name} {...row} /> },
   ];
   return (
     <Table
@@ -84,7 +85,11 @@ function FlakeRate({ flakes, verdicts }: CaseState) {
 }
 
 /** Like the state beside it, this goes by postsubmit runs, unless the variant has none. */
-function RunStrip({ name, entries }: { name: string; entries: HistoryEntry[] }) {
+function RunStrip({ module, name, variant, entries: recent }: Row & { module: string; name: string }) {
+  // A variant that runs seldom has few runs, or none, on the first page of the history.
+  const query = { name, variant: variantKey(variant), limit: RUNS_IN_STRIP };
+  const own = useApi(listCaseHistory, { params: { module }, query }, { enabled: recent.length < RUNS_IN_STRIP }).data;
+  const entries = recent.length < RUNS_IN_STRIP && own ? own.items : recent;
   const postsubmits = entries.filter(({ run }) => run.type === 'postsubmit');
   return (
     <span className="strip">

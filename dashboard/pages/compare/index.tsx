@@ -117,6 +117,15 @@ function Suggestions({ query }: { query: Partial<CompareQuery> }) {
   );
 }
 
+function Base({ builds }: { builds: string[] }) {
+  if (builds.length === 0) return null;
+  return (
+    <p className="muted wrap">
+      Base: {builds.length > 1 ? 'builds' : 'build'} {builds.join(', ')}
+    </p>
+  );
+}
+
 function Changes({ query }: { query: Partial<CompareQuery> }) {
   const chosen = useChoice(
     'change',
@@ -130,6 +139,7 @@ function Changes({ query }: { query: Partial<CompareQuery> }) {
     <Loaded query={modules}>
       {(compared) => (
         <>
+          <Base builds={totals?.baseBuilds ?? []} />
           {compared.some((item) => !item.base) && (
             <Notice tone="warn">
               The base did not run some of these modules or variants, so their cases count as added or newly failing.

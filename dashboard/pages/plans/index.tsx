@@ -6,7 +6,7 @@ import {
   type PlanRunSummary,
 } from '../../../shared/model/api/plans';
 import { buildNameOf } from '../../../shared/model/run';
-import { Badge, CountBar, Mark } from '../../components/badges';
+import { Badge, CountBar } from '../../components/badges';
 import { COUNT_COLUMNS, timeColumn, variantColumns } from '../../components/columns';
 import { Select, Tabs } from '../../components/controls';
 import { Page } from '../../components/page';
@@ -20,7 +20,7 @@ import { formatBuild, formatCount } from '../../lib/format';
 import { navigate, useChoice, useParam, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { PLAN_KEYS } from '../../lib/run-search';
-import { PLAN_STATES } from './matrix';
+import { PLAN_STATES, PlanMark } from './matrix';
 
 const STATE_OPTIONS = [
   { value: '', label: 'Any state' },
@@ -99,7 +99,7 @@ export default function PlansPage() {
                   items.length > 0 && (
                     <div className="branches">
                       {items.map((item) => (
-                        <Branch key={JSON.stringify([item.plan, item.branch])} {...item} />
+                        <Branch key={JSON.stringify([item.plan, item.branch, item.product, item.brand])} {...item} />
                       ))}
                     </div>
                   )
@@ -127,7 +127,7 @@ export default function PlansPage() {
   );
 }
 
-function Branch({ plan, branch, build, targets }: GreenBuild) {
+function Branch({ plan, branch, product, brand, build, targets }: GreenBuild) {
   const [newestBuild] = targets
     .map(({ newest }) => newest)
     .sort((left, right) => right.startedAt.localeCompare(left.startedAt))
@@ -137,8 +137,10 @@ function Branch({ plan, branch, build, targets }: GreenBuild) {
     <section className="card">
       <div className="branch-head">
         <div className="row">
-          <h2 className="grow">{[plan, branch].filter(Boolean).join(' · ')}</h2>
-          {newestBuild && <a href={pagePaths.planBuild(plan, newestBuild)}>Matrix</a>}
+          <h2 className="grow">
+            {[plan, [brand, product].filter(Boolean).join(' '), branch].filter(Boolean).join(' · ')}
+          </h2>
+          {newestBuild && <a href={pagePaths.planBuild(plan, newestBuild, product, brand)}>Matrix</a>}
         </div>
         {build === undefined || !greenRun ? (
           <p className="muted">
@@ -149,7 +151,7 @@ function Branch({ plan, branch, build, targets }: GreenBuild) {
           <p className="muted">
             <a
               className="stat-value good"
-              href={build ? pagePaths.planBuild(plan, build) : pagePaths.planRun(greenRun.id)}
+              href={build ? pagePaths.planBuild(plan, build, product, brand) : pagePaths.planRun(greenRun.id)}
             >
               {formatBuild(build)}
             </a>{' '}
@@ -157,12 +159,12 @@ function Branch({ plan, branch, build, targets }: GreenBuild) {
           </p>
         )}
       </div>
-      <ul className="list" aria-label="The newest run on each target">
-        {targets.map(({ target, newest }) => (
-          <li key={target} className="branch-target">
-            <Mark verdict={newest.state} />
+      <ul className="list" aria-label="The newest build on each target">
+        {targets.map(({ target, qualifier, newest }) => (
+          <li key={newest.id} className="branch-target">
+            <PlanMark run={newest} />
             <span className="clip" title={target}>
-              {target || 'No target named'}
+              {target || 'No target named'} {qualifier}
             </span>
             <a className="clip" href={pagePaths.planRun(newest.id)}>
               {formatBuild(buildNameOf(newest))}

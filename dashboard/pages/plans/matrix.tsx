@@ -1,4 +1,4 @@
-import type { PlanCell, PlanModule } from '../../../shared/model/api/plans';
+import type { PlanCell, PlanModule, PlanRunSummary } from '../../../shared/model/api/plans';
 import type { Variant } from '../../../shared/model/run';
 import { Badge, describeCounts, Mark } from '../../components/badges';
 import type { Column } from '../../components/table';
@@ -8,6 +8,15 @@ import './plans.css';
 
 /** Worst first. */
 export const PLAN_STATES = ['failed', 'incomplete', 'passed'] as const;
+
+/** A part of the plan that passed is no tick for its build. */
+export function PlanMark({ run: { state, filtered } }: { run: PlanRunSummary }) {
+  return filtered && state === 'passed' ? (
+    <Mark verdict="incomplete" label="only a part of the plan ran" />
+  ) : (
+    <Mark verdict={state} />
+  );
+}
 
 /** A column is headed by the parts of its variant that tell it from the others. */
 function headersOf(variants: Variant[]): string[] {

@@ -38,7 +38,8 @@ export function finderFor(
   variant: Variant,
   state?: VariantState,
 ): IssueFinder {
-  const applying = issues.filter((issue) => appliesTo(issue, module, variant));
+  const suiteVersion = state && newestBuild(state).suiteVersion;
+  const applying = issues.filter((issue) => appliesTo(issue, module, { ...variant, suiteVersion }));
   return issueFinder(applying, state, buildOrder(state?.ordering ?? { by: 'start' }));
 }
 

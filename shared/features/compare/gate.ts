@@ -1,7 +1,6 @@
 import { pMapIterable } from 'p-map';
 import type { GateQuery, GateResult } from '../../model/api/gate';
 import { NotFound } from '../../model/errors';
-import { buildNameOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import type { Services } from '../../storage/services';
 import { judgeFailures } from '../breakages';
@@ -9,7 +8,7 @@ import { startOfMessage } from '../cases';
 import { type Issue, listActiveIssues } from '../issues';
 import { comparePerformance } from '../measurements';
 import { countPairs, Difference } from './difference';
-import { baseVariantOf, CONCURRENT_PAIRS, readHead, readPairs, runsOfPairs, type RunPair } from './pairs';
+import { baseBuildsOf, baseVariantOf, CONCURRENT_PAIRS, readHead, readPairs, runsOfPairs, type RunPair } from './pairs';
 import { sumChanges } from './rules/changes';
 import { gapsInPlanRuns, gapsInRuns } from './rules/gaps';
 import { NoResults, type Side } from './sides';
@@ -87,7 +86,7 @@ async function decide({ entities, now }: Services, query: GateQuery, head: Side)
     passed: result.newFailures.count + result.gaps.count + regressions.count === 0,
     regressions,
     counts: sumChanges(counts),
-    baseBuilds: firstOf([...new Set(tested.flatMap(({ base }) => base.map(buildNameOf)))].filter(Boolean)),
+    baseBuilds: firstOf(baseBuildsOf(tested)),
     modulesWithoutBase: tested.filter(({ base }) => base.length === 0).length,
   };
 }

@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import type { CompareQuery } from '../../model/api/compare';
-import { MARKS, matchesVariant, variantOf, type Variant } from '../../model/run';
+import { buildNameOf, MARKS, matchesVariant, variantOf, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import type { StoredRun } from '../runs';
 import { nearestBase } from './latest';
@@ -65,4 +65,8 @@ export async function readPairs(entities: EntityStore, query: CompareQuery, head
 export function runsOfPairs(pairs: readonly RunPair[]): [base: StoredRun[], head: StoredRun[]] {
   const base = pairs.flatMap((pair) => pair.base.map((run) => ({ ...run, ...pair.variant })));
   return [base, pairs.flatMap((pair) => pair.head)];
+}
+
+export function baseBuildsOf(pairs: readonly RunPair[]): string[] {
+  return [...new Set(pairs.flatMap(({ base }) => base.map(buildNameOf)))].filter(Boolean);
 }

@@ -1,6 +1,7 @@
 import { route, type Route } from '../../http/route';
 import * as api from '../../model/api/compare';
 import { runGate } from '../../model/api/gate';
+import { compareText } from '../../model/lists';
 import { buildNameOf, variantOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { cursorOf, offsetOf, pageOfList, positionOf, toPage } from '../../storage/paging';
@@ -9,11 +10,21 @@ import { comparePerformance } from '../measurements';
 import type { StoredRun } from '../runs';
 import { countPairs, Difference } from './difference';
 import { decideGate } from './gate';
-import { readHead, readPairs, runsOfPairs, type RunPair } from './pairs';
+import { lostPairs } from './lost';
+import { baseBuildsOf, readHead, readPairs, runsOfPairs, type RunPair } from './pairs';
 import { pairKey, sumChanges } from './rules/changes';
 
+const MAX_BASE_BUILDS = 100;
+
 async function pairsOf(entities: EntityStore, query: api.CompareQuery): Promise<RunPair[]> {
-  return readPairs(entities, query, await readHead(entities, query));
+  const head = await readHead(entities, query);
+  const [pairs, lost] = await Promise.all([
+    readPairs(entities, query, head),
+    query.base === 'latest' ? lostPairs(entities, query, head) : [],
+  ]);
+  return lost.length === 0
+    ? pairs
+    : [...pairs, ...lost].sort((left, right) => compareText(pairKey(left), pairKey(right)));
 }
 
 function describeSide(runs: StoredRun[]): api.ComparedModule['head'] {
@@ -45,7 +56,8 @@ export const compareRoutes: Route[] = [
       })
       .filter((item) => Object.values(item.counts).some(Boolean) || !item.base || !item.head || item.head.incomplete)
       .sort(worseFirst);
-    return { counts: sumChanges(counts), moduleCount: pairs.length, ...pageOfList(modules, query) };
+    const baseBuilds = baseBuildsOf(pairs).slice(0, MAX_BASE_BUILDS);
+    return { counts: sumChanges(counts), moduleCount: pairs.length, baseBuilds, ...pageOfList(modules, query) };
   }),
 
   route(api.listChangedCases, async ({ query }, { entities }) => {

@@ -1,9 +1,9 @@
 // Finds the runs that a reference such as `build:5341207` names.
 import { Problem } from '../../model/errors';
-import { groupBy } from '../../model/lists';
 import { buildNameOf, matchesVariant, variantKey, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { cellsOf, getPlanRun, planRunIdsOfBuild, requirePlanRun, type PlanRun } from '../plans';
+import { ownResults, targetKey } from '../plans/rules';
 import { findRuns, getRuns, requireRun, type StoredRun } from '../runs';
 import { requireUpload } from '../uploads';
 
@@ -56,12 +56,12 @@ const ofBuild: Reader = async (entities, id, { module, branch, target, abi }) =>
   const runs = (ofDevice.length > 0 ? ofDevice : await findRuns(entities, { ...query, testBuild: id })).filter(
     (run) => buildNameOf(run) === id,
   );
-  // A presubmit or local run may name the build that it changed, and is no result of that build.
-  const own = [...groupBy(runs, (run) => variantKey(run) + run.module).values()].flatMap((group) => {
-    const postsubmit = group.filter(({ type }) => type === 'postsubmit');
-    return postsubmit.length > 0 ? postsubmit : group;
-  });
-  return { runs: own, planRuns: async () => getPlanRuns(entities, await planRunIdsOfBuild(entities, id)) };
+  async function planRuns() {
+    const all = await getPlanRuns(entities, await planRunIdsOfBuild(entities, id));
+    const typed = all.map((planRun) => ({ ...planRun, type: planRun.invocations[0]!.type }));
+    return ownResults(typed, ({ name, invocations }) => targetKey(invocations[0]!) + name);
+  }
+  return { runs: ownResults(runs, (run) => variantKey(run) + run.module), planRuns };
 };
 
 const ofUploads: Reader = async (entities, ids) => {

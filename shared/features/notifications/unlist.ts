@@ -1,20 +1,25 @@
 import { buildKey, variantOf, type Run } from '../../model/run';
 import type { Entities } from '../../platform/entities';
+import { getRuns } from '../runs';
 import { withoutDeleted } from './rules/withdrawal';
 import { getNotifications, listedPartOf, notificationEntity, scanNotifications } from './store/notification';
 
 /**
- * Takes what a module's notifications say of deleted runs off the lists, whether or not they have gone out. `emptied`
- * are those of the runs whose build has no run left on their variant. Safe to repeat.
+ * Takes what notifications say of one module's deleted runs off the lists, whether or not they have gone out. `isEmptied`
+ * says whether a run's build has no run left on its variant. Safe to repeat.
  */
-export async function unlistDeleted(entities: Entities, module: string, runs: readonly Run[], emptied: readonly Run[]) {
-  const deletedIds = new Set(runs.map(({ id }) => id));
-  for await (const stored of scanNotifications(entities, module)) {
+export async function unlistDeleted(entities: Entities, runs: readonly Run[], isEmptied: (run: Run) => Promise<boolean>) {
+  for await (const stored of scanNotifications(entities, runs[0]!.module)) {
     const listed = listedPartOf(stored);
     if (!listed) continue;
-    const named = [...listed.broken, ...('runId' in listed ? [listed] : [])].map(({ runId = '' }) => runId);
-    const runIds = [...new Set(named)].filter((id) => deletedIds.has(id));
-    const variants = emptied.filter((run) => buildKey(run) === listed.build?.key).map(variantOf);
+    const linked = new Set([...listed.broken, ...('runId' in listed ? [listed] : [])].map(({ runId }) => runId));
+    const named = runs.filter(({ id }) => linked.has(id));
+    // A run that has only moved to another build can still be linked to.
+    const present = await getRuns(entities, named);
+    const runIds = named.filter((_, at) => !present[at]).map(({ id }) => id);
+    const ofBuild = runs.filter((run) => buildKey(run) === listed.build?.key);
+    const emptied = await Promise.all(ofBuild.map(isEmptied));
+    const variants = ofBuild.filter((_, at) => emptied[at]).map(variantOf);
     if (withoutDeleted(listed, { runIds, variants }) === listed) continue;
     await entities.transact(async (transaction) => {
       const [current] = await getNotifications(transaction, [listed]);

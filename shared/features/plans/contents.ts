@@ -2,15 +2,17 @@
 import pMap from 'p-map';
 import { compareText } from '../../model/lists';
 import { ModuleName } from '../../model/upload';
-import type { EntityStore } from '../../storage/entity-store';
+import { cached, type EntityStore } from '../../storage/entity-store';
+import { digestOf } from '../../storage/keys';
 import { Alignment, byStart, countVerdicts, evidenceOf } from '../cases';
 import { getRuns, listDevices, runKey, findRuns } from '../runs';
-import { cellsOf } from './rules/matrix';
+import { cellsOf, needsFolding } from './rules/matrix';
 import { memberOf, testedOf, type Invocation, type PlanContents } from './rules/plan-run';
 import { distinctDevices, lastEndOf } from './rules/summary';
 
 const CONCURRENT_QUERIES = 16;
 const CONCURRENT_FOLDS = 4;
+const COUNTS_BYTES = 200;
 
 /** Of invocations with one ID the last counts. Cases are read only for cells whose runs no part has folded yet. */
 export async function mergeContents(entities: EntityStore, parts: readonly PlanContents[]): Promise<PlanContents> {
@@ -18,7 +20,7 @@ export async function mergeContents(entities: EntityStore, parts: readonly PlanC
   const invocations = [...byId.values()].sort(byStart);
   const known = new Map(parts.flatMap((part) => part.folded));
   const folded: PlanContents['folded'] = await pMap(
-    cellsOf(invocations).filter(({ members }) => members.length > 1),
+    cellsOf(invocations).filter(needsFolding),
     async ({ key, attempts }) => [key, known.get(key) ?? (await foldMembers(entities, attempts))],
     { concurrency: CONCURRENT_FOLDS },
   );
@@ -28,11 +30,19 @@ export async function mergeContents(entities: EntityStore, parts: readonly PlanC
 async function foldMembers(entities: EntityStore, members: Invocation['members']) {
   const runs = (await getRuns(entities, members)).filter((run) => run !== undefined);
   if (runs.length === 0) return countVerdicts(new Uint32Array());
-  const alignment = await Alignment.of(
+  const key = `cell ${digestOf(runs.map(({ cases, startedAt, retryOf }) => [cases.names, cases.codes, startedAt, retryOf]))}`;
+  return cached(
     entities,
-    runs.map(({ cases }) => cases),
+    key,
+    () => COUNTS_BYTES,
+    async () => {
+      const alignment = await Alignment.of(
+        entities,
+        runs.map(({ cases }) => cases),
+      );
+      return countVerdicts(await evidenceOf(entities, alignment, runs));
+    },
   );
-  return countVerdicts(await evidenceOf(entities, alignment, runs));
 }
 
 /** Looks for the runs that a host's plan report lacks, in a query for each. Answers `invocation` itself if none came. */

@@ -1,8 +1,10 @@
 export { correctPlanRuns, forgetStaleInvocations, type InvocationRef } from './forget';
 export { UploadPlans } from './ingest';
 export { listBuildsOfPlans, mergePlanParts } from './migrate';
+export { listPlanRuns } from './list';
 export { getPlanRun, planRunIdsOfBuild, requirePlanRun } from './read';
 export { planRoutes } from './routes/plans';
 export { cellsOf } from './rules/matrix';
 export type { PlanRun } from './rules/plan-run';
+export { summarizePlanRun } from './rules/summary';
 export { completePlanReports } from './step';

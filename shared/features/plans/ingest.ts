@@ -129,6 +129,7 @@ export class UploadPlans {
       ...testedOf(facts),
       startedAt: facts.startedAt,
       reportedStart: facts.reportedStart,
+      receivedAt: facts.receivedAt,
       endedAt,
       links,
       filtered,

@@ -5,7 +5,6 @@ export {
   type BuildOfRuns,
   buildOrder,
   isLater,
-  compareVersions,
   orderingOf,
   placeOfRun,
   type BuildOrder,

@@ -61,6 +61,7 @@ export type ComparedModule = z.infer<typeof ComparedModule>;
 
 export const Comparison = pageOf(ComparedModule).extend({
   counts: ChangeCounts.describe('Over all modules, not only those of this page'),
+  baseBuilds: z.array(z.string()).describe('The first 100. With `latest`, modules can have different ones.'),
   moduleCount: z.int().describe('Pairs of a module and a variant that were compared, the unchanged included'),
 });
 export type Comparison = z.infer<typeof Comparison>;

@@ -24,6 +24,7 @@ export const PlanRunSummary = VerdictCounts.extend({
   type: RunType,
   state: PlanState,
   startedAt: z.iso.datetime(),
+  receivedAt: z.iso.datetime().optional().describe("Only if that was before its start, by a host's wrong clock"),
   endedAt: z.iso.datetime().optional(),
   product: z.string(),
   build: z.string(),
@@ -115,20 +116,37 @@ export const listPlanModules = endpoint({
   summary: "List the rows of a plan run's matrix of modules by variants: failed, then incomplete, then passed",
   role: 'viewer',
   query: PageQuery.extend({
-    state: PlanState.optional(),
+    state: PlanState.optional().describe('`incomplete` also has the failed modules that did not finish'),
     search: z.string().optional().describe("Words that the module's name must hold"),
   }),
   response: pageOf(PlanModule).extend({ total: z.int() }),
 });
 
+export const getPlanBuild = endpoint({
+  method: 'get',
+  path: '/api/v1/plan-build',
+  summary: "Get a build's matrix of modules by variants, over all its own runs of a plan",
+  role: 'viewer',
+  query: listPlanModules.query.extend({
+    plan: z.string(),
+    build: z.string(),
+    product: z.string().optional(),
+    brand: z.string().optional(),
+  }),
+  response: listPlanModules.response.extend({ planRuns: z.array(PlanRunSummary), variants: z.array(Variant) }),
+});
+
 export const GreenBuild = z.object({
   plan: z.string(),
   branch: z.string(),
+  product: z.string().optional().describe('Absent on a branch that the lab named, whose products share their builds'),
+  brand: z.string().optional(),
   build: z.string().optional().describe('The newest build that passed on every target; absent if no recent one did'),
   targets: z.array(
     z.object({
       target: z.string(),
-      newest: PlanRunSummary,
+      qualifier: Variant.shape.qualifier,
+      newest: PlanRunSummary.describe('The plan run that decides its newest build, or a filtered one if none does'),
       green: PlanRunSummary.optional().describe('Its plan run of that build'),
     }),
   ),
@@ -138,8 +156,8 @@ export type GreenBuild = z.infer<typeof GreenBuild>;
 export const listGreenBuilds = endpoint({
   method: 'get',
   path: '/api/v1/green-builds',
-  summary: 'For each plan and branch, get the newest postsubmit build that is green on every target',
+  summary: 'For each plan and product, or named branch, get the newest postsubmit build that is green on every target',
   role: 'viewer',
-  query: z.strictObject({ plan: z.string().optional(), branch: z.string().optional() }),
+  query: z.strictObject({ plan: z.string().optional(), branch: z.string().optional(), product: z.string().optional() }),
   response: z.object({ items: z.array(GreenBuild) }),
 });

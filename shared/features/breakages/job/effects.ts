@@ -1,11 +1,11 @@
 import { MAX_LISTED, type NotificationDraft } from '../../../model/notification';
-import { buildKey } from '../../../model/run';
+import { buildKey, type Run } from '../../../model/run';
 import type { Transaction } from '../../../platform/entities';
 import type { Services } from '../../../storage/services';
 import { applyIssueEvent } from '../../issues';
 import { listUnsent, putNotifications, unlistDeleted, withdrawUnsent } from '../../notifications';
 import type { Withdrawal } from '../../notifications/rules';
-import { buildFilter, fixedIssueEntity, getRuns, hasRuns, type StoredRun } from '../../runs';
+import { buildFilter, fixedIssueEntity, hasRuns, type StoredRun } from '../../runs';
 
 /** What an update of a module does outside its state. It is written in the transaction that stores the state. */
 export class Effects {
@@ -42,22 +42,15 @@ export async function withdrawDeletedBuilds({ entities }: Services, deleted: rea
   const runs = deleted.filter(({ type }) => type === 'postsubmit');
   if (runs.length === 0) return;
   const { module, type } = runs[0]!;
-  const emptied: StoredRun[] = [];
+  const isEmptied = async (run: Run) => !(await hasRuns(entities, { module, type, variant: run, buildKey: buildKey(run) }));
   for (const run of runs) {
-    if (await hasRuns(entities, { module, type, variant: run, buildKey: buildKey(run) })) continue;
-    emptied.push(run);
-    for (const id of await listUnsent(entities, module, buildFilter(run))) {
+    const ids = await listUnsent(entities, module, buildFilter(run));
+    if (ids.length === 0 || !(await isEmptied(run))) continue;
+    for (const id of ids) {
       await entities.transact((transaction) =>
         withdrawUnsent(transaction, module, [{ id, part: 'variant', variant: run }]),
       );
     }
   }
-  // A run that has only moved to another build can still be linked to.
-  const stored = await getRuns(entities, runs);
-  await unlistDeleted(
-    entities,
-    module,
-    runs.filter((_, at) => !stored[at]),
-    emptied,
-  );
+  await unlistDeleted(entities, runs, isEmptied);
 }

@@ -1,6 +1,7 @@
 // What the runs of one build say of each case, as one 32-bit number a case. Zero is a case that no run had.
 import { isCopied, verdictOfCode } from '../../../model/case-code';
 import { ownStartOf, type Run } from '../../../model/run';
+import { compareSuites } from '../../../model/versions';
 import { foldResult } from './fold-result';
 
 /**
@@ -120,7 +121,10 @@ export function decodeEvidence(evidence: number, runIds: readonly string[], isWh
   return { verdict, runId: runIds[runIndexOf(evidence)]!, labFault: !isOwnFailure(evidence) };
 }
 
-export type Attempt = Pick<Run, 'startedAt' | 'reportedStart' | 'retryOf' | 'incomplete' | 'filtered' | 'resultCount'>;
+export type Attempt = Pick<
+  Run,
+  'startedAt' | 'reportedStart' | 'retryOf' | 'incomplete' | 'filtered' | 'resultCount' | 'suiteVersion'
+>;
 
 /**
  * Most retries do not mark the passes that they copied. That matters only when another run came between a retry and
@@ -136,7 +140,10 @@ function mayHideFailures(runs: readonly Attempt[], index: number): boolean {
 export function unfinishedRun<R extends Attempt>(runs: readonly R[]): R | undefined {
   const makesGood = (other: R, run: R) =>
     other.retryOf.includes(ownStartOf(run)) ||
-    (!other.incomplete && !other.filtered && other.resultCount >= run.resultCount && other.startedAt > run.startedAt);
+    (!other.incomplete &&
+      !other.filtered &&
+      other.resultCount >= run.resultCount &&
+      (compareSuites(other, run) || other.startedAt - run.startedAt) > 0);
   return runs.findLast((run) => run.incomplete && !runs.some((other) => makesGood(other, run)));
 }
 

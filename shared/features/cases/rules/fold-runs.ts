@@ -3,6 +3,7 @@ import type { VerdictCounts } from '../../../model/api/plans';
 import type { Verdict } from '../../../model/cases';
 import { compareText } from '../../../model/lists';
 import { compareStarts, ownStartOf, type Run } from '../../../model/run';
+import { compareSuites } from '../../../model/versions';
 import { decodeEvidence } from './build-evidence';
 
 /** Undefined for a case that no run had. */
@@ -43,4 +44,12 @@ export function withoutSuperseded<Attempt extends Pick<Run, 'startedAt' | 'repor
 /** The order in which the results of runs fold. */
 export function byStart(left: Pick<Run, 'id' | 'startedAt' | 'reportedStart'>, right: typeof left): number {
   return compareStarts(left, right) || compareText(left.id, right.id);
+}
+
+/** For the runs of one device build. A newer release of the suite has the last word, whenever it ran. */
+export function bySuiteAndStart(
+  left: Parameters<typeof byStart>[0] & { suiteVersion?: string },
+  right: typeof left,
+): number {
+  return compareSuites(left, right) || byStart(left, right);
 }

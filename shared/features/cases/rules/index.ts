@@ -10,4 +10,4 @@ export {
   isWholeBuild,
   type Attempt,
 } from './build-evidence';
-export { byStart, verdictOfEvidence, sumCounts, withoutSuperseded } from './fold-runs';
+export { byStart, bySuiteAndStart, verdictOfEvidence, sumCounts, withoutSuperseded } from './fold-runs';

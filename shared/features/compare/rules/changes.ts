@@ -2,8 +2,7 @@ import { Change, type ChangeCounts } from '../../../model/api/compare';
 import type { Verdict } from '../../../model/cases';
 import { compareText, groupBy } from '../../../model/lists';
 import { qualifierAmong, type VariantMarks, variantKey, variantOf, type Run, type Variant } from '../../../model/run';
-import { byStart, isFailure, verdictOfEvidence } from '../../cases/rules';
-import { compareVersions } from '../../runs/rules';
+import { bySuiteAndStart, isFailure, verdictOfEvidence } from '../../cases/rules';
 
 /** A verdict is undefined where that side lacks the case. Only a pass is a fix: never a skip or an absence. */
 function changeOf(base: Verdict | undefined, head: Verdict | undefined): Change | undefined {
@@ -59,11 +58,6 @@ export interface Pair<R> {
   head: R[];
 }
 
-/** A pass under an older release of the suite is no retry of a failure under a newer one. */
-function byAttempt(left: Run, right: Run): number {
-  return compareVersions(left.suiteVersion ?? '', right.suiteVersion ?? '') || byStart(left, right);
-}
-
 /** In order of module and variant. `inHead` gives the variant of the head that a run of the base stands against. */
 export function pairRuns<R extends Run>(
   base: readonly R[],
@@ -79,7 +73,7 @@ export function pairRuns<R extends Run>(
     .sort(([left], [right]) => compareText(left, right))
     .map(([, group]) => {
       const side = (isHead: boolean) =>
-        group.flatMap((each) => (each.isHead === isHead ? each.run : [])).sort(byAttempt);
+        group.flatMap((each) => (each.isHead === isHead ? each.run : [])).sort(bySuiteAndStart);
       return {
         module: group[0]!.run.module,
         variant: qualify(variantOf(group[0]!.variant)),

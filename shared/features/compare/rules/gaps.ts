@@ -2,9 +2,9 @@
 import type { ChangeCounts } from '../../../model/api/compare';
 import type { Gap } from '../../../model/api/gate';
 import { groupBy } from '../../../model/lists';
-import type { Run } from '../../../model/run';
-import { byStart, unfinishedRun } from '../../cases/rules';
-import { whatIsLacking, type PlanRun } from '../../plans/rules';
+import { matchesVariant, variantKey, variantOf, type Run, type VariantFilter } from '../../../model/run';
+import { bySuiteAndStart, unfinishedRun } from '../../cases/rules';
+import { isPartOfPlan, whatIsLacking, type PlanRun } from '../../plans/rules';
 import type { Pair } from './changes';
 
 /** Cases get renamed and removed, but a JUnit report that lost a file has no other way of showing it. */
@@ -49,24 +49,21 @@ function whatIsLeftOut(
 }
 
 /** Modules that never started and shards that never came. A later, whole run of a plan on the target makes them good. */
-export function gapsInPlanRuns(planRuns: readonly PlanRun[], scope: { branch?: string; target?: string }): Gap[] {
-  const described = planRuns.map(({ id, name, invocations }) => {
-    const { branch, target } = invocations[0]!;
-    const isWhole = invocations.some(({ filtered }) => !filtered);
-    return {
-      id,
-      name,
-      branch,
-      target,
-      isWhole,
-      startedAt: invocations.at(-1)!.startedAt,
-      reason: whatIsLacking(invocations),
-    };
-  });
-  const inScope = described.filter(
-    ({ branch, target }) => (scope.branch ?? branch) === branch && (scope.target ?? target) === target,
-  );
-  const groups = groupBy(inScope.sort(byStart), ({ name, branch, target }) => JSON.stringify([name, branch, target]));
+export function gapsInPlanRuns(
+  planRuns: readonly PlanRun[],
+  { branch, target, suite, brand, keys }: VariantFilter,
+): Gap[] {
+  const described = planRuns.map(({ id, name, invocations }) => ({
+    ...variantOf({ ...invocations[0]!, abi: '' }),
+    id,
+    name,
+    isWhole: !isPartOfPlan(invocations),
+    suiteVersion: invocations[0]!.suiteVersion,
+    startedAt: invocations.at(-1)!.startedAt,
+    reason: whatIsLacking(invocations),
+  }));
+  const inScope = described.filter((each) => matchesVariant({ branch, target, suite, brand, keys }, each));
+  const groups = groupBy(inScope.sort(bySuiteAndStart), (each) => variantKey(each) + each.name);
   return [...groups.values()].flatMap((group) => {
     const since = group.slice(group.findLastIndex(({ isWhole, reason }) => isWhole && !reason) + 1);
     return since.flatMap(({ name, branch, target, reason }) =>

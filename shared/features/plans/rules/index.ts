@@ -1,2 +1,3 @@
+export { byBuild, ownResults, targetKey, testedAtMs } from './builds';
 export type { PlanRun } from './plan-run';
-export { whatIsLacking } from './summary';
+export { isPartOfPlan, whatIsLacking } from './summary';

@@ -1,7 +1,7 @@
 import type { PlanModule, PlanState } from '../../../model/api/plans';
 import { compareText, groupBy } from '../../../model/lists';
 import { variantKey, variantOf, type Variant } from '../../../model/run';
-import { byStart, sumCounts, unfinishedRun, withoutSuperseded } from '../../cases/rules';
+import { bySuiteAndStart, sumCounts, unfinishedRun, withoutSuperseded } from '../../cases/rules';
 import type { Invocation, PlanContents, PlanMember, VerdictCounts } from './plan-run';
 
 /** One module on one variant. */
@@ -10,7 +10,7 @@ interface PlanMatrixCell {
   key: string;
   module: string;
   variant: Variant;
-  /** In order of start. */
+  /** In the order in which they fold. */
   attempts: PlanMember[];
   /** The attempts that no retry has superseded. */
   members: PlanMember[];
@@ -21,9 +21,11 @@ type CountedCell = PlanMatrixCell & VerdictCounts;
 
 /** A module that a retry does not list keeps its earlier result, so that dropping it cannot turn the plan green. */
 export function cellsOf(invocations: readonly Invocation[]): PlanMatrixCell[] {
-  const all = invocations.flatMap(({ members, retryOf }) => members.map((member) => ({ ...member, retryOf })));
+  const all = invocations.flatMap(({ members, retryOf, suiteVersion }) =>
+    members.map((member) => ({ ...member, retryOf, suiteVersion })),
+  );
   return [...groupBy(all, (member) => variantKey(member) + member.module).values()].map((listed) => {
-    const attempts = [...new Map(listed.map((member) => [member.id, member])).values()].sort(byStart);
+    const attempts = [...new Map(listed.map((member) => [member.id, member])).values()].sort(bySuiteAndStart);
     const { module } = attempts[0]!;
     return {
       key: `${attempts.map(({ id }) => id).join()}/${module}`,
@@ -34,6 +36,13 @@ export function cellsOf(invocations: readonly Invocation[]): PlanMatrixCell[] {
       incomplete: unfinishedRun(attempts)?.incomplete,
     };
   });
+}
+
+/** Whether only its cases can give its counts. A retry repeats what passed, so mostly its own counts are the answer. */
+export function needsFolding({ attempts, members }: PlanMatrixCell): boolean {
+  const last = members.at(-1)!;
+  const addsToLast = (each: PlanMember) => each.failCount + each.flakyCount > 0 || each.passCount > last.passCount;
+  return members.length > 1 || attempts.some((each) => each !== last && addsToLast(each));
 }
 
 export function countedCellsOf({ invocations, folded }: PlanContents): CountedCell[] {
@@ -73,4 +82,9 @@ export function matrixOf(contents: PlanContents): PlanModule[] {
   }
   for (const { cells } of rows.values()) cells.sort((left, right) => left.variant - right.variant);
   return [...rows.values()].sort((left, right) => rank(left) - rank(right) || compareText(left.module, right.module));
+}
+
+/** A module that has a failure and did not finish is both `failed` and `incomplete`. */
+export function isInState({ state, cells }: PlanModule, wanted: PlanState): boolean {
+  return state === wanted || (wanted === 'incomplete' && cells.some(({ incomplete }) => incomplete !== undefined));
 }

@@ -32,7 +32,7 @@ export interface Invocation
   extends
     Tested,
     Provenance,
-    Pick<Run, 'startedAt' | 'reportedStart' | 'endedAt' | 'links' | 'filtered' | 'retryOf'>,
+    Pick<Run, 'startedAt' | 'reportedStart' | 'receivedAt' | 'endedAt' | 'links' | 'filtered' | 'retryOf'>,
     Pick<PlanHeader, 'shard' | 'totals'> {
   /** From its content, so that a file and its zip are one invocation. */
   id: string;
@@ -50,7 +50,7 @@ export interface Invocation
 export interface PlanContents {
   /** In order of start. */
   invocations: Invocation[];
-  /** For each cell with several runs, by `PlanMatrixCell.key`: the counts once their cases are folded. */
+  /** For each cell that `needsFolding`, by `PlanMatrixCell.key`: the counts once their cases are folded. */
   folded: [key: string, counts: VerdictCounts][];
 }
 
@@ -66,6 +66,7 @@ export interface Summary extends Tested, Provenance, VerdictCounts, Pick<Invocat
   plan: string;
   state: 'passed' | 'failed' | 'incomplete';
   startedAt: string;
+  receivedAt?: string;
   endedAt?: string;
   deviceCount: number;
   modulesTotal: number;

@@ -1,5 +1,5 @@
 import type { PlanRunDetail } from '../../../model/api/plans';
-import { provenanceOf, qualified, variantKey, type Device } from '../../../model/run';
+import { bySerial, provenanceOf, qualified, variantKey, type Device } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
 import { sumCounts, withoutSuperseded } from '../../cases/rules';
 import { countedCellsOf, stateOf, variantsOf } from './matrix';
@@ -12,7 +12,7 @@ export function summarizePlanRun(planRun: PlanRun): Summary {
   const { id, name, invocations } = planRun;
   const current = currentInvocations(invocations);
   const cells = countedCellsOf(planRun);
-  const { totals, startedAt } = invocations[0]!;
+  const { totals, startedAt, receivedAt } = invocations[0]!;
   const counts = sumCounts([...cells, ...invocations.map(countsOfSuiteResult)]);
   const modulesTotal = invocations.reduce(
     (most, invocation) => Math.max(most, invocation.modulesTotal),
@@ -33,6 +33,7 @@ export function summarizePlanRun(planRun: PlanRun): Summary {
     ...testedOf(invocations[0]!),
     state: stateOf({ ...counts, incomplete }),
     startedAt: isoTimeOf(startedAt),
+    receivedAt: receivedAt === undefined ? undefined : isoTimeOf(receivedAt),
     endedAt: endedAt === undefined ? undefined : isoTimeOf(endedAt),
     hosts: hostsOf(invocations).slice(0, MAX_HOSTS),
     deviceCount: distinctDevices(invocations.flatMap(({ devices }) => devices)).length,
@@ -41,7 +42,7 @@ export function summarizePlanRun(planRun: PlanRun): Summary {
     modulesDone,
     modulesFailed: totals ? undefined : cells.filter(({ failCount }) => failCount > 0).length,
     incomplete,
-    filtered: current.every(({ filtered }) => filtered),
+    filtered: isPartOfPlan(invocations),
     attemptCount: invocations.reduce((most, { retryOf }) => Math.max(most, retryOf.length + 1), 1),
     categories: totals?.categories ?? [],
   };
@@ -71,6 +72,14 @@ export function describePlanRun(planRun: PlanRun): PlanRunDetail {
   };
 }
 
+/** The whole plan was asked for by one invocation, or by each of the shards. */
+export function isPartOfPlan(invocations: readonly Invocation[]): boolean {
+  const current = currentInvocations(invocations);
+  const shards = current.filter(({ shard }) => shard);
+  const areShardsWhole = shards.length > 0 && shards.every(({ filtered }) => !filtered);
+  return !areShardsWhole && current.every(({ shard, filtered }) => shard ?? filtered);
+}
+
 /** Why a plan run is incomplete in a way that none of its runs shows. */
 export function whatIsLacking(invocations: readonly Invocation[]): string | undefined {
   const current = currentInvocations(invocations);
@@ -94,10 +103,11 @@ export function lastEndOf(parts: readonly { endedAt?: number }[]): number | unde
   return last < 0 ? undefined : last;
 }
 
-/** Devices that differ only in serial or ABI count as one. */
+/** One for each serial and build. A device that ran both ABIs is one. */
 export function distinctDevices(devices: readonly Device[]): Device[] {
-  const identityOf = ({ branch, product, target, build }: Device) => JSON.stringify([branch, product, target, build]);
-  return [...new Map(devices.map((device) => [identityOf(device), device])).values()];
+  const identityOf = ({ branch, product, target, build, serial }: Device) =>
+    JSON.stringify([branch, product, target, build, serial]);
+  return [...new Map(bySerial(devices).map((device) => [identityOf(device), device])).values()];
 }
 
 /** Without those that were retried, and with only the last of a shard that was run again. */

@@ -1,6 +1,7 @@
 // The order of a variant's builds. `docs/alerts.md` states the rule.
 import { compareText } from '../../../model/lists';
 import { buildKey, compareStarts, isUndated, type Run } from '../../../model/run';
+import { compareVersions } from '../../../model/versions';
 
 /** What decides a build's place among those of its variant. Times are in microseconds, except `builtAt`. */
 export interface BuildPlace extends Pick<Run, 'suiteVersion' | 'builtAt'> {
@@ -69,23 +70,6 @@ function completing(builds: readonly BuildPlace[]): <Build extends BuildPlace>(b
     const { first, builtAt } = known.get(deviceBuildOf(build))!;
     return { ...build, builtAt, firstTestedAt: first < build.startedAt ? first : undefined };
   };
-}
-
-function compareLists<Item>(left: Item[], right: Item[], compare: (left: Item, right: Item) => number): number {
-  for (let at = 0; at < left.length && at < right.length; at++) {
-    const difference = compare(left[at]!, right[at]!);
-    if (difference) return difference;
-  }
-  return left.length - right.length;
-}
-
-/** By their numbers, so that 02.00.04.1 lies before 02.00.05, 14_r2 before 14_r10, and 12_r6 before 12.1_r1. */
-export function compareVersions(left: string, right: string): number {
-  const groupsOf = (version: string) => (version.match(/\d+(\.\d+)*/g) ?? []).map((group) => group.split('.'));
-  if (left === right) return 0;
-  return compareLists(groupsOf(left), groupsOf(right), (one, other) =>
-    compareLists(one, other, (a, b) => Number(BigInt(a) - BigInt(b))),
-  );
 }
 
 /** Oldest first. */

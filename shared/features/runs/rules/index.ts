@@ -7,7 +7,6 @@ export {
   buildOrder,
   sortBuilds,
   BY_NUMBER,
-  compareVersions,
   deviceBuildOf,
   keepsOrder,
   type Ordering,
