@@ -1,4 +1,5 @@
 // For more histories: HISTORIES=300 SEED=2 npm run jest -- test/agreement/histories
+import { jest } from '@jest/globals';
 import fc from 'fast-check';
 import { statusCommand } from '../../cli/commands/status';
 import { startLab } from '../support/lab';

@@ -39,7 +39,7 @@ export function finderFor(
   state?: VariantState,
 ): IssueFinder {
   const suiteVersion = state && newestBuild(state).suiteVersion;
-  const applying = issues.filter((issue) => appliesTo(issue, module, { ...variant, suiteVersion }));
+  const applying = issues.filter((issue) => appliesTo(issue, module, { suiteVersion, ...variant }));
   return issueFinder(applying, state, buildOrder(state?.ordering ?? { by: 'start' }));
 }
 

@@ -31,7 +31,12 @@ function add<Item>(list: { count: number; items: Item[] }, items: Item[], count 
 async function judgePair(entities: EntityStore, pair: RunPair, query: GateQuery, issues: Issue[]): Promise<Judged> {
   const judged: Judged = { newFailures: firstOf([]), known: firstOf([]), flaky: firstOf([]) };
   const difference = await Difference.of(entities, pair);
-  const context = { module: pair.module, variant: pair.base[0] ?? baseVariantOf(pair.variant, query), issues };
+  // The history is the base's, and a waiver is for the suite version that failed.
+  const variant = {
+    ...(pair.base[0] ?? baseVariantOf(pair.variant, query)),
+    suiteVersion: pair.head.at(-1)!.suiteVersion,
+  };
+  const context = { module: pair.module, variant, issues };
   for (let from = 0; ;) {
     const cases = await difference.cases('newlyFailing', from, FAILURES_AT_ONCE);
     const failures = cases.map(({ item }) => ({ name: item.case, message: item.message }));

@@ -102,8 +102,13 @@ export async function listNotifications(
   entities: Entities,
   { module, kind, ...page }: PageQuery & NotificationFilter,
 ): Promise<Page<Notification>> {
-  const found = await NOTIFICATIONS.pageSorted(entities, indexOf({ module, kind }), page, listedPartOf);
-  return { ...found, items: found.items.filter((item) => item !== undefined) };
+  const found = await NOTIFICATIONS.pageSorted(
+    entities,
+    indexOf({ module, kind }),
+    page,
+    (each) => listedPartOf(each) ?? null,
+  );
+  return { ...found, items: found.items.filter((item) => item !== null) };
 }
 
 export async function* scanNotifications(entities: Entities, module: string): AsyncGenerator<StoredNotification> {

@@ -1,7 +1,6 @@
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/runs';
-import { bySerial } from '../../../model/run';
-import { provenanceOf } from '../../../model/run';
+import { bySerial, provenanceOf } from '../../../model/run';
 import { listDevices, requireRun, runKey, summarizeRun } from '../../runs';
 import { planOfRun } from '../read';
 
@@ -13,6 +12,13 @@ export const runDetailRoutes: Route[] = [
       listDevices(entities, runKey(module, id)),
     ]);
     const plan = await planOfRun(entities, run);
-    return { ...summarizeRun(run), ...provenanceOf(run), plan, devices: bySerial(devices), links: run.links, uploadIds: run.uploadIds };
+    return {
+      ...summarizeRun(run),
+      ...provenanceOf(run),
+      plan,
+      devices: bySerial(devices),
+      links: run.links,
+      uploadIds: run.uploadIds,
+    };
   }),
 ];
