@@ -140,6 +140,7 @@ describe('a comparison', () => {
       expect(await lab.get('/compare', { base: 'build:1', head: 'build:2' })).toEqual({
         counts: NONE,
         moduleCount: 30,
+        baseBuilds: ['1'],
         items: [],
       });
     expect(await reads.during(compare)).toEqual({ calls: 2, entities: 60 });

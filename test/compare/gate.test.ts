@@ -156,7 +156,7 @@ describe('reports', () => {
   it('show the state of the lab and of a module', async () => {
     const { stdout } = await cli('status');
     expect(stdout).toMatch(/Failing \(1\)\n- A: 1 failing \(0 new, 0 known\), 3 passing/);
-    expect(stdout).toContain('- vts on android-14: none');
+    expect(stdout).toContain('- vts on android-14 example/heron: none');
     expect((await cli('status', 'A')).stdout).toMatch(/Breakages \(1\)\n- C#broken on .* since 1\n/);
     expect(await cli('status', 'nothing')).toMatchObject({
       code: 1,
