@@ -17,6 +17,7 @@ import { getMetrics } from '../../shared/model/api/metrics';
 import * as notifications from '../../shared/model/api/notifications';
 import * as performance from '../../shared/model/api/performance';
 import * as plans from '../../shared/model/api/plans';
+import * as projects from '../../shared/model/api/projects';
 import * as runs from '../../shared/model/api/runs';
 import * as selfBuilt from '../../shared/model/api/self-built';
 import * as tests from '../../shared/model/api/tests';
@@ -71,6 +72,8 @@ const newRun = ({ run }: Context) => ({ cases: run.resultCount, module: 'Probe',
 const newFile = (context: Context) => Buffer.concat([...junitXml(newRun(context))]);
 const NEW_RUN = { module: 'Probe', type: 'local' } as const;
 
+const GRANT = { who: 'group:probe', role: 'viewer' } as const;
+const newProject = ({ server }: Context) => callApi(server, projects.createProject, { body: { name: randomUUID() } });
 const newToken = ({ server }: Context) =>
   callApi(server, access.createToken, { body: { name: 'probe', role: 'viewer' } });
 const issueOf = ({ params, breakage }: Context) => ({
@@ -178,6 +181,28 @@ export const PROBES: Probe[] = [
   probe(access.revokeToken, async (context) => ({ params: await newToken(context) })),
   probe(access.signIn, async (context) => ({ body: { token: (await newToken(context)).token } })),
   probe(access.signOut),
+  probe(access.putGrant, () => ({ body: GRANT })),
+  probe(access.listGrants),
+  probe(
+    access.deleteGrant,
+    async ({ server }) => (await callApi(server, access.putGrant, { body: GRANT }), { params: GRANT }),
+  ),
+  probe(access.listPeople),
+  probe(access.endAccess, () => ({ params: { email: 'left@example.com' } })),
+  probe(projects.createProject, () => ({ body: { name: randomUUID() } })),
+  probe(projects.listProjects),
+  probe(projects.getProjectSettings),
+  {
+    endpoint: projects.putProjectSettings,
+    prepare: async (context) => ({
+      path: (await newProject(context)).path + projects.putProjectSettings.path,
+      body: Buffer.from('{}'),
+    }),
+  },
+  probe(projects.deleteProject, async (context) => {
+    const { name } = await newProject(context);
+    return { params: { name }, query: { confirm: name } };
+  }),
   probe(favorites.putFavorite, ({ params }) => ({ params, body: {} })),
   probe(favorites.listFavorites),
   probe(selfBuilt.getSelfBuilt),

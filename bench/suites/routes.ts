@@ -86,7 +86,8 @@ export default async function routes(report: Report): Promise<void> {
   });
   report.requireAll(
     'routes',
-    allRoutes(async () => ({})).map(({ endpoint }) => nameOf(endpoint)),
+    // The two that redirect take as long as the company's sign-in does.
+    allRoutes(async () => ({})).flatMap(({ endpoint }) => (endpoint.status === 302 ? [] : nameOf(endpoint))),
     measured,
   );
 }
