@@ -1,4 +1,5 @@
 // Reads that take a little from each of many runs, in a lookup or two for all of them.
+import { inBatches } from '../../../model/lists';
 import { readBlocks } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
 import { CODES, CODES_PER_BLOCK, MESSAGES, type CaseColumns } from './columns';
@@ -14,6 +15,8 @@ export interface CasePlace {
 /** A block of details is up to a megabyte, and one of codes a quarter of that. */
 const DETAILS_PER_READ = 32;
 const CODES_PER_READ = 128;
+/** The indexes of the names of this many cases are a few megabytes. */
+const INDEXED_CASES_PER_READ = 20_000_000;
 
 async function readEach<Value extends object, Answer>(
   ids: readonly (string | undefined)[],
@@ -61,9 +64,15 @@ export async function placesOfCase(
   name: string,
 ): Promise<CasePlace[]> {
   const distinct = new Map(runs.map((run) => [run.names, run]));
-  await readBlocks(entities, NAME_INDEX, [...distinct.keys()]);
   const positions = new Map<string, number | undefined>();
-  for (const [id, run] of distinct) positions.set(id, await new RunCases(entities, run).positionOf(name));
+  for (const batch of inBatches([...distinct.values()], INDEXED_CASES_PER_READ, ({ count }) => count)) {
+    await readBlocks(
+      entities,
+      NAME_INDEX,
+      batch.map(({ names }) => names),
+    );
+    for (const run of batch) positions.set(run.names, await new RunCases(entities, run).positionOf(name));
+  }
   return runs.map((run) => ({ run, position: positions.get(run.names) }));
 }
 

@@ -1,10 +1,14 @@
+import { Problem } from '../../../model/errors';
 import { compareText, firstIndexWhere } from '../../../model/lists';
 import { readBlocks } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
 import type { CaseColumns } from './columns';
-import { matchNames, type Extra, type Match } from './match-names';
+import { matchNames, type Extra, type Match, type Room } from './match-names';
 import { NAME_INDEX, type NameBlock } from './names';
 import { RunCases } from './run-cases';
+
+/** About 500 MB. */
+const MOST_ROOM: Room = { names: 2_000_000, characters: 200_000_000 };
 
 /** A run's cases as stretches that fill rows without a gap. `positions` has one more entry: the number of cases. */
 interface Stretches {
@@ -20,7 +24,6 @@ interface Stretches {
  */
 export class Alignment {
   readonly rowCount: number;
-  private readonly extraRows: number[];
   /** By the ID of a run's index of names. */
   private readonly stretches = new Map<string, Stretches>();
 
@@ -29,31 +32,50 @@ export class Alignment {
     private readonly extras: Extra[],
   ) {
     this.rowCount = widest.columns.count + extras.length;
-    this.extraRows = extras.map(({ before }, at) => before + at);
+    extras.forEach((extra, at) => (extra.row = extra.before + at));
   }
 
   /** `runs` is not empty. */
   static async of(entities: EntityStore, runs: readonly CaseColumns[]): Promise<Alignment> {
+    const { alignment, runCount } = await Alignment.ofFirst(entities, runs, MOST_ROOM);
+    if (runCount === runs.length) return alignment;
+    throw new Problem(
+      400,
+      'These runs of a module differ in more than the limit of 2 million case names, or 200 million characters of them.',
+    );
+  }
+
+  /** Of as many runs, from the first on, as leave the names that the widest lacks within `room`. That is at least one. */
+  static async ofFirst(
+    entities: EntityStore,
+    runs: readonly CaseColumns[],
+    room: Room,
+  ): Promise<{ alignment: Alignment; runCount: number }> {
     const ids = [...new Set(runs.map(({ names }) => names))];
     const widest = new RunCases(
       entities,
       runs.reduce((best, run) => (run.count > best.count ? run : best)),
     );
-    if (ids.length === 1) return new Alignment(widest, []);
+    if (ids.length === 1) return { alignment: new Alignment(widest, []), runCount: runs.length };
 
     const indexes = await readBlocks(entities, NAME_INDEX, ids);
     const own = new Map((await widest.nameBlocks()).map(({ id, from, count }) => [id, [{ from, count }]]));
-    const foreign = new Map(indexes.flat().flatMap((block) => (own.has(block.id) ? [] : [[block.id, block]])));
-    const { extras, matches } = await matchNames(widest, [...foreign.values()]);
-    const sorted = extras.toSorted((left, right) => left.before - right.before || compareText(left.name, right.name));
-    const alignment = new Alignment(widest, sorted);
-    const rowOfExtra = new Map(sorted.map((extra, at) => [extra, alignment.extraRows[at]!]));
+    const foreign = indexes.map((index) => index.filter(({ id }) => !own.has(id)));
+    const { extras, matches, fitCount } = await matchNames(widest, foreign, room);
+    const runCount = fitCount === ids.length ? runs.length : runs.findIndex(({ names }) => names === ids[fitCount]);
+    // The widest is left out, so its names must not be rows.
+    if (runs.indexOf(widest.columns) >= runCount)
+      return Alignment.ofFirst(entities, runs.slice(0, runCount || 1), room);
+
+    await entities.pace();
+    extras.sort((left, right) => left.before - right.before || compareText(left.name, right.name));
+    const alignment = new Alignment(widest, extras);
     const matchesOf = ({ id }: NameBlock): Match[] => (own.get(id) ?? matches.get(id))!;
-    indexes.forEach((index, at) => {
-      const stretches = alignment.stretchesOf(index.flatMap(matchesOf), rowOfExtra);
-      alignment.stretches.set(ids[at]!, stretches);
-    });
-    return alignment;
+    for (const [at, index] of indexes.slice(0, fitCount).entries()) {
+      await entities.pace();
+      alignment.stretches.set(ids[at]!, alignment.stretchesOf(index.flatMap(matchesOf)));
+    }
+    return { alignment, runCount };
   }
 
   /** A rough measure, for caches. */
@@ -93,8 +115,8 @@ export class Alignment {
   }
 
   async namesAt(rows: readonly number[]): Promise<string[]> {
-    const extrasBefore = rows.map((row) => firstIndexWhere(this.extras.length, (at) => this.extraRows[at]! >= row));
-    const isExtra = (at: number) => this.extraRows[extrasBefore[at]!] === rows[at];
+    const extrasBefore = rows.map((row) => firstIndexWhere(this.extras.length, (at) => this.extras[at]!.row >= row));
+    const isExtra = (at: number) => this.extras[extrasBefore[at]!]?.row === rows[at];
     const names = await this.widest.namesAt(rows.map((row, at) => (isExtra(at) ? -1 : row - extrasBefore[at]!)));
     return rows.map((_, at) => (isExtra(at) ? this.extras[extrasBefore[at]!]!.name : names[at]!));
   }
@@ -107,12 +129,12 @@ export class Alignment {
       for (let at = 0; at < block.count; at++) own[block.from + at] = Number(test(names.at(at)));
     }
     const marks = this.spread(this.widest.columns, own);
-    this.extras.forEach(({ name }, at) => (marks[this.extraRows[at]!] = Number(test(name))));
+    for (const { name, row } of this.extras) marks[row] = Number(test(name));
     return marks;
   }
 
   /** `matches` are those of all of a run's blocks. An extra that falls within one of them splits it. */
-  private stretchesOf(matches: readonly Match[], rowOfExtra: ReadonlyMap<Extra, number>): Stretches {
+  private stretchesOf(matches: readonly Match[]): Stretches {
     const { extras } = this;
     const stretches: Stretches = { positions: [0], rows: [] };
     let endRow = -1;
@@ -125,7 +147,7 @@ export class Alignment {
     let passed = 0;
     for (const match of matches) {
       if ('name' in match) {
-        append(rowOfExtra.get(match)!, 1);
+        append(match.row, 1);
         continue;
       }
       for (let { from } = match, end = from + match.count; from < end;) {

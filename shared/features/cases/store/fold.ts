@@ -13,6 +13,7 @@ export async function evidenceOf(
   const evidence = new Uint32Array(alignment.rowCount);
   for (const [index, { cases }] of runs.entries()) {
     const codes = await new RunCases(entities, cases).codes();
+    await entities.pace();
     addRun(evidence, { runs, index, codes, places: alignment.rowsOf(cases) });
   }
   return evidence;

@@ -1,7 +1,5 @@
 // Finds the names of other runs' blocks among those of one run.
-import { Problem } from '../../../model/errors';
-import { LIMITS } from '../../../model/limits';
-import { compareText, firstIndexWhere } from '../../../model/lists';
+import { firstIndexWhere } from '../../../model/lists';
 import type { NameBlock, Names } from './names';
 import type { RunCases } from './run-cases';
 
@@ -9,6 +7,8 @@ import type { RunCases } from './run-cases';
 export interface Extra {
   name: string;
   before: number;
+  /** An `Alignment` sets it, once it knows them all. */
+  row: number;
 }
 
 /** Names in a row that the run has too, from its position `from` on. */
@@ -19,41 +19,66 @@ interface Shared {
 
 export type Match = Shared | Extra;
 
+/** How many extras may be held in memory. */
+export interface Room {
+  names: number;
+  characters: number;
+}
+
 /**
+ * `foreign` has, for each other run, its blocks that `run` lacks. They are matched in turn until the extras outgrow
+ * `room`, and `fitCount` says how many of the runs were done by then.
+ *
  * `matches` has the names of each foreign block in turn. If the run has a b d e, the block b c d e is
  * `{from: 1, count: 1}, {name: 'c', before: 2}, {from: 2, count: 2}`. Blocks that have the same extra share its object.
  */
-export async function matchNames(run: RunCases, foreign: readonly NameBlock[]) {
+export async function matchNames(run: RunCases, foreign: readonly NameBlock[][], room: Room) {
   const own = await run.nameBlocks();
   const extras = new Map<string, Extra>();
   const matches = new Map<string, Match[]>();
+  let characters = 0;
   function extraOf(name: string, before: number): Extra {
-    if (!extras.has(name)) extras.set(name, { name, before });
-    if (extras.size > LIMITS.casesInRun) {
-      throw new Problem(400, 'These runs differ in more than the limit of 5,000,000 case names. Ask for fewer runs.');
+    let extra = extras.get(name);
+    if (!extra) {
+      extras.set(name, (extra = { name, before, row: 0 }));
+      characters += name.length;
     }
-    return extras.get(name)!;
+    return extra;
   }
 
-  // In order of name, so that neighbours find the run's own blocks still in the cache.
-  const inOrder = foreign.toSorted((left, right) => compareText(left.first, right.first));
-  for await (const { block, names } of run.readNames(inOrder)) {
-    const found: Match[] = [];
-    const ends = blocksAround(own, names);
-    let next = 0;
-    for await (const { block: ownBlock, names: ownNames } of run.readNames([...ends.keys()])) {
-      for (let offset = 0; next < ends.get(ownBlock)!;) {
-        offset = seek(ownNames, names.at(next), offset);
-        const shared = ownNames.countShared(offset, names, next);
-        if (shared > 0) found.push({ from: ownBlock.from + offset, count: shared });
-        else found.push(extraOf(names.at(next), ownBlock.from + offset));
-        offset += shared;
-        next += shared || 1;
+  for (const [at, blocks] of foreign.entries()) {
+    const extraCount = extras.size;
+    for await (const { block, names } of run.readNames(blocks.filter(({ id }) => !matches.has(id)))) {
+      matches.set(block.id, await matchBlock(run, own, names, extraOf));
+      if (extras.size > room.names || characters > room.characters) {
+        return { extras: [...extras.values()].slice(0, extraCount), matches, fitCount: at };
       }
     }
-    matches.set(block.id, found);
   }
-  return { extras: [...extras.values()], matches };
+  return { extras: [...extras.values()], matches, fitCount: foreign.length };
+}
+
+async function matchBlock(
+  run: RunCases,
+  own: NameBlock[],
+  names: Names,
+  extraOf: (name: string, before: number) => Extra,
+): Promise<Match[]> {
+  const found: Match[] = [];
+  const ends = blocksAround(own, names);
+  let next = 0;
+  for await (const { block, names: ownNames } of run.readNames([...ends.keys()])) {
+    for (let offset = 0, end = ends.get(block)!; next < end;) {
+      const name = names.at(next);
+      offset = seek(ownNames, name, offset);
+      const shared =
+        offset < ownNames.count && ownNames.at(offset) === name ? ownNames.countShared(offset, names, next) : 0;
+      found.push(shared > 0 ? { from: block.from + offset, count: shared } : extraOf(name, block.from + offset));
+      offset += shared;
+      next += shared || 1;
+    }
+  }
+  return found;
 }
 
 /** The blocks in whose ranges the names fall, each with where its share of them ends. The first range is open below. */
@@ -70,6 +95,8 @@ function blocksAround(index: NameBlock[], names: Names): Map<NameBlock, number> 
 
 /** The first offset from `from` on whose name is not below `name`. */
 function seek(names: Names, name: string, from: number): number {
-  if (from === names.count || names.at(from) >= name) return from;
-  return from + firstIndexWhere(names.count - from, (step) => names.at(from + step) >= name);
+  // It is seldom far, so the stretch to search grows from one name.
+  let span = 1;
+  for (; from + span <= names.count && names.at(from + span - 1) < name; span *= 2) from += span;
+  return from + firstIndexWhere(Math.min(span - 1, names.count - from), (step) => names.at(from + step) >= name);
 }

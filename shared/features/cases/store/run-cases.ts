@@ -28,7 +28,10 @@ export class RunCases {
         NAMES,
         batch.map(({ id }) => id),
       );
-      for (const [at, block] of batch.entries()) yield { block, names: names[at]! };
+      for (const [at, block] of batch.entries()) {
+        await this.entities.pace();
+        yield { block, names: names[at]! };
+      }
     }
   }
 
