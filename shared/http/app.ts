@@ -8,6 +8,7 @@ import { holdsRole, type Caller } from '../model/caller';
 import { NotFound, Problem } from '../model/errors';
 import { TransientFault } from '../platform/faults';
 import { labOf } from '../platform/ports';
+import { guardMemory } from '../storage/memory-guard';
 import type { Services } from '../storage/services';
 import { limitLoad, RETRY_AFTER_SECONDS } from './load';
 import { refuseOtherOrigins } from './origin';
@@ -102,7 +103,8 @@ async function answer(
   response.status(endpoint.status ?? (endpoint.response ? 200 : 204));
   response.set('Cache-Control', endpoint.immutable ? 'private, max-age=86400, immutable' : 'private, no-cache');
   const call = { params: request.params, query, body, caller, refusal, request, response } as Call<Endpoint>;
-  const result = await handle(call, services);
+  const isRead = endpoint.method === 'get';
+  const result = await handle(call, isRead ? { ...services, entities: guardMemory(services.entities) } : services);
   if (endpoint.response instanceof z.ZodType) response.json(result);
   else if (!endpoint.response) response.end();
 }

@@ -55,7 +55,7 @@ export async function listPlanRuns(
     );
   let scanned = 0;
   const summarize = summarizer(entities);
-  const batchSize = (host ?? state ?? category) || hasMarks(filter) ? SCAN_BATCH : limit + 1;
+  const batchSize = (host ?? state ?? category) || hasMarks(filter) ? SCAN_BATCH : Math.min(limit + 1, SCAN_BATCH);
   for await (const stored of scanPlanRuns(entities, query, batchSize)) {
     const planRun = await summarize(stored);
     if (matches(planRun) && found.push(planRun) > limit) break;

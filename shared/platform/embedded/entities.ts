@@ -36,6 +36,7 @@ function prepareStatements({ sqlite }: Database) {
     nextKind: plucked<string>('SELECT kind FROM entities WHERE kind > ? ORDER BY kind LIMIT 1'),
     keys: plucked<string>('SELECT key FROM entities WHERE kind = ? AND key >= ? AND key < ? ORDER BY key LIMIT ?'),
     seek: plucked<string>(`SELECT key ${ofProperty} AND value = ? AND key >= ? AND key < ? ORDER BY key LIMIT 1`),
+    range: plucked<string>(`SELECT key ${ofProperty} AND value = ? AND key >= ? AND key < ? ORDER BY key LIMIT ?`),
     sorted: plucked<string>(`SELECT key ${ofProperty} AND value > ? AND value < ? ORDER BY value, key`),
     put: sqlite.prepare('INSERT OR REPLACE INTO entities (kind, key, indexed, document, bytes) VALUES (?, ?, ?, ?, ?)'),
     delete: sqlite.prepare(`DELETE ${ofKey}`),
@@ -155,6 +156,7 @@ export class SqliteEntities implements Entities {
     const end = [prefix + LAST_KEY_TEXT, before ? textOfKey(before) : LAST_KEY_TEXT].sort(byBytes)[0]!;
     const filters = Object.entries(equal).map(([name, value]) => [name, textOfValue(value)]);
     if (filters.length === 0) return this.sql.keys.all(kind, from, end, limit).map(keyOfText);
+    if (filters.length === 1) return this.sql.range.all(kind, ...filters[0]!, from, end, limit).map(keyOfText);
 
     const keys: Key[] = [];
     for (let turn = 0, agreeing = 0; keys.length < limit; turn++) {

@@ -13,5 +13,6 @@ export function textOfKey(key: Key): string {
 
 export function keyOfText(text: string): Key {
   const parts = text.slice(0, -1).split('\x01');
+  if (!text.includes('\x02')) return parts;
   return parts.map((part) => part.replace(/\x02(\d)/g, (_, code: string) => String.fromCharCode(Number(code))));
 }

@@ -1,4 +1,5 @@
 import { Problem } from '../../../model/errors';
+import { LIMITS } from '../../../model/limits';
 import { compareText, firstIndexWhere } from '../../../model/lists';
 import { readBlocks } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
@@ -7,8 +8,7 @@ import { matchNames, type Extra, type Match, type Room } from './match-names';
 import { NAME_INDEX, type NameBlock } from './names';
 import { RunCases } from './run-cases';
 
-/** About 500 MB. */
-const MOST_ROOM: Room = { names: 2_000_000, characters: 200_000_000 };
+const MOST_ROOM: Room = { names: LIMITS.casesInRun, characters: Infinity };
 
 /** A run's cases as stretches that fill rows without a gap. `positions` has one more entry: the number of cases. */
 interface Stretches {
@@ -39,10 +39,7 @@ export class Alignment {
   static async of(entities: EntityStore, runs: readonly CaseColumns[]): Promise<Alignment> {
     const { alignment, runCount } = await Alignment.ofFirst(entities, runs, MOST_ROOM);
     if (runCount === runs.length) return alignment;
-    throw new Problem(
-      400,
-      'These runs of a module differ in more than the limit of 2 million case names, or 200 million characters of them.',
-    );
+    throw new Problem(400, 'These runs differ in more than the limit of 5,000,000 case names. Ask for fewer runs.');
   }
 
   /** Of as many runs, from the first on, as leave the names that the widest lacks within `room`. That is at least one. */
