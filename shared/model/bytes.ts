@@ -62,8 +62,18 @@ export function viewOf(bytes: Buffer): DataView {
 /** A buffer that grows. Growing replaces `view`. */
 export class ByteList {
   length = 0;
-  private buffer = Buffer.allocUnsafe(1024);
-  view = viewOf(this.buffer);
+  view: DataView;
+  private buffer: Buffer;
+
+  constructor(capacity = 256) {
+    this.buffer = Buffer.allocUnsafe(capacity);
+    this.view = viewOf(this.buffer);
+  }
+
+  /** Good until the list changes. */
+  get bytes(): Buffer {
+    return this.buffer.subarray(0, this.length);
+  }
 
   /** Adds bytes for the caller to set, and returns where they start. */
   reserve(count: number): number {
@@ -92,7 +102,7 @@ export class ByteList {
 
   /** Empties the list, and returns a copy of what it held. */
   take(): Buffer {
-    const copy = Buffer.from(this.buffer.subarray(0, this.length));
+    const copy = Buffer.from(this.bytes);
     this.length = 0;
     return copy;
   }

@@ -19,5 +19,6 @@ function isIndexable(value: IndexedValue): boolean {
 }
 
 function isTooLong(text: string): boolean {
-  return Buffer.byteLength(text) > MAX_INDEXED_BYTES;
+  // No character takes more than three bytes for each of its units, so most texts need no count.
+  return text.length * 3 > MAX_INDEXED_BYTES && Buffer.byteLength(text) > MAX_INDEXED_BYTES;
 }

@@ -33,7 +33,13 @@ export function blockKey(kind: BlockKind, id: string, part = 0): Key {
   return [kind, part === 0 ? id : `${id}.${part}`];
 }
 
-interface Staged {
+export function blockIdOf(sections: readonly Buffer[]): string {
+  const digest = createHash('sha256').update(sections.map(({ length }) => length).join() + ';');
+  for (const section of sections) digest.update(section);
+  return digest.digest().toString('hex', 0, 16);
+}
+
+export interface PackedBlock {
   kind: BlockKind;
   id: string;
   packed: Buffer;
@@ -42,9 +48,9 @@ interface Staged {
 /** Collects blocks, and stores those that are new. Nothing may point to one before `flush` has returned. */
 export class BlockWriter {
   private readonly seen = new Set<string>();
-  private compressing: Promise<Staged>[] = [];
+  private compressing: Promise<PackedBlock>[] = [];
   private compressingBytes = 0;
-  private staged: Staged[] = [];
+  private staged: PackedBlock[] = [];
   private stagedBytes = 0;
 
   /** Compressed blocks wait in memory up to `maxStagedBytes`. With a `reuseMs` of 0, each is written, stored or not. */
@@ -54,17 +60,21 @@ export class BlockWriter {
     private readonly reuseMs = BLOCK_REUSE_MS,
   ) {}
 
-  /** Returns the block's ID. The sections must not change afterwards. */
-  add(kind: BlockKind, sections: readonly Buffer[]): string {
-    const digest = createHash('sha256').update(sections.map(({ length }) => length).join() + ';');
-    for (const section of sections) digest.update(section);
-    const id = digest.digest().toString('hex', 0, 16);
-    if (!this.seen.has(kind + id)) {
-      this.seen.add(kind + id);
-      this.compressing.push(packSections(sections).then((packed) => ({ kind, id, packed })));
-      for (const { length } of sections) this.compressingBytes += length;
-    }
+  /** Returns the block's ID. The sections must not change afterwards. `kept` gets the block, for `addAgain`. */
+  add(kind: BlockKind, sections: readonly Buffer[], kept?: Promise<PackedBlock>[]): string {
+    const id = blockIdOf(sections);
+    const isNew = this.isNew(kind, id);
+    if (!isNew && !kept) return id;
+    const packing = packSections(sections).then((packed) => ({ kind, id, packed }));
+    kept?.push(packing);
+    if (isNew) this.compressing.push(packing);
+    for (const { length } of sections) this.compressingBytes += length;
     return id;
+  }
+
+  /** One that this writer or another has packed before. */
+  addAgain(block: PackedBlock): void {
+    if (this.isNew(block.kind, block.id)) this.hold(block);
   }
 
   /** Await this now and then while adding, to bound memory. */
@@ -88,13 +98,19 @@ export class BlockWriter {
     const { compressing } = this;
     this.compressing = [];
     this.compressingBytes = 0;
-    for (const block of await Promise.all(compressing)) {
-      this.staged.push(block);
-      this.stagedBytes += block.packed.length;
-    }
+    for (const block of await Promise.all(compressing)) this.hold(block);
   }
 
-  private async storeNew(blocks: Staged[]): Promise<void> {
+  private isNew(kind: BlockKind, id: string): boolean {
+    return this.seen.size < this.seen.add(kind + id).size;
+  }
+
+  private hold(block: PackedBlock): void {
+    this.staged.push(block);
+    this.stagedBytes += block.packed.length;
+  }
+
+  private async storeNew(blocks: PackedBlock[]): Promise<void> {
     const { entities, now } = this.services;
     const stored = await entities.get<BlockDocument>(blocks.map(({ kind, id }) => blockKey(kind, id)));
     const isReusable = (at: number) => (stored[at]?.document?.writtenAt ?? -Infinity) > now() - this.reuseMs;
@@ -106,7 +122,7 @@ export class BlockWriter {
   }
 }
 
-function entitiesOf({ kind, id, packed }: Staged, writtenAt: number): Entity<BlockDocument>[] {
+function entitiesOf({ kind, id, packed }: PackedBlock, writtenAt: number): Entity<BlockDocument>[] {
   const parts = Math.max(Math.ceil(packed.length / PART_BYTES), 1);
   return Array.from({ length: parts }, (_, part) => ({
     key: blockKey(kind, id, part),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { jest } from '@jest/globals';
 import { migrateFolder } from '../../cli/migrate';
-import { CaseDigest } from '../../shared/features/cases/rules/case-digest';
+import { CaseDigest, NamesDigest } from '../../shared/features/cases/rules/case-digest';
 import { pairRuns } from '../../shared/features/uploads/rules/same-run';
 import { BlockWriter } from '../../shared/storage/blocks';
 import { androidxJson, plainCases, RESULT_WRITERS } from '../../testing/inputs/lab-formats';
@@ -86,8 +86,8 @@ describe("a run's ID", () => {
   it('stays when every block is encoded differently', async () => {
     const before = await idsOfEachFormat();
     const { add } = BlockWriter.prototype;
-    jest.spyOn(BlockWriter.prototype, 'add').mockImplementation(function (kind, sections) {
-      return add.call(this, kind, [...sections, Buffer.alloc(0)]);
+    jest.spyOn(BlockWriter.prototype, 'add').mockImplementation(function (kind, sections, ...rest) {
+      return add.call(this, kind, [...sections, Buffer.alloc(0)], ...rest);
     });
     const after = await idsOfEachFormat();
     expect(after.blocks.filter((id) => before.blocks.includes(id))).toEqual([]);
@@ -96,15 +96,15 @@ describe("a run's ID", () => {
 
   it('does not depend on where the cases are cut into blocks', () => {
     const digestOf = (...blocks) => {
-      const digest = new CaseDigest();
+      const [digest, ofNames] = [new CaseDigest(), new NamesDigest()];
       for (const names of blocks) {
-        digest.addNames(
+        ofNames.addNames(
           Buffer.from(names.join('')),
           names.map((name) => Buffer.byteLength(name)),
         );
         digest.addCodes(Buffer.alloc(names.length, 1));
       }
-      return digest.end();
+      return digest.end(ofNames.end());
     };
     expect(digestOf(['a', 'bé'], ['c'])).toBe(digestOf(['a'], ['bé', 'c']));
     expect(digestOf(['a', 'bé', 'c'])).not.toBe(digestOf(['ab', 'é', 'c']));

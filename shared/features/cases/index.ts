@@ -18,6 +18,6 @@ export { MESSAGES, type CaseDetails, DURATIONS, TRACES, type CaseColumns } from 
 export { findCases } from './store/find';
 export { evidenceOf } from './store/fold';
 export { nameList, positionsOf, rangesOf } from './store/name-list';
-export { packCases } from './store/pack';
+export { packResults } from './store/pack';
 export { RunCases } from './store/run-cases';
 export { uniteNames } from './store/unite-names';

@@ -12,7 +12,7 @@ export {
   sortBuilds,
   type RunOfBuild,
 } from './rules/build-order';
-export { describeRun, marksOfFingerprint, moduleOf } from './rules/describe-run';
+export { describeRun, endOfRun, marksOfFingerprint, moduleOf } from './rules/describe-run';
 export { deviceEntities, deviceKeys, listDevices } from './store/device-info';
 export {
   fixedIssueEntity,

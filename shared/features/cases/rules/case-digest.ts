@@ -10,24 +10,16 @@ const HELD_BYTES = 256 * 1024;
  * name and an outcome costs no call. A change to what the streams hold needs a new `READER_VERSION`.
  */
 export class CaseDigest {
-  private readonly names = createHash('sha256');
-  private readonly nameLengths = createHash('sha256');
   private readonly codes = createHash('sha256');
   private readonly details = createHash('sha256');
   private readonly heldDetails = new ByteList();
-
-  /** `text` is the names in UTF-8, one after another. */
-  addNames(text: Uint8Array, byteLengths: readonly number[]): void {
-    this.names.update(text);
-    this.nameLengths.update(Uint32Array.from(byteLengths));
-  }
 
   /** See `case-code.ts`. */
   addCodes(codes: Uint8Array): void {
     this.codes.update(codes);
   }
 
-  addDetails(position: number, { message, trace, durationMs, attempts }: FoldedCase): void {
+  addDetails(position: number, { message, trace, durationMs, attempts }: Omit<FoldedCase, 'name'>): void {
     // Beside a trace, the message may be one that we derived from it.
     const text = trace || message;
     if (!text && !attempts && durationMs === undefined) return;
@@ -41,8 +33,24 @@ export class CaseDigest {
     if (held.length > HELD_BYTES) this.details.update(held.take());
   }
 
+  /** `names` is from `NamesDigest`. */
+  end(names: string): string {
+    return names + this.codes.digest('base64') + this.details.update(this.heldDetails.bytes).digest('base64');
+  }
+}
+
+/** The two streams of the names, which runs that have the same ones share. */
+export class NamesDigest {
+  private readonly names = createHash('sha256');
+  private readonly lengths = createHash('sha256');
+
+  /** `text` is the names in UTF-8, one after another. */
+  addNames(text: Uint8Array, byteLengths: readonly number[]): void {
+    this.names.update(text);
+    this.lengths.update(Uint32Array.from(byteLengths));
+  }
+
   end(): string {
-    this.details.update(this.heldDetails.take());
-    return [this.names, this.nameLengths, this.codes, this.details].map((stream) => stream.digest('base64')).join('');
+    return this.names.digest('base64') + this.lengths.digest('base64');
   }
 }

@@ -1,43 +1,66 @@
+import { ByteList } from '../../../model/bytes';
 import type { CaseResult, FoldedCase } from '../../../model/cases';
-import { InvalidUpload } from '../../../model/errors';
-import { LIMITS } from '../../../model/limits';
-import { quote } from '../../../model/wording';
+import { refuseRepeats } from '../limits';
 import { foldResults } from '../rules/fold-cases';
 import { tellApart, withoutAggregated } from '../rules/tell-apart';
+import { Arrivals } from './arrivals';
 import { Merge } from './merge';
 import { sortByName } from './radix-sort';
-import { RecordWriter, resultAt, thaw, type HeldResult } from './records';
+import { plainHeadAt, RecordWriter, resultAt, thaw, type HeldResult } from './records';
 import { Spill } from './spill';
+
+/** Of results, before they are spilled: enough that a run of 100,000 cases seldom is. */
+const MAX_HELD_BYTES = 30_000_000;
+const MAX_RECORD_BYTES = 250_000;
 
 /** Sorts and folds a run's results. They wait as bytes and, if there are millions, sorted and compressed. */
 export class CaseSorter {
   /** Known once it has folded: the first name whose repeats were told apart, although they may be retries. */
   unknownRepeat?: string;
-  private readonly held = new RecordWriter();
+  /** Known once it has folded, unless a name came twice: for each case, the position of its result in the file. */
+  order?: Uint32Array;
+  private readonly arrivals = new Arrivals();
   private readonly spills: Spill[] = [];
-
-  /** What `spill` would compress. */
-  get heldBytes(): number {
-    return this.held.bytes.length;
-  }
+  private hasSpilled = false;
 
   add(result: CaseResult): void {
-    this.held.add(result);
+    this.arrivals.add(result);
+    if (this.arrivals.records.bytes.length > MAX_HELD_BYTES) this.spill();
   }
 
   spill(): void {
-    const { held } = this;
-    this.spills.push(new Spill(held.bytes.view, sortByName(held.bytes.view, held.starts())));
-    held.bytes.length = 0;
+    this.hasSpilled = true;
+    this.spillRecords(this.takeArrivals());
+  }
+
+  /** Equal for the same names in the same order. Undefined if `foldedIn` cannot be used. Ask once, after the last `add`. */
+  digestOfNames(): string | undefined {
+    return this.hasSpilled ? undefined : this.arrivals.digestOfNames();
+  }
+
+  /** What `folded` would give but for the names, from the `order` of a sorter whose names had the same digest. */
+  *foldedIn(order: Uint32Array): Generator<Omit<FoldedCase, 'name'>> {
+    const { records } = this.arrivals;
+    const [{ view }, starts] = [records.bytes, records.starts()];
+    const plain: FoldedCase[] = [];
+    for (let at = 0; at < order.length; at++) {
+      const start = starts[order[at]!]!;
+      const head = plainHeadAt(view, start);
+      if (head === undefined) yield foldResults([resultAt(view, start)]);
+      else yield (plain[head] ??= foldResults([resultAt(view, start)]));
+    }
   }
 
   /** Each case once, by name. It uses up the sorter. `onDropped` hears of each result that repeats another file's. */
   *folded(onDropped?: (result: CaseResult) => void): Generator<FoldedCase> {
-    const merge = new Merge();
+    const [merge, held] = [new Merge(), this.takeArrivals()];
     for (const spill of this.spills.splice(0)) merge.add(spill.results());
-    merge.add(sortedResults(this.held));
-    while (merge.head) {
+    merge.add(sortedResults(held));
+    this.order = new Uint32Array(this.arrivals.count);
+    for (let at = 0; merge.head; at++) {
       const results = takeNamesakes(merge);
+      if (results.length > 1) this.order = undefined;
+      else if (this.order) this.order[at] = results[0]!.position;
       if (results.length === 1 || areRetries(results)) {
         yield foldResults(results);
         continue;
@@ -53,6 +76,22 @@ export class CaseSorter {
       merge.add(sortedResults(renamed));
     }
   }
+
+  /** Joins the results to their names, and answers with those that it did not spill. */
+  private takeArrivals(): RecordWriter {
+    const held = new RecordWriter(new ByteList(Math.min(this.arrivals.bytes, MAX_HELD_BYTES + MAX_RECORD_BYTES)));
+    this.arrivals.empty((record, name) => {
+      if (held.bytes.length > MAX_HELD_BYTES) this.spillRecords(held);
+      held.addNamed(record, name);
+    });
+    return held;
+  }
+
+  private spillRecords(records: RecordWriter): void {
+    const { bytes } = records;
+    this.spills.push(new Spill(bytes.view, sortByName(bytes.view, records.starts())));
+    bytes.length = 0;
+  }
 }
 
 /** The first result, and all others of its name. */
@@ -63,11 +102,7 @@ function takeNamesakes(merge: Merge): HeldResult[] {
   while (merge.head?.name.equals(first.name)) {
     const { name, message = '', trace = '', originJson } = merge.head;
     size += name.length + message.length + trace.length + (originJson?.length ?? 0);
-    if (results.push(merge.take()) > LIMITS.resultsOfName || size > LIMITS.bytesOfName) {
-      throw new InvalidUpload(
-        `The case ${quote(first.name.toString())} is repeated past the limit of 100,000 results, or 64 MiB of them.`,
-      );
-    }
+    refuseRepeats(name, results.push(merge.take()), size);
   }
   return results;
 }

@@ -1,5 +1,5 @@
 // Results as bytes, while they wait in memory for the end of their run. Never stored.
-// A record is its length, a head, the name and, if it has any, its details.
+// A record is its length, a head, its position in the file, the name and, if it has any, its details.
 import { ByteList, ByteRange } from '../../../model/bytes';
 import { Result, type CaseResult } from '../../../model/cases';
 
@@ -16,7 +16,8 @@ const LENGTH_SHIFT = 9;
 
 /** Offsets in a record. */
 const HEAD = 4;
-const NAME = 8;
+const POSITION = 8;
+const NAME = 12;
 /** Offsets in the details. A measure that is absent is NaN. The texts are the message, the trace and the origin. */
 const DURATION = 0;
 const STARTED_AT = 8;
@@ -27,36 +28,52 @@ const TEXTS = 28;
 
 export interface HeldResult extends Omit<CaseResult, 'name' | 'origin'> {
   name: ByteRange;
+  position: number;
   /** Only the repeats of a name need it, so it stays unread. */
   originJson?: ByteRange;
 }
 
 export class RecordWriter {
-  readonly bytes = new ByteList();
   /** Neighbours mostly share one. */
   private origin?: { parts: readonly string[]; json: ByteRange };
 
-  add(result: CaseResult): void {
+  constructor(readonly bytes = new ByteList()) {}
+
+  add(result: CaseResult, position = 0, name = result.name): void {
     const { bytes } = this;
     const start = bytes.reserve(NAME);
-    const nameLength = bytes.addText(result.name);
+    const nameLength = name ? bytes.addText(name) : 0;
     const flags =
       (result.failedBefore ? FAILED_BEFORE : 0) |
       (result.copied ? COPIED : 0) |
-      (REPEATS.indexOf(result.repeats) << REPEATS_SHIFT) |
+      (result.repeats ? REPEATS.indexOf(result.repeats) << REPEATS_SHIFT : 0) |
       ((result.aggregateLevel ?? 0) << AGGREGATE_SHIFT);
     const { message, trace, durationMs, startedAt, origin, attempt } = result;
     if ((message ?? trace ?? durationMs ?? startedAt ?? origin ?? attempt) !== undefined) this.addDetails(result);
     bytes.view.setUint32(start, bytes.length - start, true);
     bytes.view.setUint32(start + HEAD, RESULTS.indexOf(result.result) | flags | (nameLength << LENGTH_SHIFT), true);
+    bytes.view.setUint32(start + POSITION, position, true);
+  }
+
+  /** Copies a record that has no name, and gives it one. */
+  addNamed({ view, start, length }: ByteRange, name: ByteRange): void {
+    const { bytes } = this;
+    const to = bytes.reserve(NAME);
+    bytes.view.setUint32(to, length + name.length, true);
+    bytes.view.setUint32(to + HEAD, view.getUint32(start + HEAD, true) | (name.length << LENGTH_SHIFT), true);
+    bytes.view.setUint32(to + POSITION, view.getUint32(start + POSITION, true), true);
+    bytes.addBytes(name);
+    if (length > NAME) bytes.addBytes(new ByteRange(view, start + NAME, length - NAME));
   }
 
   /** Where each record starts. */
   starts(): Uint32Array {
-    const starts: number[] = [];
     const { view, length } = this.bytes;
-    for (let start = 0; start < length; start += recordAt(view, start).length) starts.push(start);
-    return Uint32Array.from(starts);
+    let count = 0;
+    for (let start = 0; start < length; start += view.getUint32(start, true)) count++;
+    const starts = new Uint32Array(count);
+    for (let at = 1; at < count; at++) starts[at] = starts[at - 1]! + view.getUint32(starts[at - 1]!, true);
+    return starts;
   }
 
   private addDetails({ message, trace, durationMs = NaN, startedAt = NaN, origin, attempt = 0 }: CaseResult): void {
@@ -84,10 +101,16 @@ export function nameAt(view: DataView, start: number): ByteRange {
   return new ByteRange(view, start + NAME, view.getUint32(start + HEAD, true) >>> LENGTH_SHIFT);
 }
 
+/** A small number that stands for all that a record says, if it has no name and no details. */
+export function plainHeadAt(view: DataView, start: number): number | undefined {
+  return view.getUint32(start, true) === NAME ? view.getUint32(start + HEAD, true) : undefined;
+}
+
 export function resultAt(view: DataView, start: number): HeldResult {
   const head = view.getUint32(start + HEAD, true);
   const result: HeldResult = {
     name: nameAt(view, start),
+    position: view.getUint32(start + POSITION, true),
     result: RESULTS[head & RESULT_BITS]!,
     failedBefore: head & FAILED_BEFORE ? true : undefined,
     copied: head & COPIED ? true : undefined,

@@ -2,7 +2,7 @@ import { isAscii } from 'node:buffer';
 import { ByteList, ByteRange, viewOf } from '../../../model/bytes';
 import type { BlockDecoder, BlockWriter } from '../../../storage/blocks';
 import { jsonSection, parseSection } from '../../../storage/sections';
-import type { CaseDigest } from '../rules/case-digest';
+import type { NamesDigest } from '../rules/case-digest';
 
 /** The mean size of a block of names, in bytes: small enough to unpack for one case, large enough to be few. */
 const MEAN_BLOCK_BYTES = 256 * 1024;
@@ -35,8 +35,8 @@ export class NamesWriter {
   private lengths: number[] = [];
 
   constructor(
-    private readonly blocks: BlockWriter,
-    private readonly digest?: CaseDigest,
+    private readonly blocks: Pick<BlockWriter, 'add'>,
+    private readonly digest?: NamesDigest,
   ) {}
 
   get isAtCut(): boolean {

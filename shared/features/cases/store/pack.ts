@@ -1,13 +1,17 @@
 import { codeOfCase } from '../../../model/case-code';
-import type { FoldedCase, Verdict } from '../../../model/cases';
-import type { BlockWriter } from '../../../storage/blocks';
-import { CaseDigest } from '../rules/case-digest';
+import type { CaseResult, FoldedCase, Verdict } from '../../../model/cases';
+import type { BlockWriter, PackedBlock } from '../../../storage/blocks';
+import type { EntityStore } from '../../../storage/entity-store';
+import { CaseDigest, NamesDigest } from '../rules/case-digest';
+import type { CaseSorter } from '../sorting';
 import { CODES_PER_BLOCK, DetailsEncoder, type CaseColumns } from './columns';
 import { NamesWriter } from './names';
 
 /** Showing one failure unpacks a block of details, which at this size takes a few milliseconds. */
 const DETAILS_TEXT_LENGTH = 1024 * 1024;
 const DETAILS_CASES = 128 * 1024;
+/** What a cached list of names takes beside its bytes, most of it in the shared buffer that a small block keeps alive. */
+const LIST_OVERHEAD_BYTES = 8192;
 
 export interface PackedCases {
   columns: CaseColumns;
@@ -16,41 +20,106 @@ export interface PackedCases {
   digest: string;
 }
 
-/** `cases` are sorted by name, each name once. Holds no more than a block of each column. */
-export async function packCases(cases: Iterable<FoldedCase>, blocks: BlockWriter): Promise<PackedCases> {
-  const verdicts = { passed: 0, failed: 0, flaky: 0, skipped: 0 };
-  const columns: CaseColumns = { count: 0, names: '', codes: [], details: [] };
-  const digest = new CaseDigest();
-  const names = new NamesWriter(blocks, digest);
-  let codes: number[] = [];
-  let details = new DetailsEncoder();
+interface PackedNames {
+  id: string;
+  digest: string;
+}
 
-  const add = (sections: Buffer[]) => blocks.add('TestCaseRun', sections);
-  function endCodes(): void {
-    const bytes = Buffer.from(codes);
-    digest.addCodes(bytes);
-    columns.codes.push(add([bytes]));
-    codes = [];
-  }
-  function endDetails(): void {
-    const sections = details.sections();
-    if (sections)
-      columns.details.push({ id: add(sections), from: columns.count - details.count, count: details.count });
-    details = new DetailsEncoder();
-  }
+/** What came of sorting and packing one list of names. */
+interface KnownNames extends PackedNames {
+  order: Uint32Array;
+  blocks: PackedBlock[];
+}
 
+/**
+ * A suite lists a module's cases in the same order on each ABI and in each run, so this process mostly knows their names.
+ * It remembers their blocks whole, and the writer still checks that each is stored.
+ */
+export async function packResults(
+  { cache }: EntityStore,
+  sorter: CaseSorter,
+  blocks: BlockWriter,
+  onDropped?: (result: CaseResult) => void,
+): Promise<PackedCases> {
+  const digest = sorter.digestOfNames();
+  const known = digest && (cache.get(`sorted-names${digest}`) as KnownNames | undefined);
+  if (known) {
+    for (const block of known.blocks) blocks.addAgain(block);
+    const outcomes = new OutcomesWriter(blocks);
+    for (const folded of sorter.foldedIn(known.order)) if (outcomes.add(folded)) await blocks.drain();
+    return outcomes.end(known);
+  }
+  const packing: Promise<PackedBlock>[] = [];
+  const { names, ...packed } = await packCases(sorter.folded(onDropped), blocks, digest ? packing : undefined);
+  const { order } = sorter;
+  if (digest && order) {
+    const kept: KnownNames = { ...names, order, blocks: await Promise.all(packing) };
+    const bytes = kept.blocks.reduce((sum, block) => sum + block.packed.length, order.byteLength);
+    // Counted twice, since names that never come again would otherwise fill a worker's whole cache.
+    cache.set(`sorted-names${digest}`, kept, { size: 2 * bytes + LIST_OVERHEAD_BYTES });
+  }
+  return packed;
+}
+
+/** `cases` are sorted by name, each name once. Holds no more than a block of each column, and any `nameBlocks`. */
+export async function packCases(
+  cases: Iterable<FoldedCase>,
+  blocks: BlockWriter,
+  nameBlocks?: Promise<PackedBlock>[],
+): Promise<PackedCases & { names: PackedNames }> {
+  const digest = new NamesDigest();
+  const writer = new NamesWriter({ add: (kind, sections) => blocks.add(kind, sections, nameBlocks) }, digest);
+  const outcomes = new OutcomesWriter(blocks);
   for (const folded of cases) {
-    digest.addDetails(columns.count++, folded);
-    verdicts[folded.verdict]++;
-    names.addName(folded.name);
-    details.add(folded);
-    if (codes.push(codeOfCase(folded)) === CODES_PER_BLOCK) endCodes();
-    const detailsEnd = details.textLength >= DETAILS_TEXT_LENGTH || details.count === DETAILS_CASES;
-    if (detailsEnd) endDetails();
-    if (names.isAtCut || detailsEnd) await blocks.drain();
+    writer.addName(folded.name);
+    if (outcomes.add(folded) || writer.isAtCut) await blocks.drain();
   }
-  if (codes.length > 0) endCodes();
-  endDetails();
-  columns.names = names.end();
-  return { columns, verdicts, digest: digest.end() };
+  const names = { id: writer.end(), digest: digest.end() };
+  return { ...outcomes.end(names), names };
+}
+
+/** Writes every column but the names. */
+class OutcomesWriter {
+  private readonly verdicts = { passed: 0, failed: 0, flaky: 0, skipped: 0 };
+  private readonly columns: CaseColumns = { count: 0, names: '', codes: [], details: [] };
+  private readonly digest = new CaseDigest();
+  private codes: number[] = [];
+  private details = new DetailsEncoder();
+
+  constructor(private readonly blocks: BlockWriter) {}
+
+  /** Answers whether a block of details has ended, after which the blocks should drain. */
+  add(folded: Omit<FoldedCase, 'name'>): boolean {
+    const { details } = this;
+    this.digest.addDetails(this.columns.count++, folded);
+    this.verdicts[folded.verdict]++;
+    details.add(folded);
+    if (this.codes.push(codeOfCase(folded)) === CODES_PER_BLOCK) this.endCodes();
+    const detailsEnd = details.textLength >= DETAILS_TEXT_LENGTH || details.count === DETAILS_CASES;
+    if (detailsEnd) this.endDetails();
+    return detailsEnd;
+  }
+
+  end(names: PackedNames): PackedCases {
+    const { columns, verdicts } = this;
+    if (this.codes.length > 0) this.endCodes();
+    this.endDetails();
+    columns.names = names.id;
+    return { columns, verdicts, digest: this.digest.end(names.digest) };
+  }
+
+  private endCodes(): void {
+    const bytes = Buffer.from(this.codes);
+    this.digest.addCodes(bytes);
+    this.columns.codes.push(this.blocks.add('TestCaseRun', [bytes]));
+    this.codes = [];
+  }
+
+  private endDetails(): void {
+    const { columns, details } = this;
+    const [sections, { count }] = [details.sections(), details];
+    if (sections)
+      columns.details.push({ id: this.blocks.add('TestCaseRun', sections), from: columns.count - count, count });
+    this.details = new DetailsEncoder();
+  }
 }

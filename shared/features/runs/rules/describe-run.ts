@@ -50,9 +50,6 @@ export function describeRun(
 
   const reportedStart = isTime(header.startedAt) ? Math.round(header.startedAt) : undefined;
   const startedAt = parameters.start ? microsecondsOf(parameters.start) : (reportedStart ?? microsecondsOf(receivedAt));
-  // A start given as a parameter moves the run, and keeps its length.
-  const endedAt =
-    isTime(header.endedAt) && reportedStart !== undefined ? header.endedAt - reportedStart + startedAt : undefined;
   const ownType = header.type ?? typeOfBuild(build || testBuild);
   const isOwnBuild = !parameters.type && ownType === 'local' && isSelfBuilt(build || testBuild);
   const type = parameters.type ?? (isOwnBuild && countsSelfBuilt ? 'postsubmit' : ownType);
@@ -79,13 +76,19 @@ export function describeRun(
           : undefined,
       // Only a format that has retries gives `retryOf`.
       reportedStart: parameters.start && header.retryOf ? reportedStart : undefined,
-      endedAt,
+      endedAt: endOfRun(header, startedAt),
       links: linksOf([parameters.link, ...(header.links ?? [])], warn),
       incomplete: header.incomplete?.slice(0, MAX_REASON_LENGTH),
       filtered: header.filtered ?? false,
       retryOf: header.retryOf ?? [],
     },
   };
+}
+
+/** A start given as a parameter moves the run, and keeps its length. */
+export function endOfRun(reported: Pick<RunHeader, 'startedAt' | 'endedAt'>, startedAt: number): number | undefined {
+  if (!isTime(reported.startedAt) || !isTime(reported.endedAt)) return undefined;
+  return reported.endedAt - Math.round(reported.startedAt) + startedAt;
 }
 
 /** `brand/product/device:release/id/incremental:type/tags` */

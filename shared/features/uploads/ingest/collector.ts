@@ -7,7 +7,7 @@ import { quote } from '../../../model/wording';
 import type { Entity, Key } from '../../../platform/entities';
 import { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
-import { applyCaseLimits, CaseSorter, packCases } from '../../cases';
+import { applyCaseLimits, CaseSorter, packResults } from '../../cases';
 import { RunMeasurements } from '../../measurements';
 import { correctPlanRuns, type InvocationRef, UploadPlans } from '../../plans';
 import { buildEntities, describeRun, deviceEntities, moduleOf, runEntity, runIdOf, type StoredRun } from '../../runs';
@@ -16,9 +16,8 @@ import { getUpload, mayIngest, type StoredUpload, type UploadContents } from '..
 import { commitRuns, type RunToCommit, UploadDeleted } from './commit-runs';
 import { type Occasion, recognizeRuns } from './known-runs';
 import { replaceRuns } from './replace-runs';
+import { RunDescriber } from './run-describer';
 
-/** Of results, before they are spilled: enough that a run of 100,000 cases seldom is. */
-const MAX_HELD_BYTES = 30_000_000;
 /** Up to here blocks wait in memory, so that nearly any upload that is rejected has stored nothing. */
 const MAX_STAGED_BYTES = 48_000_000;
 /** Of the runs, plan runs and warnings that an upload's record lists. */
@@ -52,6 +51,7 @@ export class Collector implements ReportSink {
   private readonly upload: StoredUpload & { countsSelfBuilt?: boolean };
   private readonly blocks: BlockWriter;
   private readonly plans: UploadPlans;
+  private readonly describer = new RunDescriber((header) => this.describe(header));
   private readonly closed: { run: OpenRun; header: RunHeader }[] = [];
   /** By module and ID, since an upload can hold one run twice. */
   private readonly packed = new Map<string, PackedRun>();
@@ -83,8 +83,6 @@ export class Collector implements ReportSink {
         applyCaseLimits(result, run.resultCount, this.counts.results);
         if (repeatsAreRetries && result.repeats === 'unknown') result.repeats = undefined;
         run.cases.add(result);
-        // Not left to `drain`: one piece of a file can release a million results.
-        if (run.cases.heldBytes > MAX_HELD_BYTES) run.cases.spill();
       },
       addProfilingPoint: (point) => run.measurements.addProfilingPoint(point),
       addCoverage: (record) => run.measurements.addCoverage(record),
@@ -198,10 +196,9 @@ export class Collector implements ReportSink {
 
   private async pack(open: OpenRun, header: RunHeader): Promise<void> {
     const { cases, measurements } = open;
-    const { devices, facts } = await this.describe(header);
-    const { columns, verdicts, digest } = await packCases(
-      cases.folded((dropped) => this.count(open, dropped, -1)),
-      this.blocks,
+    const { devices, facts } = await this.describer.describe(header);
+    const { columns, verdicts, digest } = await packResults(this.services.entities, cases, this.blocks, (dropped) =>
+      this.count(open, dropped, -1),
     );
     if (cases.unknownRepeat !== undefined) {
       this.warn(
@@ -210,10 +207,10 @@ export class Collector implements ReportSink {
     }
     const measured = await measurements.pack(this.blocks);
     await this.blocks.drain();
-    const content: Omit<StoredRun, 'id'> = {
-      // A copy, since text cut from a piece of the file would keep the piece in memory until the commit.
-      ...structuredClone({ ...facts, module: header.module }),
-      ...measured.totals,
+    const run: StoredRun = Object.assign(facts, measured.totals, {
+      id: '',
+      // A copy, which keeps no piece of the file in memory.
+      module: structuredClone(header.module),
       passCount: verdicts.passed + verdicts.flaky,
       failCount: verdicts.failed,
       skipCount: verdicts.skipped,
@@ -221,13 +218,13 @@ export class Collector implements ReportSink {
       resultCount: open.resultCount,
       cases: columns,
       uploadIds: [this.upload.id],
-    };
-    const run: StoredRun = { id: runIdOf(content, devices, [digest, measured.digest]), ...content };
+    });
+    run.id = runIdOf(run, devices, [digest, measured.digest]);
     if (this.packed.has(run.id + run.module)) return;
     this.plans.join(run, devices, header.plan);
     this.packed.set(run.id + run.module, {
       run,
-      devices: structuredClone(devices),
+      devices,
       measurementEntities: measured.children,
     });
   }
