@@ -86,11 +86,22 @@ async function showModule(connection: Connection, module: string, format: Format
   }));
 }
 
-function describeCounts({ failCount, passCount, newCount, knownCount }: TestSummary): string {
+function describeCounts({
+  failCount,
+  passCount,
+  newCount,
+  knownCount,
+  variantCount,
+  withoutPostsubmit,
+}: TestSummary): string {
+  const others =
+    withoutPostsubmit &&
+    `${withoutPostsubmit.failCount.toLocaleString('en')} failing in ${withoutPostsubmit.types.join(' and ')} runs, which are not counted`;
+  if (others && variantCount === 0) return others;
   const [fail, pass, fresh, known] = [failCount, passCount, newCount, knownCount].map((each) =>
     each.toLocaleString('en'),
   );
-  return `${fail} failing${failCount > 0 ? ` (${fresh} new, ${known} known)` : ''}, ${pass} passing`;
+  return `${fail} failing${failCount > 0 ? ` (${fresh} new, ${known} known)` : ''}, ${pass} passing${others ? `; ${others}` : ''}`;
 }
 
 function describeBreakage(breakage: Breakage): Phrase {

@@ -53,7 +53,11 @@ export function BreakageTable({ title, module, cluster }: { title: string; modul
           pages={breakages}
           columns={columnsFor(module)}
           rowKey={(row) => variantKey(row) + row.case}
-          empty={<AllClear title="Nothing is broken">No case failed its newest postsubmit build.</AllClear>}
+          empty={
+            <AllClear module={module} title="Nothing is broken">
+              No case failed its newest postsubmit build.
+            </AllClear>
+          }
         />
       )}
     </Loaded>

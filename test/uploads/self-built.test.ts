@@ -11,7 +11,7 @@ it('says that runs of a self-built image are local, and shows their variant as s
   expect(upload).toMatchObject({ runTypes: ['local'], warnings: [expect.stringContaining('"eng.me" is self-built')] });
   await lab.runAlerts();
   expect(await lab.list('/tests')).toMatchObject([
-    { failCount: 0, variantCount: 0, uncounted: { types: ['local'], failCount: 1, selfBuilt: true } },
+    { failCount: 0, variantCount: 0, withoutPostsubmit: { types: ['local'], failCount: 1, selfBuilt: true } },
   ]);
   await lab.call('DELETE', `/uploads/${upload.id}`);
   await lab.runAlerts();
@@ -28,7 +28,7 @@ it('counts stored and later runs once the lab has chosen so, each invocation wit
   const standing = async () => (await lab.runAlerts(), lab.get('/tests/M'));
   const statuses = async () => (await standing()).recentBuilds.map(({ status }) => status);
   expect(await statuses()).toEqual(['passed', 'failed']);
-  expect((await standing()).uncounted).toBeUndefined();
+  expect((await standing()).withoutPostsubmit).toBeUndefined();
 
   await lab.upload(resultXml('fail', 3));
   await lab.upload(resultXml('pass', 4, { history: [day(3)] }));

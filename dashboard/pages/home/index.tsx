@@ -57,7 +57,7 @@ function Freshness({ modules }: { modules: TestSummary[] }) {
       )}
       {useUncounted() && `${UNCOUNTED}. `}
       {uncounted > 0 &&
-        `Not counted: ${plural(uncounted, 'module')} with no postsubmit run${modules.some((each) => !each.lastRunAt && !each.uncounted) ? ' that the alert job has read yet' : ''}.`}
+        `Not counted: ${plural(uncounted, 'module')} with no postsubmit run${modules.some((each) => !each.lastRunAt && !each.withoutPostsubmit) ? ' that the alert job has read yet' : ''}.`}
     </>
   );
 }

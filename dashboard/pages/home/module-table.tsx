@@ -18,7 +18,7 @@ const SIGNS_OF_TROUBLE: ((module: TestSummary) => number)[] = [
   (module) => module.newCount,
   (module) => module.failCount - module.knownCount,
   (module) => module.failCount,
-  (module) => module.uncounted?.failCount ?? 0,
+  (module) => module.withoutPostsubmit?.failCount ?? 0,
   (module) => Number(module.incomplete),
   (module) => Number(module.stale),
   (module) => module.flakyCount,
@@ -53,7 +53,7 @@ const COLUMNS: Column<TestSummary>[] = [
     numeric: true,
     hide: 'narrow',
     value: (module) => module.lastRunAt,
-    cell: ({ uncounted, lastRunAt = uncounted?.lastRunAt }) => (
+    cell: ({ withoutPostsubmit, lastRunAt = withoutPostsubmit?.lastRunAt }) => (
       <span className="muted">{lastRunAt ? <Time iso={lastRunAt} relative /> : 'not counted yet'}</span>
     ),
   },
@@ -107,13 +107,13 @@ function ModuleName({ module }: { module: TestSummary }) {
       </a>
       {module.newCount > 0 && <Badge tone="bad">{formatCount(module.newCount)} new</Badge>}
       {module.knownCount > 0 && <Badge tone="info">{formatCount(module.knownCount)} known</Badge>}
-      {module.uncounted && (
+      {module.withoutPostsubmit && (
         <Badge
-          tone={module.uncounted.failCount > 0 ? 'warn' : 'neutral'}
-          title={`${plural(module.uncounted.variantCount, 'variant')} with no postsubmit run, and so in no count`}
+          tone={module.withoutPostsubmit.failCount > 0 ? 'warn' : 'neutral'}
+          title={`${plural(module.withoutPostsubmit.variantCount, 'variant')} with no postsubmit run, and so in no count`}
         >
-          {module.uncounted.types.join(' and ')} only
-          {module.uncounted.failCount > 0 && `: ${formatCount(module.uncounted.failCount)} failing`}
+          {module.withoutPostsubmit.types.join(' and ')} only
+          {module.withoutPostsubmit.failCount > 0 && `: ${formatCount(module.withoutPostsubmit.failCount)} failing`}
         </Badge>
       )}
       {module.incomplete && <Badge tone="warn">incomplete</Badge>}

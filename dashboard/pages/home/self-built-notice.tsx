@@ -8,8 +8,8 @@ import { useHasRole } from '../../lib/session';
 
 /** For a lab that would otherwise see nothing of some modules. */
 export function SelfBuiltNotice({ modules }: { modules: TestSummary[] }) {
-  const unseen = modules.flatMap(({ variantCount, uncounted }) =>
-    !variantCount && uncounted?.selfBuilt ? uncounted : [],
+  const unseen = modules.flatMap(({ variantCount, withoutPostsubmit }) =>
+    !variantCount && withoutPostsubmit?.selfBuilt ? withoutPostsubmit : [],
   );
   const choice = useApi(getSelfBuilt, {}, { enabled: unseen.length > 0 }).data;
   const mayChoose = useHasRole('administrator');

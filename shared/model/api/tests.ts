@@ -28,7 +28,7 @@ export type Uncounted = z.infer<typeof Uncounted>;
 export const TestSummary = Standing.extend({
   name: z.string(),
   variantCount: z.int(),
-  uncounted: Uncounted.optional().describe('The variants that have only local or presubmit runs'),
+  withoutPostsubmit: Uncounted.optional().describe('The variants that have only local or presubmit runs'),
   incomplete: z.boolean().describe("Some variant's newest build did not run to its end, or lost its device"),
   stale: z.boolean().describe('By its own rhythm, the module should have run again by now'),
   recentBuilds: z

@@ -37,7 +37,7 @@ export function summarizeModule(state: ModuleState): ModuleSummary {
     newCount: totalOf(state, 'newCount'),
     flakyCount: totalOf(state, 'flakyCount'),
     variantCount: variants.length,
-    uncounted: state.uncounted && summarizeUncounted(state.uncounted),
+    withoutPostsubmit: state.uncounted && summarizeUncounted(state.uncounted),
     incomplete: variants.some((variant) => newestBuild(variant).fault),
     lastRunAt: variants.length > 0 ? isoTimeOf(lastStartOf(variants)) : undefined,
     staleAt: state.silence?.staleAtMs,

@@ -8,7 +8,7 @@ export interface ModuleSummary {
   newCount: number;
   flakyCount: number;
   variantCount: number;
-  uncounted?: Uncounted;
+  withoutPostsubmit?: Uncounted;
   incomplete: boolean;
   lastRunAt?: string;
   staleAt?: number;
