@@ -18,8 +18,8 @@ export function SelfBuiltNotice({ modules }: { modules: TestSummary[] }) {
   return (
     <div className="stack">
       <Notice tone="warn">
-        Not counted: {plural(unseen.length, 'module')} with only local runs of self-built images, and{' '}
-        {plural(failCount, 'failing case')} in the newest.
+        Self-built images (<code>eng.*</code>) give local runs, and nobody is told of their failures. There are only
+        local runs of {plural(unseen.length, 'module')}, with {plural(failCount, 'failing case')}.
         {!mayChoose && ' An administrator can have them counted.'}
       </Notice>
       {mayChoose && (
