@@ -14,6 +14,7 @@ const BENCHMARKS = [
   'cloud/datastore',
   'cloud/cost',
   'cloud/cold-start',
+  'suites/month-reads',
   'suites/history',
   'suites/routes',
   'suites/commands',

@@ -1,5 +1,5 @@
-import pMap from 'p-map';
 import type { Change, ChangeCounts, ChangedCase } from '../../model/api/compare';
+import { inBatches } from '../../model/lists';
 import { cached, type EntityStore } from '../../storage/entity-store';
 import { digestOf } from '../../storage/keys';
 import { Alignment, evidenceOf, isFailure, messagesAt, runIndexOf, verdictOfEvidence } from '../cases';
@@ -65,8 +65,21 @@ export class Difference {
   }
 }
 
-export function countPairs(entities: EntityStore, pairs: readonly RunPair[]): Promise<ChangeCounts[]> {
-  return pMap(pairs, (pair) => plainCounts(pair) ?? countPair(entities, pair), { concurrency: CONCURRENT_PAIRS });
+/** Pairs with this many cases between them are lined up together, and a larger one alone. */
+const CASES_AT_ONCE = 500_000;
+
+function weightOf({ base, head }: RunPair): number {
+  const cases = [...base, ...head].reduce((sum, run) => sum + run.cases.count, 0);
+  return Math.max(cases, CASES_AT_ONCE / CONCURRENT_PAIRS);
+}
+
+export async function countPairs(entities: EntityStore, pairs: readonly RunPair[]): Promise<ChangeCounts[]> {
+  const counts = pairs.map(plainCounts);
+  const open = [...pairs.keys()].filter((at) => !counts[at]);
+  for (const batch of inBatches(open, CASES_AT_ONCE, (at) => weightOf(pairs[at]!))) {
+    await Promise.all(batch.map(async (at) => (counts[at] = await countPair(entities, pairs[at]!))));
+  }
+  return counts as ChangeCounts[];
 }
 
 /** The counts where the runs' own records give them, as they do for most modules of most builds. */

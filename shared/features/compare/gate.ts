@@ -1,6 +1,6 @@
-import { pMapIterable } from 'p-map';
 import type { GateQuery, GateResult } from '../../model/api/gate';
 import { NotFound } from '../../model/errors';
+import { inBatches } from '../../model/lists';
 import type { EntityStore } from '../../storage/entity-store';
 import type { Services } from '../../storage/services';
 import { judgeFailures } from '../breakages';
@@ -14,7 +14,7 @@ import { gapsInPlanRuns, gapsInRuns } from './rules/gaps';
 import { NoResults, type Side } from './sides';
 
 const MAX_LISTED = 100;
-/** Of each pair in flight, with their whole messages. */
+/** Of all pairs in flight, with their whole messages. */
 const FAILURES_AT_ONCE = 2000;
 
 type Judged = Pick<GateResult, 'newFailures' | 'known' | 'flaky'>;
@@ -77,12 +77,15 @@ async function decide({ entities, now }: Services, query: GateQuery, head: Side)
   const gaps = gapsInRuns(pairs, counts, { required, subset: query.subset, performance: query.performance });
   const result = shutGate([...gapsInPlanRuns(planRuns, query), ...gaps]);
   const tested = pairs.filter((pair) => pair.head.length > 0);
-  const failing = pairs.filter((_, at) => counts[at]!.newlyFailing > 0);
-  const judge = (pair: RunPair) => judgePair(entities, pair, query, issues);
-  for await (const { newFailures, known, flaky } of pMapIterable(failing, judge, { concurrency: CONCURRENT_PAIRS })) {
-    add(result.newFailures, newFailures.items, newFailures.count);
-    add(result.known, known.items, known.count);
-    add(result.flaky, flaky.items, flaky.count);
+  const failing = [...pairs.keys()].filter((at) => counts[at]!.newlyFailing > 0);
+  const judge = (at: number) => judgePair(entities, pairs[at]!, query, issues);
+  const weightOf = (at: number) => Math.max(counts[at]!.newlyFailing, FAILURES_AT_ONCE / CONCURRENT_PAIRS);
+  for (const batch of inBatches(failing, FAILURES_AT_ONCE, weightOf)) {
+    for (const { newFailures, known, flaky } of await Promise.all(batch.map(judge))) {
+      add(result.newFailures, newFailures.items, newFailures.count);
+      add(result.known, known.items, known.count);
+      add(result.flaky, flaky.items, flaky.count);
+    }
   }
   const differences = query.performance ? await comparePerformance(entities, ...runsOfPairs(tested)) : [];
   const regressions = firstOf(differences.filter(({ direction }) => direction === 'regression'));

@@ -3,9 +3,9 @@ import type { CompareQuery } from '../../model/api/compare';
 import type { PlanRunSummary } from '../../model/api/plans';
 import { matchesVariant, variantOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
-import { cellsOf, getPlanRun, listPlanRuns, summarizePlanRun, type PlanRun } from '../plans';
-import { byBuild, isPartOfPlan, targetKey, testedAtMs } from '../plans/rules';
-import { getRuns } from '../runs';
+import { cellsOf, getOutline, getPlanRun, listPlanRuns, type PlanRunOutline } from '../plans';
+import { byBuild, targetKey, testedAtMs } from '../plans/rules';
+import { getRuns, type StoredRun } from '../runs';
 import type { RunPair } from './pairs';
 import { pairKey, pairRuns } from './rules/changes';
 import type { Side } from './sides';
@@ -16,19 +16,19 @@ const CANDIDATES = 50;
 /** For each whole plan run of the head, the modules that only the last one before it has. */
 export async function lostPairs(entities: EntityStore, query: CompareQuery, head: Side): Promise<RunPair[]> {
   const planRuns = await head.planRuns();
-  // A head of one shard has not lost the modules of the others.
-  const members = planRuns.flatMap(({ invocations }) => invocations.flatMap((each) => each.members));
-  const present = new Set([...head.runs, ...members].map((run) => pairKey({ module: run.module, variant: run })));
-  const tested = new Set(head.runs.map(targetKey));
   const pairs: RunPair[] = [];
+  let present: Set<string> | undefined;
   for (const planRun of planRuns) {
-    const first = planRun.invocations[0]!;
-    if (isPartOfPlan(planRun.invocations) || !tested.has(targetKey(first))) continue;
-    const base = await planRunBefore(entities, summarizePlanRun(planRun), query);
-    const inHead = ({ abi }: { abi: string }) => variantOf({ ...first, abi });
+    const key = targetKey(planRun);
+    if (planRun.filtered || !head.runs.some((run) => run.target === planRun.target && targetKey(run) === key)) continue;
+    const before = await planRunBefore(entities, planRun, query);
+    if (!before || before.modulesDigest === planRun.modulesDigest) continue;
+    present ??= await cellsOfHead(entities, head.runs, planRuns);
+    const base = await getPlanRun(entities, before.id);
+    const inHead = ({ abi }: { abi: string }) => variantOf({ ...planRun, abi });
     const lost = cellsOf(base?.invocations ?? []).filter(({ module, variant }) => {
       const isInScope = (query.module ?? module) === module && matchesVariant({ abi: query.abi }, variant);
-      return isInScope && !present.has(pairKey({ module, variant: inHead(variant) }));
+      return isInScope && !present!.has(pairKey({ module, variant: inHead(variant) }));
     });
     const runs = await getRuns(
       entities,
@@ -46,11 +46,20 @@ export async function lostPairs(entities: EntityStore, query: CompareQuery, head
   return pairs;
 }
 
+/** A head of one shard has not lost the modules of the others. */
+async function cellsOfHead(entities: EntityStore, runs: StoredRun[], planRuns: PlanRunOutline[]): Promise<Set<string>> {
+  const cells = new Set(runs.map((run) => pairKey({ module: run.module, variant: run })));
+  for (const { id } of planRuns) {
+    for (const cell of cellsOf((await getPlanRun(entities, id))?.invocations ?? [])) cells.add(pairKey(cell));
+  }
+  return cells;
+}
+
 async function planRunBefore(
   entities: EntityStore,
   head: PlanRunSummary,
   query: CompareQuery,
-): Promise<PlanRun | undefined> {
+): Promise<PlanRunOutline | undefined> {
   const { baseBranch: branch = head.branch, baseTarget: target = head.target } = query;
   const isAmongBuilds = head.type === 'postsubmit' && branch === head.branch && target === head.target;
   const filter = { plan: head.plan, branch, target, type: 'postsubmit', limit: CANDIDATES } as const;
@@ -66,5 +75,5 @@ async function planRunBefore(
     );
   const builds = byBuild(isAmongBuilds ? [head, ...candidates] : candidates);
   const base = builds[builds.findIndex((own) => own.includes(head)) + 1]?.[0];
-  return base && getPlanRun(entities, base.id);
+  return base && getOutline(entities, base.id);
 }

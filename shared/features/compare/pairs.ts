@@ -4,6 +4,7 @@ import { buildNameOf, MARKS, matchesVariant, variantOf, type Variant } from '../
 import type { EntityStore } from '../../storage/entity-store';
 import type { StoredRun } from '../runs';
 import { nearestBase } from './latest';
+import { basesInBulk } from './latest-in-bulk';
 import { pairRuns, standInsFor, type Mark, type Pair } from './rules/changes';
 import { readSide, type Side } from './sides';
 
@@ -25,11 +26,15 @@ export function baseVariantOf(variant: Variant, { baseBranch, baseTarget }: Comp
 /** Gives each module and variant of the head its runs in the base. */
 export async function readPairs(entities: EntityStore, query: CompareQuery, head: Side): Promise<RunPair[]> {
   if (query.base === 'latest') {
-    return pMap(
-      pairRuns([], head.runs, (run) => run),
-      async (pair) => ({ ...pair, base: await nearestBase(entities, pair.head, baseVariantOf(pair.variant, query)) }),
+    const pairs = pairRuns([], head.runs, (run) => run);
+    const wanted = pairs.map((pair) => ({ pair, variant: baseVariantOf(pair.variant, query) }));
+    const bases = await basesInBulk(entities, wanted, query, head.kind === 'build');
+    await pMap(
+      wanted.filter((each) => !bases.has(each)),
+      async (each) => bases.set(each, await nearestBase(entities, each.pair.head, each.variant)),
       { concurrency: CONCURRENT_PAIRS },
     );
+    return wanted.map((each) => ({ ...each.pair, base: bases.get(each)! }));
   }
   const { module, abi, suite, baseBranch, baseTarget } = query;
   const brand = baseTarget === undefined ? query.brand : undefined;

@@ -1,19 +1,19 @@
 // Finds the runs that a reference such as `build:5341207` names.
 import { Problem } from '../../model/errors';
-import { buildNameOf, matchesVariant, variantKey, type Variant } from '../../model/run';
+import { matchesVariant, variantKey } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
-import { cellsOf, getPlanRun, planRunIdsOfBuild, requirePlanRun, type PlanRun } from '../plans';
+import { getOutline, outlinesOfBuild, readWithSteadyRuns, requirePlanRun, type PlanRunOutline } from '../plans';
 import { ownResults, targetKey } from '../plans/rules';
 import { findRuns, getRuns, requireRun, type StoredRun } from '../runs';
 import { requireUpload } from '../uploads';
-
-type Scope = Partial<Variant> & { module?: string };
+import { runsOfBuild, type Scope } from './build-runs';
 
 export interface Side {
   kind: string;
+  /** One may stand for several attempts that say the same. */
   runs: StoredRun[];
   /** The plan runs that the runs are of. */
-  planRuns(): Promise<PlanRun[]>;
+  planRuns(): Promise<PlanRunOutline[]>;
 }
 
 /** What a reference names has no results to compare, or not all of them. */
@@ -40,27 +40,18 @@ const ofRun: Reader = async (entities, id, { module }) => {
 };
 
 const ofPlanRun: Reader = async (entities, id, { module }) => {
-  const planRun = await requirePlanRun(entities, id);
-  const cells = cellsOf(planRun.invocations).filter((cell) => (module ?? cell.module) === cell.module);
-  const runs = await getRuns(
-    entities,
-    cells.flatMap(({ attempts }) => attempts),
-  );
-  return { runs: runs.filter((run) => run !== undefined), planRuns: async () => [planRun] };
+  const [{ invocations }, planRuns] = await Promise.all([requirePlanRun(entities, id), getOutlines(entities, [id])]);
+  const members = invocations.flatMap((each) => each.members).filter((each) => (module ?? each.module) === each.module);
+  const copies = module === undefined ? planRuns.flatMap(({ steadyRuns }) => steadyRuns ?? []) : [];
+  return { runs: await readWithSteadyRuns(entities, members, copies), planRuns: async () => planRuns };
 };
 
-const ofBuild: Reader = async (entities, id, { module, branch, target, abi }) => {
-  // No index holds an empty value. `readSide` checks the whole scope afterwards.
-  const query = { module, branch: branch || undefined, target: target || undefined, abi: abi || undefined };
-  const ofDevice = await findRuns(entities, { ...query, build: id });
-  const runs = (ofDevice.length > 0 ? ofDevice : await findRuns(entities, { ...query, testBuild: id })).filter(
-    (run) => buildNameOf(run) === id,
-  );
-  async function planRuns() {
-    const all = await getPlanRuns(entities, await planRunIdsOfBuild(entities, id));
-    const typed = all.map((planRun) => ({ ...planRun, type: planRun.invocations[0]!.type }));
-    return ownResults(typed, ({ name, invocations }) => targetKey(invocations[0]!) + name);
-  }
+const ofBuild: Reader = async (entities, id, scope) => {
+  // A page of one module must not pay for all the plan runs.
+  const outlines = scope.module === undefined ? await outlinesOfBuild(entities, id) : undefined;
+  const runs = await runsOfBuild(entities, id, scope, outlines ?? []);
+  const planRuns = async () =>
+    ownResults(outlines ?? (await outlinesOfBuild(entities, id)), (planRun) => targetKey(planRun) + planRun.plan);
   return { runs: ownResults(runs, (run) => variantKey(run) + run.module), planRuns };
 };
 
@@ -68,7 +59,7 @@ const ofUploads: Reader = async (entities, ids) => {
   const found = await Promise.all(ids.split(',').map((id) => runsOfUpload(entities, id)));
   const runs = new Map(found.flatMap((each) => each.runs).map((run) => [run.id + run.module, run]));
   const planRunIds = found.flatMap((each) => each.planRunIds);
-  return { runs: [...runs.values()], planRuns: () => getPlanRuns(entities, planRunIds) };
+  return { runs: [...runs.values()], planRuns: () => getOutlines(entities, planRunIds) };
 };
 
 async function runsOfUpload(entities: EntityStore, id: string) {
@@ -85,8 +76,8 @@ async function runsOfUpload(entities: EntityStore, id: string) {
   return { runs, planRunIds: plans.map((plan) => plan.id) };
 }
 
-async function getPlanRuns(entities: EntityStore, ids: string[]): Promise<PlanRun[]> {
-  const planRuns = await Promise.all([...new Set(ids)].map((id) => getPlanRun(entities, id)));
+async function getOutlines(entities: EntityStore, ids: string[]): Promise<PlanRunOutline[]> {
+  const planRuns = await Promise.all([...new Set(ids)].map((id) => getOutline(entities, id)));
   return planRuns.filter((planRun) => planRun !== undefined);
 }
 

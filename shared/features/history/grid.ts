@@ -18,11 +18,35 @@ const MAX_CELLS = 24_000_000;
 /** Runs beyond the columns that are read for the breakages that last failed in them. */
 const MAX_UNSHOWN_RUNS = 100;
 
-/** How many of `runs`, from the first on, one grid can hold. */
-export function columnsThatFit(runs: readonly CaseColumns[]): number {
+function columnsThatFit(runs: readonly CaseColumns[], cells: number): number {
   let widest = 0;
-  const firstPast = runs.findIndex(({ count }, at) => (widest = Math.max(widest, count)) * (at + 1) > MAX_CELLS);
+  const firstPast = runs.findIndex(({ count }, at) => (widest = Math.max(widest, count)) * (at + 1) > cells);
   return firstPast < 0 ? runs.length : firstPast;
+}
+
+/**
+ * Names that never repeat, as those with an object's address in them, give each run rows of its own. Such a grid is
+ * nearly all blank, so its page ends once the rows are ten times the widest run's, within these bounds on their surplus.
+ */
+const ROWS_PER_CASE = 10;
+const SURPLUS_ROWS = { least: 100_000, most: 500_000 };
+const SURPLUS_CHARACTERS = 50_000_000;
+
+/** Lines up as many of `runs`, from the first on, as that many grids can hold. */
+export function alignFirst(entities: EntityStore, runs: readonly StoredRun[], grids = 1) {
+  const columns = runs.map(({ cases }) => cases);
+  const fitting = columns.slice(0, columnsThatFit(columns, grids * MAX_CELLS));
+  const surplus = (ROWS_PER_CASE - 1) * Math.max(...fitting.map(({ count }) => count));
+  const names = grids * Math.min(Math.max(surplus, SURPLUS_ROWS.least), SURPLUS_ROWS.most);
+  return cached(
+    entities,
+    `aligned ${digestOf(
+      grids,
+      fitting.map((run) => run.names),
+    )}`,
+    ({ alignment }) => alignment.bytes + 1000,
+    () => Alignment.ofFirst(entities, fitting, { names, characters: grids * SURPLUS_CHARACTERS }),
+  );
 }
 
 /**
@@ -32,9 +56,10 @@ export function columnsThatFit(runs: readonly CaseColumns[]): number {
 export async function readGrid(
   entities: EntityStore,
   runs: readonly StoredRun[],
+  ofRuns: Alignment,
   { words, standing, offset, limit }: { words: readonly string[]; standing?: Standing; offset: number; limit: number },
 ): Promise<Pick<Grid, 'rowCount' | 'failingRowCount' | 'unsteadyRowCount' | 'rows'>> {
-  const { alignment, order } = await layoutOf(entities, runs, words, standing);
+  const { alignment, order } = await layoutOf(entities, runs, ofRuns, words, standing);
   const rows = order.window(offset, limit);
   const places = rows.flatMap((row) =>
     runs.map(({ cases: run }) => ({ run, position: alignment.positionOf(run, row) })),
@@ -53,6 +78,7 @@ export async function readGrid(
 function layoutOf(
   entities: EntityStore,
   shown: readonly StoredRun[],
+  ofShown: Alignment,
   words: readonly string[],
   standing?: Standing,
 ): Promise<Layout> {
@@ -73,9 +99,14 @@ function layoutOf(
     key,
     ({ alignment, order }) => alignment.bytes + order.bytes + 1000,
     async () => {
-      const runs = [...shown, ...(await unshownFailures(entities, shown, standing))];
-      const cases = runs.map((run) => run.cases);
-      const [alignment, codes] = await Promise.all([Alignment.of(entities, cases), allCodes(entities, cases)]);
+      const all = [...shown, ...(await unshownFailures(entities, shown, standing))];
+      const wider = all.length > shown.length ? await alignFirst(entities, all, 2) : undefined;
+      const [alignment, runs] =
+        wider && wider.runCount > shown.length ? [wider.alignment, all.slice(0, wider.runCount)] : [ofShown, shown];
+      const codes = await allCodes(
+        entities,
+        runs.map((run) => run.cases),
+      );
       const matches = words.length > 0 ? await alignment.markRows(hasWords(words)) : undefined;
       const columns = new Map(runs.map((run, at) => [run, alignment.spread(run.cases, codes[at]!)]));
       const troubled = troubledRows(alignment.rowCount, [...columns.values()], matches);
@@ -93,6 +124,5 @@ async function unshownFailures(entities: EntityStore, shown: readonly StoredRun[
     entities,
     ids.map((id) => ({ module: shown[0]!.module, id })),
   );
-  const runs = found.filter((run) => run !== undefined);
-  return runs.slice(0, columnsThatFit(runs.map(({ cases }) => cases)));
+  return found.filter((run) => run !== undefined);
 }

@@ -9,7 +9,7 @@ import { readStanding } from '../breakages';
 import { messagesAt, startOfMessage } from '../cases';
 import { listRuns, requireTest, summarizeRun, type StoredRun } from '../runs';
 import { listOccurrences, listTransitions, type Transition } from './case-history';
-import { columnsThatFit, readGrid } from './grid';
+import { alignFirst, readGrid } from './grid';
 import { inOrderOfBuilds } from './rules';
 
 const EMPTY_GRID: api.Grid = { runs: [], rowCount: 0, failingRowCount: 0, unsteadyRowCount: 0, rows: [] };
@@ -72,20 +72,20 @@ export const historyRoutes: Route[] = [
       return { ...EMPTY_GRID, nextCursor: page.nextCursor };
     }
 
-    const columns = page.items.map(({ cases }) => cases);
-    const runs = page.items.slice(0, columnsThatFit(columns));
+    const { alignment, runCount } = await alignFirst(entities, page.items);
+    const runs = page.items.slice(0, runCount);
     const hasStanding = after ? standingId !== undefined : showsThePresent(filter, runs);
     const standing = hasStanding
       ? await readStanding(entities, { module, variant: runs[0]!, id: standingId })
       : undefined;
     const ordered = inOrderOfBuilds(runs);
-    const grid = await readGrid(entities, ordered, { words: searchWords(search), standing, offset, limit });
+    const grid = await readGrid(entities, ordered, alignment, { words: searchWords(search), standing, offset, limit });
     return {
       variant: variantOf(runs[0]!),
       runs: ordered.map(summarizeRun),
       // A cursor names the run before the page, and an ID less its last digit sorts just before that ID.
       cursor: cursorOf(runs[0]!.id.slice(0, -1) + (standing ? `/${standing.id}` : '')),
-      nextCursor: runs.length < columns.length ? cursorOf(runs.at(-1)!.id) : page.nextCursor,
+      nextCursor: runCount < page.items.length ? cursorOf(runs.at(-1)!.id) : page.nextCursor,
       ...grid,
       rows: toPage(grid.rows, limit, (row) => row, String).items,
     };

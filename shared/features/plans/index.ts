@@ -2,9 +2,10 @@ export { correctPlanRuns, forgetStaleInvocations, type InvocationRef } from './f
 export { UploadPlans } from './ingest';
 export { listBuildsOfPlans, mergePlanParts } from './migrate';
 export { listPlanRuns } from './list';
-export { getPlanRun, planRunIdsOfBuild, requirePlanRun } from './read';
+export { getOutline, outlinesOfBuild } from './outline';
+export { getPlanRun, requirePlanRun } from './read';
 export { planRoutes } from './routes/plans';
 export { cellsOf } from './rules/matrix';
-export type { PlanRun } from './rules/plan-run';
-export { summarizePlanRun } from './rules/summary';
+export type { PlanRun, PlanRunOutline } from './rules/plan-run';
+export { readWithSteadyRuns } from './steady-runs';
 export { completePlanReports } from './step';

@@ -62,14 +62,15 @@ const cellOf = (run: StoredRun) => variantKey(run) + run.module;
 
 /** Of any other run, more than its cases bears on a comparison. */
 function isPlain(run: StoredRun): boolean {
-  return !run.incomplete && !run.filtered && run.profilingPointCount === 0 && buildNameOf(run) !== '';
+  const { incomplete, filtered, receivedAt, profilingPointCount } = run;
+  return !incomplete && !filtered && !receivedAt && profilingPointCount === 0 && buildNameOf(run) !== '';
 }
 
 function saySame(left: StoredRun, right: StoredRun): boolean {
   const allPass = ({ cases, passCount, flakyCount }: StoredRun) => passCount === cases.count && flakyCount === 0;
   const haveSameCodes = left.cases.codes.join() === right.cases.codes.join() || (allPass(left) && allPass(right));
-  const testSame = left.type === right.type && left.suiteVersion === right.suiteVersion;
-  return left.cases.names === right.cases.names && haveSameCodes && testSame && buildKey(left) === buildKey(right);
+  const testSame = left.type === right.type && buildKey(left) === buildKey(right);
+  return left.cases.names === right.cases.names && haveSameCodes && testSame;
 }
 
 /** Adds newly ingested runs to the block of that ID, and answers with the new ID. It reads no run. */

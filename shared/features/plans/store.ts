@@ -8,14 +8,15 @@ import type { EntityStore } from '../../storage/entity-store';
 import { digestOf, indexable } from '../../storage/keys';
 import { Kind, type Filter } from '../../storage/kind';
 import { jsonSection, parseSection } from '../../storage/sections';
-import type { Invocation, PlanContents, PlanRun, Summary } from './rules/plan-run';
-import { summarizePlanRun } from './rules/summary';
+import type { Invocation, Outline, PlanContents, PlanRun, Summary } from './rules/plan-run';
+import { summarizePlanRun, whatIsLacking } from './rules/summary';
 
 export interface StoredPlanRun {
   /** New with each write. A count would repeat, since a host's report is put without reading. */
   version: string;
   /** Of `contents`, and so without the `unmerged`. */
   summary: Summary;
+  outline: Outline;
   /** Contents that are too large to lie here are in blocks, and these are their IDs. */
   contents: PlanContents | string[];
   invocationCount: number;
@@ -107,6 +108,16 @@ function entityOf(planRun: Omit<StoredPlanRun, 'version'>, namedRuns: string[]):
   return PLAN_RUNS.entity(id, { ...planRun, version: randomUUID() }, indexes, (unmerged ?? waiting)?.dueAt);
 }
 
+export function outlineOf({ invocations }: PlanContents): Outline {
+  const modules = new Set(invocations.flatMap(({ members }) => members.map(({ module, abi }) => `${abi}\0${module}`)));
+  return {
+    lastStart: invocations.at(-1)!.startedAt,
+    lacking: whatIsLacking(invocations),
+    isAwaiting: invocations.some(({ awaited }) => awaited?.length),
+    modulesDigest: digestOf([...modules].sort()),
+  };
+}
+
 /** All that is derived from a plan run for its readers is derived here. `blocks` must be flushed before it is put. */
 export function planRunEntity(
   planRun: PlanRun,
@@ -116,7 +127,7 @@ export function planRunEntity(
   const { invocations } = planRun;
   const [summary, contents, tested] = [summarizePlanRun(planRun), packContents(blocks, planRun), testedBy(invocations)];
   return entityOf(
-    { ...rest, summary, contents, tested, invocationCount: invocations.length },
+    { ...rest, summary, outline: outlineOf(planRun), contents, tested, invocationCount: invocations.length },
     invocations.flatMap(runsNamedBy),
   );
 }

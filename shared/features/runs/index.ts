@@ -1,4 +1,4 @@
-export { buildEntities, forgetBuilds, restoreBuild } from './builds';
+export { buildEntities, forgetBuilds, listBuilds, restoreBuild } from './builds';
 export { summarizeRun, runRoutes } from './routes/runs';
 export {
   groupByBuild,

@@ -1,7 +1,8 @@
 // Which build `latest` stands for. `head` is the runs of one module and variant, in order of start.
+import type { Page } from '../../../model/api/endpoint';
 import { buildKey, variantKey, type Run, type Variant } from '../../../model/run';
 import { isWholeBuild, type Attempt } from '../../cases/rules';
-import { groupByBuild, sortBuilds, type BuildPlace } from '../../runs/rules';
+import { groupByBuild, orderingOf, sortBuilds, type BuildPlace } from '../../runs/rules';
 
 /** If none of this many builds ran the whole module, the newest is the base as it is. */
 const MAX_CANDIDATES = 5;
@@ -27,6 +28,20 @@ export function buildsBefore(head: Run[], variant: Variant, runs: Run[], known: 
     .sort((left, right) => right.startedAt - left.startedAt);
   const keys = sortBuilds([...new Map(earliestLast.map((build) => [build.key, build])).values()]).map(({ key }) => key);
   return keys.slice(0, isAmong ? keys.indexOf(buildKey(first)) : undefined).reverse();
+}
+
+/**
+ * The device builds that come before `head`, or all if it is none of them, the latest first. `listed` are a target's,
+ * the last tested first. There are none unless their IDs alone give their order.
+ */
+export function namesBefore({ items, nextCursor }: Page<{ build: string }>, head: string | undefined): string[] {
+  const names = new Set([...items.map(({ build }) => build), ...(head === undefined ? [] : [head])]);
+  const places = [...names].map((build) => ({ key: build, build, startedAt: 0 }));
+  if (orderingOf(places).by !== 'version') return [];
+  const ordered = sortBuilds(places).map(({ build }) => build);
+  // Before the oldest that is listed, there may be builds that are not.
+  const from = nextCursor ? ordered.indexOf(items.at(-1)?.build ?? '') : 0;
+  return from < 0 ? [] : ordered.slice(from, head === undefined ? undefined : ordered.indexOf(head)).reverse();
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Gap } from '../../../model/api/gate';
 import { groupBy } from '../../../model/lists';
 import { matchesVariant, variantKey, variantOf, type Run, type VariantFilter } from '../../../model/run';
 import { bySuiteAndStart, unfinishedRun } from '../../cases/rules';
-import { isPartOfPlan, whatIsLacking, type PlanRun } from '../../plans/rules';
+import type { PlanRunOutline } from '../../plans/rules';
 import type { Pair } from './changes';
 
 /** Cases get renamed and removed, but a JUnit report that lost a file has no other way of showing it. */
@@ -50,17 +50,17 @@ function whatIsLeftOut(
 
 /** Modules that never started and shards that never came. A later, whole run of a plan on the target makes them good. */
 export function gapsInPlanRuns(
-  planRuns: readonly PlanRun[],
+  planRuns: readonly PlanRunOutline[],
   { branch, target, suite, brand, keys }: VariantFilter,
 ): Gap[] {
-  const described = planRuns.map(({ id, name, invocations }) => ({
-    ...variantOf({ ...invocations[0]!, abi: '' }),
-    id,
-    name,
-    isWhole: !isPartOfPlan(invocations),
-    suiteVersion: invocations[0]!.suiteVersion,
-    startedAt: invocations.at(-1)!.startedAt,
-    reason: whatIsLacking(invocations),
+  const described = planRuns.map((planRun) => ({
+    ...variantOf({ ...planRun, abi: '' }),
+    id: planRun.id,
+    name: planRun.plan,
+    isWhole: !planRun.filtered,
+    suiteVersion: planRun.suiteVersion,
+    startedAt: planRun.lastStart,
+    reason: planRun.lacking,
   }));
   const inScope = described.filter((each) => matchesVariant({ branch, target, suite, brand, keys }, each));
   const groups = groupBy(inScope.sort(bySuiteAndStart), (each) => variantKey(each) + each.name);

@@ -35,6 +35,7 @@ export function ownResults<Each extends { type: RunType }>(
   results: readonly Each[],
   keyOf: (each: Each) => string,
 ): Each[] {
+  if (results.every(({ type }) => type === 'postsubmit')) return [...results];
   const tested = new Set(results.filter(({ type }) => type === 'postsubmit').map(keyOf));
   return results.filter((each) => each.type === 'postsubmit' || !tested.has(keyOf(each)));
 }

@@ -1,3 +1,2 @@
 export { byBuild, ownResults, targetKey, testedAtMs } from './builds';
-export type { PlanRun } from './plan-run';
-export { isPartOfPlan, whatIsLacking } from './summary';
+export type { PlanRunOutline } from './plan-run';

@@ -77,6 +77,21 @@ export interface Summary extends Tested, Provenance, VerdictCounts, Pick<Invocat
   categories: string[];
 }
 
+/** What a comparison needs to know of a plan run besides its summary. */
+export interface Outline {
+  /** Of its last invocation. */
+  lastStart: number;
+  /** See `whatIsLacking`. */
+  lacking?: string;
+  /** A host's plan report names runs that have not been found, and may be by now. */
+  isAwaiting: boolean;
+  /** Equal for plan runs of the same modules and ABIs. */
+  modulesDigest: string;
+}
+
+/** `steadyRuns` is for `readWithSteadyRuns`. */
+export type PlanRunOutline = Summary & Outline & { steadyRuns?: string };
+
 export function memberOf(run: Run): PlanMember {
   const { module, id, startedAt, reportedStart, incomplete, filtered, resultCount } = run;
   const { passCount, failCount, skipCount, flakyCount } = run;
