@@ -143,7 +143,8 @@ describe('a comparison', () => {
         baseBuilds: ['1'],
         items: [],
       });
-    expect(await reads.during(compare)).toEqual({ calls: 2, entities: 60 });
+    // For each side: its plan run, the keys of its runs, and the block with their copies.
+    expect(await reads.during(compare)).toEqual({ calls: 6, entities: 2 * (1 + 30 + 1) });
   });
 
   it('names what it cannot find', async () => {
