@@ -4,11 +4,16 @@ import type { Key } from '../entities';
 
 /** Sorts after every key, since each starts with a kind. */
 export const LAST_KEY_TEXT = '\x7f';
+const LOW = /[\x00-\x02]/;
 
 export function textOfKey(key: Key): string {
   let text = '';
-  for (const part of key) text += `${part.replace(/[\x00-\x02]/g, (low) => `\x02${low.charCodeAt(0)}`)}\x01`;
+  for (const part of key) text += `${LOW.test(part) ? escaped(part) : part}\x01`;
   return text;
+}
+
+function escaped(part: string): string {
+  return part.replace(new RegExp(LOW, 'g'), (low) => `\x02${low.charCodeAt(0)}`);
 }
 
 export function keyOfText(text: string): Key {

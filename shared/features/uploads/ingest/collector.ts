@@ -207,7 +207,7 @@ export class Collector implements ReportSink {
     }
     const measured = await measurements.pack(this.blocks);
     await this.blocks.drain();
-    const run: StoredRun = Object.assign(facts, measured.totals, {
+    const run: StoredRun = {
       id: '',
       // A copy, which keeps no piece of the file in memory.
       module: structuredClone(header.module),
@@ -218,7 +218,9 @@ export class Collector implements ReportSink {
       resultCount: open.resultCount,
       cases: columns,
       uploadIds: [this.upload.id],
-    });
+      ...measured.totals,
+      ...facts,
+    };
     run.id = runIdOf(run, devices, [digest, measured.digest]);
     if (this.packed.has(run.id + run.module)) return;
     this.plans.join(run, devices, header.plan);

@@ -1,6 +1,5 @@
 import pMap from 'p-map';
 import { groupBy, inBatches } from '../../../model/lists';
-import { buildKey } from '../../../model/run';
 import type { Entity, Key, Transaction } from '../../../platform/entities';
 import type { Services } from '../../../storage/services';
 import {
@@ -116,8 +115,8 @@ async function lookUp(transaction: Transaction, keys: Key[]) {
 }
 
 /** Such a run's build is its upload, so it can be deleted from one build and come back in another. */
-function namesNoBuild(run: StoredRun): boolean {
-  return buildKey(run) !== buildKey({ ...run, uploadIds: [] });
+function namesNoBuild({ build, systemBuild, testBuild }: StoredRun): boolean {
+  return !build && !systemBuild && !testBuild;
 }
 
 /** A deletion that the alert job has yet to see stays on the mark. */
