@@ -9,6 +9,7 @@ import { cleanUp } from './harness/scratch';
 const BENCHMARKS = [
   'suites/hosts',
   'suites/junit',
+  'suites/lab-ingest',
   'suites/large-runs',
   'suites/readers',
   'cloud/datastore',

@@ -61,7 +61,7 @@ export default async function junit(report: Report): Promise<void> {
       if (allure) rows.push(rowOf(`Allure ${ALLURE_VERSION}`, cases, allure));
       if (!allure || cases !== sizes.at(-1)) continue;
       const work = `${figure(cases)} JUnit cases`;
-      report.atLeast(`${work}, to the failures`, allure.readableMs / ours.readableMs, 50, 'times as fast as Allure');
+      report.atLeast(`${work}, to the failures`, allure.readableMs / ours.readableMs, 70, 'times as fast as Allure');
       report.atLeast(
         `${work}, to a first view`,
         toFirstView(allure) / toFirstView(ours),

@@ -62,13 +62,8 @@ export function viewOf(bytes: Buffer): DataView {
 /** A buffer that grows. Growing replaces `view`. */
 export class ByteList {
   length = 0;
-  view: DataView;
-  private buffer: Buffer;
-
-  constructor(capacity = 256) {
-    this.buffer = Buffer.allocUnsafe(capacity);
-    this.view = viewOf(this.buffer);
-  }
+  private buffer = Buffer.allocUnsafe(256);
+  view = viewOf(this.buffer);
 
   /** Good until the list changes. */
   get bytes(): Buffer {

@@ -47,7 +47,7 @@ export class NamesDigest {
   /** `text` is the names in UTF-8, one after another. */
   addNames(text: Uint8Array, byteLengths: readonly number[]): void {
     this.names.update(text);
-    this.lengths.update(Uint32Array.from(byteLengths));
+    this.lengths.update(new Uint32Array(byteLengths));
   }
 
   end(): string {

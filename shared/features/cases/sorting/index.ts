@@ -1,17 +1,15 @@
-import { ByteList } from '../../../model/bytes';
 import type { CaseResult, FoldedCase } from '../../../model/cases';
 import { refuseRepeats } from '../limits';
 import { foldResults } from '../rules/fold-cases';
 import { tellApart, withoutAggregated } from '../rules/tell-apart';
 import { Arrivals } from './arrivals';
 import { Merge } from './merge';
-import { sortByName } from './radix-sort';
-import { plainHeadAt, RecordWriter, resultAt, thaw, type HeldResult } from './records';
+import { plainHeadAt, resultAt, thaw, type HeldResult } from './records';
+import type { SortedPart } from './sorted-part';
 import { Spill } from './spill';
 
-/** Of results, before they are spilled: enough that a run of 100,000 cases seldom is. */
+/** Of results without their names, before they are spilled: enough that a run of 100,000 cases seldom is. */
 const MAX_HELD_BYTES = 30_000_000;
-const MAX_RECORD_BYTES = 250_000;
 
 /** Sorts and folds a run's results. They wait as bytes and, if there are millions, sorted and compressed. */
 export class CaseSorter {
@@ -30,7 +28,7 @@ export class CaseSorter {
 
   spill(): void {
     this.hasSpilled = true;
-    this.spillRecords(this.takeArrivals());
+    this.addSpill(this.arrivals.sort(this.addSpill));
   }
 
   /** Equal for the same names in the same order. Undefined if `foldedIn` cannot be used. Ask once, after the last `add`. */
@@ -53,9 +51,9 @@ export class CaseSorter {
 
   /** Each case once, by name. It uses up the sorter. `onDropped` hears of each result that repeats another file's. */
   *folded(onDropped?: (result: CaseResult) => void): Generator<FoldedCase> {
-    const [merge, held] = [new Merge(), this.takeArrivals()];
+    const [merge, held] = [new Merge(), this.arrivals.sort(this.addSpill)];
     for (const spill of this.spills.splice(0)) merge.add(spill.results());
-    merge.add(sortedResults(held));
+    merge.add(held.results());
     this.order = new Uint32Array(this.arrivals.count);
     for (let at = 0; merge.head; at++) {
       const results = takeNamesakes(merge);
@@ -71,27 +69,14 @@ export class CaseSorter {
       const { named, hasUnknownRepeat } = tellApart(kept);
       if (hasUnknownRepeat) this.unknownRepeat ??= kept[0]!.name;
       // Their new names come no earlier, and may be those of other results.
-      const renamed = new RecordWriter();
+      const [renamed, parts] = [new Arrivals(), [] as SortedPart[]];
       for (const result of named) renamed.add(result);
-      merge.add(sortedResults(renamed));
+      const last = renamed.sort((part) => parts.push(part));
+      for (const part of [...parts, last]) merge.add(part.results());
     }
   }
 
-  /** Joins the results to their names, and answers with those that it did not spill. */
-  private takeArrivals(): RecordWriter {
-    const held = new RecordWriter(new ByteList(Math.min(this.arrivals.bytes, MAX_HELD_BYTES + MAX_RECORD_BYTES)));
-    this.arrivals.empty((record, name) => {
-      if (held.bytes.length > MAX_HELD_BYTES) this.spillRecords(held);
-      held.addNamed(record, name);
-    });
-    return held;
-  }
-
-  private spillRecords(records: RecordWriter): void {
-    const { bytes } = records;
-    this.spills.push(new Spill(bytes.view, sortByName(bytes.view, records.starts())));
-    bytes.length = 0;
-  }
+  private readonly addSpill = (part: SortedPart) => this.spills.push(new Spill(part));
 }
 
 /** The first result, and all others of its name. */
@@ -105,12 +90,6 @@ function takeNamesakes(merge: Merge): HeldResult[] {
     refuseRepeats(name, results.push(merge.take()), size);
   }
   return results;
-}
-
-function* sortedResults(records: RecordWriter): Generator<HeldResult, undefined> {
-  const { view } = records.bytes;
-  const starts = sortByName(view, records.starts());
-  for (let at = 0; at < starts.length; at++) yield resultAt(view, starts[at]!);
 }
 
 function areRetries(results: HeldResult[]): boolean {

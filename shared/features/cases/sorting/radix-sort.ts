@@ -1,10 +1,19 @@
-import { RANKS } from '../../../model/bytes';
-import { nameAt } from './records';
+import { ByteRange, RANKS } from '../../../model/bytes';
 
-/** Fewer records than this are sorted by insertion. */
+/** Names one after another. `bounds` has the start of each, and then the end of the last. */
+export interface NameColumn {
+  text: DataView;
+  bounds: Uint32Array;
+}
+
+export function nameIn({ text, bounds }: NameColumn, index: number): ByteRange {
+  return new ByteRange(text, bounds[index]!, bounds[index + 1]! - bounds[index]!);
+}
+
+/** Fewer names than this are sorted by insertion. */
 const MIN_DISTRIBUTED = 12;
 
-/** Records whose names are equal in their first `depth` bytes. */
+/** Names that are equal in their first `depth` bytes. */
 interface Range {
   from: number;
   to: number;
@@ -12,12 +21,14 @@ interface Range {
 }
 
 /**
- * Sorts the starts of records by name, in place, and keeps equal names in their order. Names share long beginnings,
- * which a sort by comparison would read again at every step.
+ * The indexes of the names in their order, in which equal names keep theirs. Names share long beginnings, which a sort
+ * by comparison would read again at every step.
  */
-export function sortByName(view: DataView, starts: Uint32Array): Uint32Array {
-  new RadixSort(view, starts).run();
-  return starts;
+export function sortByName(names: NameColumn): Uint32Array {
+  const order = new Uint32Array(names.bounds.length - 1);
+  for (let at = 0; at < order.length; at++) order[at] = at;
+  new RadixSort(names, order).run();
+  return order;
 }
 
 /** Each loop has a method of its own. V8 compiles a long loop before it has seen what follows, and then keeps undoing that. */
@@ -25,18 +36,18 @@ class RadixSort {
   private readonly unsorted: Range[];
   private readonly ranks: Uint8Array;
   private readonly spare: Uint32Array;
-  /** By rank: first how many records have it, then where the next of them goes. */
+  /** By rank: first how many names have it, then where the next of them goes. */
   private readonly places = new Uint32Array(RANKS);
   private lowestRank = 0;
   private highestRank = 0;
 
   constructor(
-    private readonly view: DataView,
-    private readonly starts: Uint32Array,
+    private readonly names: NameColumn,
+    private readonly order: Uint32Array,
   ) {
-    this.unsorted = [{ from: 0, to: starts.length, depth: 0 }];
-    this.ranks = new Uint8Array(starts.length);
-    this.spare = new Uint32Array(starts.length);
+    this.unsorted = [{ from: 0, to: order.length, depth: 0 }];
+    this.ranks = new Uint8Array(order.length);
+    this.spare = new Uint32Array(order.length);
   }
 
   run(): void {
@@ -51,26 +62,26 @@ class RadixSort {
     this.countRanks(range);
     this.divide(range);
     this.moveToPlaces(range);
-    this.starts.set(this.spare.subarray(range.from, range.to), range.from);
+    this.order.set(this.spare.subarray(range.from, range.to), range.from);
     this.places.fill(0);
   }
 
   private skipShared(range: Range): void {
-    const { view, starts } = this;
+    const { names, order } = this;
     const { from, to, depth } = range;
-    const first = nameAt(view, starts[from]!);
+    const first = nameIn(names, order[from]!);
     range.depth = first.length;
     for (let at = from + 1; at < to && range.depth > depth; at++) {
-      range.depth = first.sharedLength(nameAt(view, starts[at]!), depth, range.depth);
+      range.depth = first.sharedLength(nameIn(names, order[at]!), depth, range.depth);
     }
   }
 
   private countRanks({ from, to, depth }: Range): void {
-    const { view, starts, ranks, places } = this;
+    const { names, order, ranks, places } = this;
     this.lowestRank = RANKS;
     this.highestRank = 0;
     for (let at = from; at < to; at++) {
-      const rank = (ranks[at] = nameAt(view, starts[at]!).rankAt(depth));
+      const rank = (ranks[at] = nameIn(names, order[at]!).rankAt(depth));
       if (places[rank]!++ > 0) continue;
       this.lowestRank = Math.min(this.lowestRank, rank);
       this.highestRank = Math.max(this.highestRank, rank);
@@ -89,18 +100,18 @@ class RadixSort {
   }
 
   private moveToPlaces({ from, to }: Range): void {
-    const { starts, ranks, places, spare } = this;
-    for (let at = from; at < to; at++) spare[places[ranks[at]!]!++] = starts[at]!;
+    const { order, ranks, places, spare } = this;
+    for (let at = from; at < to; at++) spare[places[ranks[at]!]!++] = order[at]!;
   }
 
   private insertEach({ from, to, depth }: Range): void {
-    const { view, starts } = this;
+    const { names, order } = this;
     for (let next = from + 1; next < to; next++) {
-      const start = starts[next]!;
-      const name = nameAt(view, start);
+      const index = order[next]!;
+      const name = nameIn(names, index);
       let at = next;
-      for (; at > from && name.compare(nameAt(view, starts[at - 1]!), depth) < 0; at--) starts[at] = starts[at - 1]!;
-      starts[at] = start;
+      for (; at > from && name.compare(nameIn(names, order[at - 1]!), depth) < 0; at--) order[at] = order[at - 1]!;
+      order[at] = index;
     }
   }
 }

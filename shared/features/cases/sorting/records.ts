@@ -18,13 +18,16 @@ const LENGTH_SHIFT = 9;
 const HEAD = 4;
 const POSITION = 8;
 const NAME = 12;
-/** Offsets in the details. A measure that is absent is NaN. The texts are the message, the trace and the origin. */
+/** Offsets in the details. A measure that is absent is NaN. The texts are the message, the trace and, unless it is
+ * that of an earlier record, the origin. */
 const DURATION = 0;
 const STARTED_AT = 8;
 const MESSAGE_LENGTH = 16;
 const TRACE_LENGTH = 20;
 const ATTEMPT = 24;
-const TEXTS = 28;
+const ORIGIN_START = 28;
+const ORIGIN_LENGTH = 32;
+const TEXTS = 36;
 
 export interface HeldResult extends Omit<CaseResult, 'name' | 'origin'> {
   name: ByteRange;
@@ -34,15 +37,14 @@ export interface HeldResult extends Omit<CaseResult, 'name' | 'origin'> {
 }
 
 export class RecordWriter {
+  readonly bytes = new ByteList();
   /** Neighbours mostly share one. */
-  private origin?: { parts: readonly string[]; json: ByteRange };
+  private origin?: { parts: readonly string[]; start: number; length: number };
 
-  constructor(readonly bytes = new ByteList()) {}
-
-  add(result: CaseResult, position = 0, name = result.name): void {
+  /** Leaves out the name. */
+  add(result: CaseResult, position: number): void {
     const { bytes } = this;
     const start = bytes.reserve(NAME);
-    const nameLength = name ? bytes.addText(name) : 0;
     const flags =
       (result.failedBefore ? FAILED_BEFORE : 0) |
       (result.copied ? COPIED : 0) |
@@ -51,7 +53,7 @@ export class RecordWriter {
     const { message, trace, durationMs, startedAt, origin, attempt } = result;
     if ((message ?? trace ?? durationMs ?? startedAt ?? origin ?? attempt) !== undefined) this.addDetails(result);
     bytes.view.setUint32(start, bytes.length - start, true);
-    bytes.view.setUint32(start + HEAD, RESULTS.indexOf(result.result) | flags | (nameLength << LENGTH_SHIFT), true);
+    bytes.view.setUint32(start + HEAD, RESULTS.indexOf(result.result) | flags, true);
     bytes.view.setUint32(start + POSITION, position, true);
   }
 
@@ -59,11 +61,23 @@ export class RecordWriter {
   addNamed({ view, start, length }: ByteRange, name: ByteRange): void {
     const { bytes } = this;
     const to = bytes.reserve(NAME);
-    bytes.view.setUint32(to, length + name.length, true);
     bytes.view.setUint32(to + HEAD, view.getUint32(start + HEAD, true) | (name.length << LENGTH_SHIFT), true);
     bytes.view.setUint32(to + POSITION, view.getUint32(start + POSITION, true), true);
     bytes.addBytes(name);
-    if (length > NAME) bytes.addBytes(new ByteRange(view, start + NAME, length - NAME));
+    if (length > NAME) {
+      const from = start + NAME;
+      const details = bytes.length;
+      const textBytes = view.getUint32(from + MESSAGE_LENGTH, true) + view.getUint32(from + TRACE_LENGTH, true);
+      bytes.addBytes(new ByteRange(view, from, TEXTS + textBytes));
+      bytes.view.setUint32(details + ORIGIN_START, bytes.length, true);
+      bytes.addBytes(originAt(view, from));
+    }
+    bytes.view.setUint32(to, bytes.length - to, true);
+  }
+
+  clear(): void {
+    this.bytes.length = 0;
+    this.origin = undefined;
   }
 
   /** Where each record starts. */
@@ -81,10 +95,11 @@ export class RecordWriter {
     const start = bytes.reserve(TEXTS);
     const messageLength = message ? bytes.addText(message) : 0;
     const traceLength = trace ? bytes.addText(trace) : 0;
-    if (origin) {
-      if (origin !== this.origin?.parts) this.origin = { parts: origin, json: ByteRange.of(JSON.stringify(origin)) };
-      bytes.addBytes(this.origin.json);
+    if (origin && origin !== this.origin?.parts) {
+      this.origin = { parts: origin, start: bytes.length, length: bytes.addText(JSON.stringify(origin)) };
     }
+    bytes.view.setUint32(start + ORIGIN_START, origin ? this.origin!.start : 0, true);
+    bytes.view.setUint32(start + ORIGIN_LENGTH, origin ? this.origin!.length : 0, true);
     bytes.view.setFloat64(start + DURATION, durationMs, true);
     bytes.view.setFloat64(start + STARTED_AT, startedAt, true);
     bytes.view.setUint32(start + MESSAGE_LENGTH, messageLength, true);
@@ -97,8 +112,16 @@ export function recordAt(view: DataView, start: number): ByteRange {
   return new ByteRange(view, start, view.getUint32(start, true));
 }
 
-export function nameAt(view: DataView, start: number): ByteRange {
+function nameAt(view: DataView, start: number): ByteRange {
   return new ByteRange(view, start + NAME, view.getUint32(start + HEAD, true) >>> LENGTH_SHIFT);
+}
+
+function originAt(view: DataView, details: number): ByteRange {
+  return new ByteRange(
+    view,
+    view.getUint32(details + ORIGIN_START, true),
+    view.getUint32(details + ORIGIN_LENGTH, true),
+  );
 }
 
 /** A small number that stands for all that a record says, if it has no name and no details. */
@@ -106,10 +129,10 @@ export function plainHeadAt(view: DataView, start: number): number | undefined {
   return view.getUint32(start, true) === NAME ? view.getUint32(start + HEAD, true) : undefined;
 }
 
-export function resultAt(view: DataView, start: number): HeldResult {
+export function resultAt(view: DataView, start: number, name = nameAt(view, start)): HeldResult {
   const head = view.getUint32(start + HEAD, true);
   const result: HeldResult = {
-    name: nameAt(view, start),
+    name,
     position: view.getUint32(start + POSITION, true),
     result: RESULTS[head & RESULT_BITS]!,
     failedBefore: head & FAILED_BEFORE ? true : undefined,
@@ -123,14 +146,15 @@ export function resultAt(view: DataView, start: number): HeldResult {
     startedAt: undefined,
     originJson: undefined,
   };
-  const details = start + NAME + result.name.length;
+  const details = start + NAME + (head >>> LENGTH_SHIFT);
   const end = start + view.getUint32(start, true);
   if (details === end) return result;
   const trace = details + TEXTS + view.getUint32(details + MESSAGE_LENGTH, true);
-  const origin = trace + view.getUint32(details + TRACE_LENGTH, true);
+  const traceEnd = trace + view.getUint32(details + TRACE_LENGTH, true);
   result.message = between(view, details + TEXTS, trace)?.toString();
-  result.trace = between(view, trace, origin)?.toString();
-  result.originJson = between(view, origin, end);
+  result.trace = between(view, trace, traceEnd)?.toString();
+  const origin = originAt(view, details);
+  if (origin.length > 0) result.originJson = origin;
   result.durationMs = measureAt(view, details + DURATION);
   result.startedAt = measureAt(view, details + STARTED_AT);
   result.attempt = view.getInt32(details + ATTEMPT, true);

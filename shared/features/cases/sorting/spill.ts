@@ -1,17 +1,18 @@
 // Sorted records, compressed in pieces.
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
-import { ByteList, viewOf } from '../../../model/bytes';
-import { type HeldResult, recordAt, resultAt } from './records';
+import { viewOf } from '../../../model/bytes';
+import { type HeldResult, recordAt, RecordWriter, resultAt } from './records';
+import type { SortedPart } from './sorted-part';
 
 /** The merge holds one unpacked piece of each spill, so a piece is small. */
-export const PIECE_BYTES = 256 * 1024;
+const PIECE_BYTES = 256 * 1024;
 /** A piece is unpacked once and soon, so speed matters more than size. */
 const FASTEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0, [constants.BROTLI_PARAM_LGWIN]: 18 } };
 
 /** A piece that waits in memory, compressed. */
 export class Squeezed {
   private readonly bytes: Buffer;
-  readonly rawLength: number;
+  private readonly rawLength: number;
 
   constructor(raw: Buffer) {
     // A copy, since the compressor's result is a view of a much larger buffer.
@@ -27,13 +28,14 @@ export class Squeezed {
 export class Spill {
   private readonly pieces: Squeezed[] = [];
 
-  constructor(view: DataView, starts: Uint32Array) {
-    const piece = new ByteList();
-    for (let at = 0; at < starts.length;) {
-      while (at < starts.length && piece.length < PIECE_BYTES) piece.addBytes(recordAt(view, starts[at++]!));
-      this.pieces.push(new Squeezed(piece.bytes));
-      piece.length = 0;
-    }
+  constructor(part: SortedPart) {
+    const piece = new RecordWriter();
+    const endPiece = () => {
+      this.pieces.push(new Squeezed(piece.bytes.bytes));
+      piece.clear();
+    };
+    part.copyTo(piece, () => piece.bytes.length >= PIECE_BYTES && endPiece());
+    if (piece.bytes.length > 0) endPiece();
   }
 
   /** It uses up the spill. */

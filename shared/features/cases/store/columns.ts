@@ -53,7 +53,7 @@ export class DetailsEncoder {
   /** Undefined when no case had any details. */
   sections(): Buffer[] | undefined {
     if (this.notes.length + this.traces.length + this.durations.length === 0) return undefined;
-    return [jsonSection(this.notes), jsonSection(this.traces), Buffer.from(Float32Array.from(this.durations).buffer)];
+    return [jsonSection(this.notes), jsonSection(this.traces), Buffer.from(new Float32Array(this.durations).buffer)];
   }
 }
 
