@@ -16,11 +16,6 @@ export class ByteRange {
     readonly length: number,
   ) {}
 
-  static of(text: string): ByteRange {
-    const bytes = Buffer.from(text);
-    return new ByteRange(viewOf(bytes), 0, bytes.length);
-  }
-
   /** Below `RANKS`. The end of the text comes first, as 0. */
   rankAt(offset: number): number {
     return offset < this.length ? RANK_OF_BYTE[this.view.getUint8(this.start + offset)]! : 0;
