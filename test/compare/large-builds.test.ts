@@ -32,6 +32,7 @@ async function play(lab, seed) {
 it.each([1, 2])('gives a whole build the answers of its modules, with the seed %i', async (seed) => {
   const lab = await startLab();
   const upload = await play(lab, seed);
+  await lab.runAlerts();
   const queries = [
     { base: 'build:3', head: 'build:10' },
     ...['build:10', 'build:3', 'build:P5'].map((head) => ({ base: 'latest', head })),

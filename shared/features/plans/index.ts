@@ -9,3 +9,4 @@ export { cellsOf } from './rules/matrix';
 export type { PlanRun, PlanRunOutline } from './rules/plan-run';
 export { readWithSteadyRuns } from './steady-runs';
 export { completePlanReports } from './step';
+export type { NewPlanRun } from './write';

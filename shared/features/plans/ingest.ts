@@ -25,7 +25,7 @@ import { getPlanRun } from './read';
 import { memberOf, testedOf, type Invocation } from './rules/plan-run';
 import { cellCountOf, distinctDevices } from './rules/summary';
 import { getStoredPlanRun, getSharedId, claimSharedId, planRunEntity, runNameOf } from './store';
-import { addInvocation, waitingOf } from './write';
+import { addInvocation, prepareNewPlanRun, waitingOf, type NewPlanRun } from './write';
 
 const DIGEST_IN_ID = 16;
 
@@ -90,21 +90,25 @@ export class UploadPlans {
   }
 
   /**
-   * Called once the runs are committed. `reports` need only be put. `check` runs in every other commit, and throws to
+   * Called once the runs are committed. `reports` and `newPlanRun` are left to the caller. `check` runs in every other commit, and throws to
    * prevent it. Safe to repeat.
    */
   async commit(
     check: (transaction: Transaction) => Promise<void>,
-  ): Promise<{ reports: Entity[]; invocations: InvocationRef[] }> {
+  ): Promise<{ reports: Entity[]; newPlanRun?: NewPlanRun; invocations: InvocationRef[] }> {
     const { services, blocks } = this;
     const reports = new Map<string, Entity>();
     const committed: InvocationRef[] = [];
+    let newPlanRun: NewPlanRun | undefined;
     for (const { name, planRunId: id = '', isShared, isKnown, ...draft } of this.drafts.values()) {
       const invocation = invocationOf(draft);
       if (isKnown) invocation.id = (await findInvocation(services.entities, id, invocation))?.id ?? invocation.id;
       committed.push({ planRunId: id, id: invocation.id });
       if (isShared || !(invocation.awaited ?? invocation.totals)) {
-        await addInvocation(services, { id, name }, { invocation, runs: draft.runs, refolds: isKnown }, check);
+        const added = { invocation, runs: draft.runs, refolds: isKnown };
+        const isFirst = this.drafts.size === 1 && !isShared && !isKnown && invocation.retryOf.length === 0;
+        if (isFirst) newPlanRun = await prepareNewPlanRun(blocks, services, { id, name }, added, check);
+        else await addInvocation(services, { id, name }, added, check);
         continue;
       }
       // A host's report is all of its plan run, whose ID follows from it.
@@ -114,7 +118,7 @@ export class UploadPlans {
       reports.set(id, planRunEntity({ id, name, ...contents }, blocks, { waiting }));
     }
     await blocks.flush();
-    return { reports: [...reports.values()], invocations: committed };
+    return { reports: [...reports.values()], newPlanRun, invocations: committed };
   }
 
   private begin(key: PlanHeader | string, header: PlanHeader, addsUp: boolean): Draft {

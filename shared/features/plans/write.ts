@@ -1,4 +1,4 @@
-import type { EntityReader, Transaction } from '../../platform/entities';
+import type { EntityReader, Key, Transaction } from '../../platform/entities';
 import type { BlockWriter } from '../../storage/blocks';
 import type { Services } from '../../storage/services';
 import { swapVersion, type Commit } from '../../storage/versioned';
@@ -101,4 +101,26 @@ export function addInvocation(
     const commit = await prepare(stored, blocks);
     return (transaction) => check(transaction).then(() => commit(transaction));
   });
+}
+
+/** A plan run that is as a rule not stored yet. To commit it with its upload saves a transaction. */
+export interface NewPlanRun {
+  key: Key;
+  /** For a transaction that has found nothing under the key. */
+  commit: Commit;
+  /** Where it has found something, such as a retry that came first. */
+  addToStored(): Promise<void>;
+}
+
+/** `blocks` must be flushed before its commit. */
+export async function prepareNewPlanRun(
+  blocks: BlockWriter,
+  ...[services, ref, added, check]: Parameters<typeof addInvocation>
+): Promise<NewPlanRun> {
+  const change = { runs: added.runs, invocationsFrom: () => [added.invocation] };
+  return {
+    key: planRunKey(ref.id),
+    commit: await merge(services, ref, undefined, blocks, change),
+    addToStored: () => addInvocation(services, ref, added, check),
+  };
 }

@@ -9,7 +9,7 @@ import { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
 import { applyCaseLimits, CaseSorter, packResults } from '../../cases';
 import { RunMeasurements } from '../../measurements';
-import { correctPlanRuns, type InvocationRef, UploadPlans } from '../../plans';
+import { correctPlanRuns, type InvocationRef, type NewPlanRun, UploadPlans } from '../../plans';
 import { buildEntities, describeRun, deviceEntities, moduleOf, runEntity, runIdOf, type StoredRun } from '../../runs';
 import { countsSelfBuilt } from '../store/self-built';
 import { getUpload, mayIngest, type StoredUpload, type UploadContents } from '../store/upload';
@@ -43,6 +43,7 @@ export interface Committed {
   invocations: InvocationRef[];
   /** Plan runs and builds that are to be put with the Upload. */
   remaining: Entity[];
+  newPlanRun?: NewPlanRun;
 }
 
 /** Takes what a reader finds in one upload and packs it. Nothing is visible before `commit`. */
@@ -148,7 +149,7 @@ export class Collector implements ReportSink {
       files: this.files,
       warnings: [...this.warnings],
     };
-    const { reports, invocations } = await this.plans
+    const { reports, newPlanRun, invocations } = await this.plans
       .commit(async (transaction) => {
         if (!mayIngest(await getUpload(transaction, this.upload.id), this.upload)) throw new UploadDeleted();
       })
@@ -156,7 +157,13 @@ export class Collector implements ReportSink {
     const builds = buildEntities(runs);
     // A build is listed by its last upload, which a repeat must not take the place of.
     const listed = occasion.isRepeat ? await this.services.entities.get(builds.map(({ key }) => key)) : [];
-    return { contents, runs, invocations, remaining: [...reports, ...builds.filter((_, at) => !listed[at])] };
+    return {
+      contents,
+      runs,
+      invocations,
+      newPlanRun,
+      remaining: [...reports, ...builds.filter((_, at) => !listed[at])],
+    };
   }
 
   private count(run: OpenRun, { result }: CaseResult, step: 1 | -1): void {

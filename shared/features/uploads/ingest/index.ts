@@ -1,7 +1,6 @@
 import { readUpload } from '../../../formats';
 import { InvalidUpload } from '../../../model/errors';
 import type { Run } from '../../../model/run';
-import type { Entity } from '../../../platform/entities';
 import type { Ports } from '../../../platform/ports';
 import type { Subscriber, UploadMessage } from '../../../platform/topic';
 import { createServices, type Services } from '../../../storage/services';
@@ -11,7 +10,16 @@ import { cleanUpAfter } from '../removal/clean-up';
 import { detachRuns, identityOf, runsOfUpload } from '../removal/runs';
 import type { UploadLife } from '../rules/life';
 import { listOrphans } from '../store/orphans';
-import { getUpload, mayIngest, type Receipt, recordEvent, uploadEntity, type StoredUpload } from '../store/upload';
+import {
+  getUpload,
+  mayIngest,
+  type Receipt,
+  recordEvent,
+  uploadEntity,
+  uploadKey,
+  uploadOf,
+  type StoredUpload,
+} from '../store/upload';
 import { Collector, type Committed } from './collector';
 import { UploadDeleted } from './commit-runs';
 import { noteFailure, reasonOf, setAside } from './failures';
@@ -86,7 +94,7 @@ async function conclude(
   isRepeat: boolean,
   error?: string,
 ) {
-  const { contents, runs, invocations, remaining } = committed;
+  const { contents, runs, invocations } = committed;
   if (isRepeat) {
     await forgetStaleInvocations(services, upload, invocations);
     await removeStaleRuns(services, upload, runs);
@@ -94,7 +102,7 @@ async function conclude(
   const finishedAt = new Date(services.now()).toISOString();
   const life: UploadLife =
     error === undefined ? { status: 'ingested', finishedAt } : { status: 'rejected', finishedAt, error };
-  await finish(services, { ...receiptOf(upload), ...contents, life }, runs, remaining);
+  await finish(services, { ...receiptOf(upload), ...contents, life }, committed);
   return life;
 }
 
@@ -124,14 +132,24 @@ async function removeStaleRuns(services: Services, upload: StoredUpload, ingeste
 }
 
 /** Records the outcome, unless the upload has been deleted. Then it takes back what the deletion may have missed. */
-async function finish(services: Services, upload: StoredUpload, runs: Run[], remaining: Entity[]): Promise<void> {
+async function finish(services: Services, upload: StoredUpload, committed: Committed): Promise<void> {
+  const { runs, remaining, newPlanRun } = committed;
   const isFew = remaining.length <= MAX_COMMITTED_WITH_UPLOAD;
   if (!isFew) await services.entities.put(remaining);
-  const before = await services.entities.transact(async (transaction) => {
-    const stored = await getUpload(transaction, upload.id);
-    if (mayIngest(stored, upload)) transaction.put([...(isFew ? remaining : []), uploadEntity(upload)]);
-    return stored;
+  const { before, isTaken } = await services.entities.transact(async (transaction) => {
+    const keys = [uploadKey(upload.id), ...(newPlanRun ? [newPlanRun.key] : [])];
+    const [record, planRun] = await transaction.get<StoredUpload>(keys);
+    const stored = record && uploadOf(record.document!);
+    if (mayIngest(stored, upload) && !planRun) {
+      transaction.put([...(isFew ? remaining : []), uploadEntity(upload)]);
+      await newPlanRun?.commit(transaction);
+    }
+    return { before: stored, isTaken: planRun !== undefined };
   });
+  if (isTaken && mayIngest(before, upload)) {
+    await newPlanRun!.addToStored();
+    return finish(services, upload, { ...committed, newPlanRun: undefined });
+  }
   if (!mayIngest(before, upload)) {
     const isSentAnew = before !== undefined && before.life.status !== 'deleting';
     await correctPlanRuns(services, runs, isSentAnew ? undefined : upload);
