@@ -154,13 +154,25 @@ export async function readBlocks<Value extends object>(
   await Promise.all(
     missing.map(async (id, at) => {
       const packed = await joinParts(entities, decoder.kind, id, heads[at]);
-      const sections = await Promise.all(decoder.sections.map((section) => unpackSection(packed, section)));
-      const value = decoder.decode(sections);
-      values.set(id, value);
-      cache.set(decoder.name + id, value, { size: sections.reduce((sum, { length }) => sum + length, 200) });
+      values.set(id, await decodeBlock(entities, decoder, id, packed));
     }),
   );
   return ids.map((id) => values.get(id)!);
+}
+
+/** For a block whose bytes are at hand. */
+export async function decodeBlock<Value extends object>(
+  entities: EntityStore,
+  decoder: BlockDecoder<Value>,
+  id: string,
+  packed: Buffer,
+): Promise<Value> {
+  const known = entities.cache.get(decoder.name + id);
+  if (known) return known as Value;
+  const sections = await Promise.all(decoder.sections.map((section) => unpackSection(packed, section)));
+  const value = decoder.decode(sections);
+  entities.cache.set(decoder.name + id, value, { size: sections.reduce((sum, { length }) => sum + length, 200) });
+  return value;
 }
 
 export async function joinParts(

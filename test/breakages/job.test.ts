@@ -70,11 +70,14 @@ describe('the alert job', () => {
   it('goes on past a module that cannot be updated, and leaves that one pending', async () => {
     const other = storyOf(lab);
     for (const each of [story, other]) await each.upload(1, { a: 'fail' });
-    const broken = intercepting(lab.services, (_, [query], call) =>
-      query.ancestor?.[1] === story.module ? Promise.reject(new Error('unreadable')) : call(),
+    const broken = intercepting(lab.services, (_, [request], call) =>
+      JSON.stringify(request)?.includes(`"${story.module}"`) ? Promise.reject(new Error('unreadable')) : call(),
     );
     await expect(updateModules(broken, Infinity)).rejects.toThrow(`${story.module} (unreadable)`);
-    expect([await other.counts(), await listPendingModules(lab.services.entities)]).toEqual([[0, 1], [story.module]]);
+    expect([await other.counts(), await listPendingModules(lab.services.entities)]).toMatchObject([
+      [0, 1],
+      [{ module: story.module }],
+    ]);
   });
 
   it('leaves pending what its deadline has no time for', async () => {

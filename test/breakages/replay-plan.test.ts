@@ -30,7 +30,9 @@ const historyWith = (checkpoint) => ({
 describe('the plan of a replay', () => {
   it.each([
     ['numbered builds', [50], [], true],
-    ['a deletion', [50], [30], false],
+    ['a deletion from a kept build', [50], [30], true],
+    ['a deletion from the oldest kept build', [], [20], false],
+    ['a deletion from an older build', [], [10, 40], false],
     ['the first build that is no number', ['eng.me'], [], false],
   ])('may resume after %s: %j, %j, %j', (_, added, deleted, may) => {
     expect(mayResume(historyWith(), runs(added), runs(deleted))).toBe(may);

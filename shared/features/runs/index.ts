@@ -16,6 +16,7 @@ export { describeRun, endOfRun, marksOfFingerprint, moduleOf } from './rules/des
 export { deviceEntities, deviceKeys, listDevices } from './store/device-info';
 export {
   fixedIssueEntity,
+  type PendingModule,
   type PendingRun,
   listPendingModules,
   countPendingRuns,

@@ -64,6 +64,7 @@ export async function applyBuild(
       status: statusOf(runs, failCount, fault),
       failCount,
       fault,
+      runIds,
       names,
     },
   };

@@ -8,11 +8,11 @@ import { lastStartOf, liveVariants, newestBuild, type ModuleState, type VariantS
 import { isRetired, nextSilence } from '../rules/rhythm';
 import { siblingsToAsk } from '../rules/telling';
 import { readPage } from '../store/module-state';
-import { replayVariant, type VariantRuns } from './replay';
+import { replayVariant } from './replay';
 import { reviewVariant } from './review';
 import { flakyCountOf } from './siblings';
 import { nextUncounted } from './uncounted';
-import type { ModuleWork, VariantUpdate } from './work';
+import type { ModuleWork, VariantRuns, VariantUpdate } from './work';
 
 export interface RunChange {
   run: StoredRun;

@@ -59,10 +59,10 @@ export const splitVariants = forEachModule('give breakages their new variants', 
     const changes = runs.map((run): RunChange => ({ run, how: 'reread', sinceMs: now() }));
     const next = await nextState(work, { ...before, variants }, changes, await listActiveIssues(entities, now()));
     const after = { ...next, silence: before.silence };
-    const state = addState(blocks, after);
-    if (state === test.state) return undefined;
+    const held = await addState(blocks, after);
+    if (held.state === test.state) return undefined;
     return (transaction) => {
-      transaction.put([testEntity(module, { ...test, state, version: test.version + 1 }, summarizeModule(after))]);
+      transaction.put([testEntity(module, { ...test, ...held, version: test.version + 1 }, summarizeModule(after))]);
       updateTriage(transaction, module, before, after);
     };
   });

@@ -20,16 +20,25 @@ import { addState, readState } from '../store/module-state';
 import { coversAnyBreakage, updateTriage } from '../store/triage';
 import { Effects, withdrawDeletedBuilds } from './effects';
 import { nextState, type RunChange } from './next-state';
+import { NotRoutine, requireRoutineTasks, requireSmall } from './routine';
 import type { ModuleWork } from './work';
 
 /** Leaves room for the notifications within the legacy 500 entities a commit. */
 const TASKS_PER_COMMIT = 200;
 
-/** Gives the active known issues, as read after the given time. */
-export type IssueSource = (afterMs: number) => Promise<Issue[]>;
+/** Gives the active known issues that may apply to a module, as read after the given time. */
+export type IssueSource = (afterMs: number, module: string) => Promise<Issue[]>;
 
-/** Does all that is pending or due in one module. Answers whether that has left it a known issue to look at. */
-export async function updateModule(services: Services, module: string, issueSource: IssueSource): Promise<boolean> {
+/**
+ * Does all that is pending or due in one module. Answers whether that has left it a known issue to look at. Given the
+ * `listed` tasks it makes a routine update, or throws `NotRoutine`.
+ */
+export async function updateModule(
+  services: Services,
+  module: string,
+  issueSource: IssueSource,
+  listed?: ModuleTask[],
+): Promise<boolean> {
   const { entities, now } = services;
   const readTest = async (reader: EntityReader) => (await getTest(reader, module)) ?? { version: 0 };
   let afterCommit: (() => Promise<boolean>) | undefined;
@@ -37,18 +46,32 @@ export async function updateModule(services: Services, module: string, issueSour
   // The Test is read first: if its version still stands at the commit, no other job has seen newer runs than this one.
   await swapVersion<StoredTest>(services, readTest, async (test, blocks) => {
     afterCommit = undefined;
-    const tasks = await listTasks(entities, module);
+    const tasks = listed ?? (await listTasks(entities, module));
+    if (listed) requireRoutineTasks(test, listed, now());
     if (tasks.length === 0 && (test.dueAt ?? Infinity) > now()) return undefined;
 
     const changes = await runChangesOf(services, tasks);
+    const before = await readState(entities, test);
+    if (listed) requireSmall(before, runsThatWere(changes, 'added'));
     for (const task of tasks) if (task.type === 'check-issue') await checkIssue(services, task.issueId);
     await withdrawDeletedBuilds(services, runsThatWere(changes, 'deleted'));
-    const issues = await issueSource(tasks.reduce((last, { sinceMs }) => Math.max(last, sinceMs), 0));
-    const work = { services, module, blocks, effects: new Effects(), version: test.version };
-    const commitState = await prepareState(work, test, changes, issues);
+    const issues = await issueSource(
+      tasks.reduce((last, { sinceMs }) => Math.max(last, sinceMs), 0),
+      module,
+    );
+    const work = {
+      services,
+      module,
+      blocks,
+      effects: new Effects(),
+      version: test.version,
+      isRoutine: listed !== undefined,
+    };
+    const commitState = await prepareState(work, test, before, changes, issues);
 
     // Measurements that cannot be updated keep the tasks pending, and must not hold up the alerts.
     const [measured] = await Promise.allSettled([measure(services, module, changes)]);
+    if (listed && measured.status === 'rejected') throw new NotRoutine();
     const [first = [], ...rest] = inBatches(measured.status === 'fulfilled' ? tasks : [], TASKS_PER_COMMIT);
     afterCommit = async () => {
       if (measured.status === 'rejected') throw measured.reason;
@@ -57,7 +80,9 @@ export async function updateModule(services: Services, module: string, issueSour
       return commitState !== undefined && work.effects.fixedIssues.size > 0;
     };
     return async (transaction) => {
-      await clearTasks(transaction, first);
+      const areAsRead = await clearTasks(transaction, first);
+      // They were listed before the Test was read, so another job may have done them.
+      if (listed && !areAsRead) throw new NotRoutine();
       await commitState?.(transaction);
     };
   });
@@ -96,19 +121,21 @@ async function measure(services: Services, module: string, changes: readonly Run
 async function prepareState(
   work: ModuleWork,
   test: StoredTest,
+  before: ModuleState,
   changes: RunChange[],
   issues: Issue[],
 ): Promise<Commit | undefined> {
   const { services, module, blocks, effects, version } = work;
-  const before = await readState(services.entities, test);
   const after = await nextState(work, before, changes, issues);
-  const state = after.variants.length > 0 || after.uncounted ? addState(blocks, after) : undefined;
+  const { state, packedState } = after.variants.length > 0 || after.uncounted ? await addState(blocks, after) : {};
   const dueAt = nextVisitMs(after, issues);
   const mayBeEmpty = !state && (test.isEmpty ?? changes.some(({ how }) => how !== 'added'));
   const isEmpty = mayBeEmpty && !(await hasRuns(services.entities, { module })) ? true : undefined;
   if (state === test.state && dueAt === test.dueAt && isEmpty === test.isEmpty) return undefined;
   return async (transaction) => {
-    transaction.put([testEntity(module, { state, dueAt, isEmpty, version: version + 1 }, summarizeModule(after))]);
+    transaction.put([
+      testEntity(module, { state, packedState, dueAt, isEmpty, version: version + 1 }, summarizeModule(after)),
+    ]);
     updateTriage(transaction, module, before, after);
     await effects.commit(services, transaction, module);
   };

@@ -3,6 +3,7 @@ import type { Variant } from '../../../model/run';
 import type { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
 import type { BuildChanges } from '../../issues';
+import type { StoredRun } from '../../runs';
 import type { CaseTable, Records } from '../rules/case-table';
 import type { ToldBreakage, VariantHistory, VariantState } from '../rules/module-state';
 import type { PolicyContext } from '../rules/policy';
@@ -16,6 +17,18 @@ export interface ModuleWork {
   effects: Effects;
   /** The version of the Test that the update starts from. It tells this update's notifications from all others. */
   version: number;
+  /** See `routine.ts`. */
+  isRoutine?: boolean;
+}
+
+/** Postsubmit runs of one variant. */
+export interface VariantRuns {
+  variant: Variant;
+  added: StoredRun[];
+  deleted: StoredRun[];
+  expired: StoredRun[];
+  /** Their uploads were read again, so no state that was worked out from them is kept. */
+  reread: StoredRun[];
 }
 
 export interface NamedTable {

@@ -24,6 +24,8 @@ export interface BuildState extends BuildPlace {
   /** The breakages after it, whether or not it ran their cases. */
   failCount: number;
   fault?: LabFault;
+  /** Only the newest build has them, and may lack them. They let a retry find the build's runs without a query. */
+  runIds?: string[];
   /** The ID of the table of cases, and of the index of their names. */
   table: string;
   names: string;

@@ -18,7 +18,7 @@ import {
 } from './module-state';
 
 export const FLAKIEST_KEPT = 100;
-const BUILDS_IN_STRIP = 20;
+export const BUILDS_IN_STRIP = 20;
 const NAME_LENGTH = 40;
 const WORST_FIRST: BuildStatus[] = ['incomplete', 'passed', 'skipped'];
 

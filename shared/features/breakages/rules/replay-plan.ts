@@ -21,9 +21,22 @@ export interface ReplayPlan<Run> {
   ordering: Ordering;
 }
 
-/** A deletion can reach back any distance, and one build whose ID is unlike the others changes the order of them all. */
+/**
+ * One build whose ID is unlike the others changes the order of them all, as it comes or goes. A deleted run must be of
+ * a kept build, and the builds before that must call for the same order by themselves.
+ */
 export function mayResume({ ordering, builds }: VariantHistory, added: RunOfBuild[], deleted: RunOfBuild[]): boolean {
-  return deleted.length === 0 && keepsOrder(ordering, builds, added.map(placeOfRun));
+  if (!keepsOrder(ordering, builds, added.map(placeOfRun))) return false;
+  if (deleted.length === 0) return true;
+  const earlier = builds.slice(0, builds.findIndex(lostRunsTo(deleted)));
+  const areKept = deleted.every((run) => builds.some(({ key }) => key === buildKey(run)));
+  return areKept && orderingOf(earlier).by === ordering.by;
+}
+
+/** The keys of one device build share its date and its first start, which a deleted run may have given. */
+function lostRunsTo(deleted: RunOfBuild[]): (build: BuildState) => boolean {
+  const deviceBuilds = new Set(deleted.map((run) => deviceBuildOf(placeOfRun(run))));
+  return (build) => deviceBuilds.has(deviceBuildOf(build));
 }
 
 /**
@@ -41,14 +54,21 @@ export function buildsToRead({ ordering, builds }: VariantHistory, added: RunOfB
 }
 
 /**
- * Keeps the builds before the earliest that gained a run, and names the later ones whose runs must be read again too.
- * `runs` are all those of the builds in `added`. Undefined if that would keep no state to start from.
+ * Keeps the builds before the earliest that gained or lost a run, and names the later ones whose runs must be read again
+ * too. `runs` are all those of the builds in `added`. Undefined if that would keep no state to start from.
  */
-export function planResume(history: VariantHistory, added: RunOfBuild[], runs: RunOfBuild[]) {
+export function planResume(
+  history: VariantHistory,
+  added: RunOfBuild[],
+  runs: RunOfBuild[],
+  deleted: RunOfBuild[] = [],
+) {
   const order = buildOrder(history.ordering);
   const addedKeys = new Set([...added, ...runs].map(buildKey));
   const [earliest] = groupByBuild(runs, history.builds).sort(order);
-  const isAffected = (build: BuildState) => addedKeys.has(build.key) || (earliest && order(build, earliest) > 0);
+  const hasLostRuns = lostRunsTo(deleted);
+  const isAffected = (build: BuildState) =>
+    addedKeys.has(build.key) || hasLostRuns(build) || (earliest && order(build, earliest) > 0);
   const firstAffected = history.builds.find(isAffected);
   const kept = firstAffected ? history.builds.slice(0, history.builds.indexOf(firstAffected)) : history.builds;
   if (kept.length === 0 || kept.length < finalBuilds(history).length) return undefined;

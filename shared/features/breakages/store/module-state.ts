@@ -1,8 +1,8 @@
 // The blocks of a module's state: the state itself, its tables of cases, and its pages of breakages.
 import { NotFound } from '../../../model/errors';
-import { readBlocks, type BlockDecoder, type BlockWriter } from '../../../storage/blocks';
+import { blockIdOf, decodeBlock, readBlocks, type BlockDecoder, type BlockWriter } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
-import { jsonSection, parseSection } from '../../../storage/sections';
+import { jsonSection, packSections, parseSection } from '../../../storage/sections';
 import { getTest, type StoredTest } from '../../runs';
 import { BY_NUMBER, type Ordering } from '../../runs/rules';
 import type { CaseTable, Records } from '../rules/case-table';
@@ -91,23 +91,35 @@ async function readBlock<Value extends object>(entities: EntityStore, decoder: B
   return (await readBlocks(entities, decoder, [id]))[0]!;
 }
 
-export function addState(blocks: BlockWriter, { variants, ...rest }: ModuleState): string {
+/** Before packing. Ingest reads the Test too, and 25 of them share a commit. */
+const MAX_STATE_BYTES_IN_TEST = 256_000;
+
+/** Answers with the part of the Test that holds the state, or points to it. */
+export async function addState(
+  blocks: BlockWriter,
+  { variants, ...rest }: ModuleState,
+): Promise<Pick<StoredTest, 'state' | 'packedState'>> {
   const histories = variants.map(({ variant, ordering, builds, checkpoint }) =>
     renamed({ variant, ordering, builds, checkpoint }, STORED_NAMES),
   );
   const reviews = variants.map(({ variant, ordering, builds, checkpoint, ...review }) => review);
-  return blocks.add('Block', [
-    jsonSection(histories),
-    jsonSection(renamedReviews({ ...rest, variants: reviews }, STORED_NAMES)),
-  ]);
+  const sections = [jsonSection(histories), jsonSection(renamedReviews({ ...rest, variants: reviews }, STORED_NAMES))];
+  return sections[0]!.length + sections[1]!.length > MAX_STATE_BYTES_IN_TEST
+    ? { state: blocks.add('Block', sections), packedState: undefined }
+    : { state: blockIdOf(sections), packedState: await packSections(sections) };
+}
+
+function readStateBlock<Value extends object>(entities: EntityStore, decoder: BlockDecoder<Value>, test: StoredTest) {
+  const { state, packedState } = test;
+  return packedState ? decodeBlock(entities, decoder, state!, packedState) : readBlock(entities, decoder, state!);
 }
 
 export async function readHistories(entities: EntityStore, test: StoredTest | undefined): Promise<VariantHistory[]> {
-  return test?.state ? readBlock(entities, HISTORIES, test.state) : [];
+  return test?.state ? readStateBlock(entities, HISTORIES, test) : [];
 }
 
 export async function readState(entities: EntityStore, test: StoredTest | undefined): Promise<ModuleState> {
-  return test?.state ? readBlock(entities, STATE, test.state) : NO_STATE;
+  return test?.state ? readStateBlock(entities, STATE, test) : NO_STATE;
 }
 
 export function addTable(blocks: BlockWriter, { cases, ...records }: CaseTable): string {

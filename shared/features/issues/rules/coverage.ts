@@ -21,6 +21,12 @@ export function appliesTo(issue: Issue, module: string, subject: Subject): boole
   );
 }
 
+/** Gives, in their order, those of `issues` whose pattern for the module matches. It reads each pattern once. */
+export function issuesByModule(issues: readonly Issue[]): (module: string) => Issue[] {
+  const matchers = issues.map((issue) => matcherOf(issue.module));
+  return (module) => issues.filter((_, at) => matchers[at]!(module));
+}
+
 function productOfTarget(target: string): string {
   return target.replace(GSI_SUFFIX, '').replace(/-(user|userdebug|eng)$/, '');
 }

@@ -2,6 +2,7 @@ export {
   appliesTo,
   failureMatcher,
   issueFinder,
+  issuesByModule,
   type IssueFinder,
   type IssueMemory,
   noteOf,

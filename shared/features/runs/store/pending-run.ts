@@ -118,20 +118,40 @@ export async function listTasks(entities: Entities, module: string): Promise<Mod
   return tasks;
 }
 
-/** Those that have waited longest come first, so that a job that runs out of time starves none. */
-export async function listPendingModules(entities: Entities): Promise<string[]> {
-  const oldest = new Map<string, number>();
-  for await (const { module, sinceMs } of scanTasks(entities)) {
-    oldest.set(module, Math.min(oldest.get(module) ?? Infinity, sinceMs));
-  }
-  return [...oldest].sort(([, left], [, right]) => left - right).map(([module]) => module);
+export interface PendingModule {
+  module: string;
+  /** As a query over all modules found them, which may lag. Absent once too many have been found to keep. */
+  tasks?: ModuleTask[];
 }
 
-/** A task that was written again since it was read stands for work that has not been done, and stays. */
-export async function clearTasks(transaction: Transaction, tasks: readonly ModuleTask[]): Promise<void> {
-  if (tasks.length === 0) return;
+/** The task of a removed run has a kilobyte or two. */
+const TASKS_KEPT = 50_000;
+
+/** Those that have waited longest come first, so that a job that runs out of time starves none. */
+export async function listPendingModules(entities: Entities): Promise<PendingModule[]> {
+  const modules = new Map<string, PendingModule & { sinceMs: number }>();
+  let count = 0;
+  for await (const task of scanTasks(entities)) {
+    const { module, sinceMs } = task;
+    const pending = modules.get(module) ?? { module, sinceMs, tasks: [] };
+    pending.sinceMs = Math.min(pending.sinceMs, sinceMs);
+    if (++count > TASKS_KEPT) pending.tasks = undefined;
+    pending.tasks?.push(task);
+    modules.set(module, pending);
+  }
+  return [...modules.values()].sort((left, right) => left.sinceMs - right.sinceMs);
+}
+
+/**
+ * A task that was written again since it was read stands for work that has not been done, and stays. Answers
+ * whether all were still as they were read.
+ */
+export async function clearTasks(transaction: Transaction, tasks: readonly ModuleTask[]): Promise<boolean> {
+  if (tasks.length === 0) return true;
   const stored = await transaction.get<PendingRun>(tasks.map(keyOf));
   const isDone = (task: ModuleTask, at: number) =>
     stored[at] && isDeepStrictEqual(task, taskOf(stored[at].key, stored[at].document!));
-  transaction.delete(tasks.filter(isDone).map(keyOf));
+  const done = tasks.filter(isDone);
+  transaction.delete(done.map(keyOf));
+  return done.length === tasks.length;
 }

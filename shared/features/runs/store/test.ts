@@ -15,6 +15,8 @@ export interface StoredTest {
   version: number;
   /** The ID of the block that holds the module's state. Absent before its first postsubmit run. */
   state?: string;
+  /** That block itself, if it is small. Here each version replaces the last, where a stored block would stay for days. */
+  packedState?: Buffer;
   /** When the job should come back even if no run has, in milliseconds. */
   dueAt?: number;
   /** Its runs are all gone, so nothing shows it. It stays so that `version` never repeats. */
@@ -42,16 +44,12 @@ export function newTestEntity(module: string, empty?: StoredTest): Entity {
 
 export function testEntity(
   module: string,
-  test: StoredTest,
+  { packedState, ...test }: StoredTest,
   { passCount, failCount, ...summary }: ModuleSummary,
 ): Entity<StoredTest> {
   if (test.isEmpty) return TESTS.entity(module, test);
-  return TESTS.entity(
-    module,
-    test,
-    { name: module, passCount, failCount, summary: encodeSummary(summary) },
-    test.dueAt,
-  );
+  const indexes = { name: module, passCount, failCount, summary: encodeSummary(summary) };
+  return { ...TESTS.entity(module, test, indexes, test.dueAt), bytes: packedState };
 }
 
 type EncodedSummary = Omit<ModuleSummary, 'passCount' | 'failCount'>;
@@ -75,8 +73,9 @@ function summaryOf({ indexed }: Entity, now: number): TestSummary {
   });
 }
 
-export function getTest(reader: EntityReader, module: string): Promise<StoredTest | undefined> {
-  return TESTS.get(reader, module);
+export async function getTest(reader: EntityReader, module: string): Promise<StoredTest | undefined> {
+  const [test] = await reader.get<StoredTest>([testKey(module)]);
+  return test && { ...test.document!, packedState: test.bytes };
 }
 
 export async function getTestSummary(
