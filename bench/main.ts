@@ -12,6 +12,7 @@ const BENCHMARKS = [
   'suites/lab-ingest',
   'suites/large-runs',
   'suites/readers',
+  'cloud/job',
   'cloud/datastore',
   'cloud/cost',
   'cloud/cold-start',
