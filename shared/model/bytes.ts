@@ -7,6 +7,8 @@ const RANK_OF_BYTE = Uint8Array.from({ length: 256 }, (_, byte) =>
 export const RANKS = 256;
 /** Up to here a loop copies more quickly than a call into the runtime. */
 const MAX_LOOPED_BYTES = 256;
+/** Growing copies everything, while room that is never written takes no memory. */
+const MAX_SPARE_BYTES = 32_000_000;
 
 /** Read as UTF-8, where it is text. The bytes must not change while it is in use. */
 export class ByteRange {
@@ -98,8 +100,9 @@ export class ByteList {
   }
 
   private makeRoom(count: number): void {
-    if (this.length + count <= this.buffer.length) return;
-    const larger = Buffer.allocUnsafe(2 * (this.length + count));
+    const needed = this.length + count;
+    if (needed <= this.buffer.length) return;
+    const larger = Buffer.allocUnsafe(needed + Math.min(3 * needed, MAX_SPARE_BYTES));
     this.buffer.copy(larger, 0, 0, this.length);
     this.buffer = larger;
     this.view = viewOf(larger);
