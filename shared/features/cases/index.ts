@@ -10,7 +10,8 @@ export {
 } from './rules/build-evidence';
 export { verdictOfEvidence, byStart, countVerdicts } from './rules/fold-runs';
 export { startOfMessage } from './rules/messages';
-export { saysDeviceLost, isVague, maskReason, linesOfCause } from './rules/reasons';
+export { appendedCrashes, crashLineOf, withCrash } from './rules/crashes';
+export { saysDeviceLost, saysLabFault, isVague, maskReason, linesOfCause } from './rules/reasons';
 export { CaseSorter } from './sorting';
 export { messagesAt, codesAt, placesOfCase, allCodes } from './store/across-runs';
 export { Alignment } from './store/alignment';

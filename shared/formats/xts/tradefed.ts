@@ -1,5 +1,6 @@
 // `test_result.xml` of Android 7 and later, as the compatibility reporter, the suite formatter and the xTS console write it.
 import type { CaseResult, Result } from '../../model/cases';
+import { withIdentifier } from '../../model/error-identifiers';
 import { InvalidUpload } from '../../model/errors';
 import type { ReportSink, RunSink } from '../../model/report';
 import type { Provenance } from '../../model/run';
@@ -113,7 +114,7 @@ class ModuleReader implements XmlHandler {
     if (name === 'Test') this.openTest(attributes, depth);
     else if (depth === CLASS_DEPTH) {
       if (name === 'TestCase') this.className = attributes.name;
-      else if (name === 'Reason') this.reason = this.clean(attributes.message || attributes.error_name || '').trim();
+      else if (name === 'Reason') this.readReason(attributes);
     } else if (depth === TEST_DEPTH + 1) {
       this.detail = attributes;
       this.trace = '';
@@ -137,6 +138,7 @@ class ModuleReader implements XmlHandler {
       if (test.result === 'pass' && this.invocation.isVerifier) return;
       if (test.result === 'pass') test.failedBefore = true;
       addReason(test, this.clean(this.detail.message ?? ''), this.clean(this.trace));
+      test.message = withIdentifier(test.message ?? '', this.detail.error_name, this.detail.error_code) || undefined;
     } else if (name === 'Metric') {
       this.readMetric(test, this.detail.key, text);
     } else if (scores) {
@@ -173,6 +175,10 @@ class ModuleReader implements XmlHandler {
       filtered: this.invocation.isFiltered(this.name),
       incomplete: this.whyIncomplete(),
     });
+  }
+
+  private readReason({ message, error_name: name, error_code: code }: Attributes): void {
+    this.reason = withIdentifier(this.clean(message || name || '').trim(), name, code);
   }
 
   private whyIncomplete(): string | undefined {

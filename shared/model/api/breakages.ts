@@ -17,7 +17,9 @@ export const Breakage = Variant.extend({
   flaky: z.boolean().describe("The streak is plausible at the case's usual rate of failure"),
   labFault: z
     .boolean()
-    .describe('The failure says that the device was lost, or is one of many new ones in an incomplete run'),
+    .describe(
+      'The failure says that the device was lost or the lab at fault, or is one of many new ones in an incomplete run',
+    ),
   knownIssue: IssueNote.optional(),
 });
 export type Breakage = z.infer<typeof Breakage>;

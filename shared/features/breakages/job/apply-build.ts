@@ -3,7 +3,7 @@ import type { BuildStatus } from '../../../model/api/tests';
 import { verdictOfCode } from '../../../model/case-code';
 import { inBatches } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
-import { addRun, isWholeBuild, RunCases, saysDeviceLost, unfinishedRun, uniteNames } from '../../cases';
+import { addRun, isWholeBuild, RunCases, saysLabFault, unfinishedRun, uniteNames } from '../../cases';
 import type { BuildOfRuns, StoredRun } from '../../runs';
 import { advanceTable, countFaults, countWhere, excuseFlood, positionsWhere } from '../rules/case-table';
 import type { BuildState, LabFault } from '../rules/module-state';
@@ -104,7 +104,7 @@ async function makeRoom({ services, blocks }: ModuleWork, fold: Fold, { cases: r
 
 const IS_FAILED_CODE = Uint8Array.from({ length: 256 }, (_, code) => Number(verdictOfCode(code) === 'failed'));
 
-/** Finds the failures that say that the device was lost, and gives the first one's words. */
+/** Finds the failures that put the blame on the lab, and gives the first one's words. */
 async function findLost(
   { services }: ModuleWork,
   run: StoredRun,
@@ -117,7 +117,7 @@ async function findLost(
     BATCH,
   )) {
     for (const [at, { message }] of (await readMessages(services.entities, run, positions)).entries()) {
-      if (!saysDeviceLost(message)) continue;
+      if (!saysLabFault(message)) continue;
       (lost ??= new Uint8Array(codes.length))[positions[at]!] = 1;
       reason ??= message;
     }

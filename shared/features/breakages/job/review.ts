@@ -1,4 +1,5 @@
 // Reviews a variant whose history or known issues have changed: counts, lists, and what to tell.
+import { blameIn } from '../../../model/error-identifiers';
 import { notifiedBuild } from '../../../model/notification';
 import { variantKey } from '../../../model/run';
 import { digestOf } from '../../../storage/keys';
@@ -93,13 +94,14 @@ function reviewFault(
   { before, history }: VariantUpdate,
   { variant, identity, build, retired }: VariantUnderReview,
 ): VariantReview['toldFault'] {
-  const { fault } = newestBuild(history);
+  const { fault, failCount } = newestBuild(history);
   const told = before?.toldFault;
   if (!fault) {
     if (told && !history.builds.some(({ key, fault }) => fault && key === told.buildKey)) effects.withdraw(told.id);
     return undefined;
   }
-  if (told || retired) return told;
+  // A crash of the product is told through the cases that it failed. Without any, nothing else would tell of it.
+  if (told || retired || (failCount > 0 && blameIn(fault.reason) === 'product')) return told;
   const draft = { kind: 'lab-fault', module, identity, build, variant, ...fault } as const;
   effects.notifications.push(draft);
   return { id: notificationId(draft), buildKey: build.key };

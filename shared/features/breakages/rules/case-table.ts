@@ -1,5 +1,6 @@
 // The records of all the cases of a variant. Nearly all cases have one of a few records, so each distinct record is
 // held and advanced once, and a case is only an index.
+import { blameIn } from '../../../model/error-identifiers';
 import type { Run } from '../../../model/run';
 import { asLabFault, decodeEvidence, isFailure, isOwnFailure, runIndexOf } from '../../cases/rules';
 import type { BuildPlace } from '../../runs/rules';
@@ -70,10 +71,9 @@ const MAX_NEW_FAILURES_IN_UNFINISHED_BUILD = 10;
 
 /** Puts a flood of new failures in incomplete runs down to the lab, in place. If they recur, they count. */
 export function excuseFlood(table: CaseTable, evidence: Uint32Array, runs: readonly Pick<Run, 'incomplete'>[]): void {
+  const mayBeLab = runs.map(({ incomplete }) => incomplete && blameIn(incomplete) !== 'product');
   const isNew = (at: number) =>
-    isOwnFailure(evidence[at]!) &&
-    runs[runIndexOf(evidence[at]!)]!.incomplete &&
-    !table.records[table.cases[at]!]?.streak;
+    isOwnFailure(evidence[at]!) && mayBeLab[runIndexOf(evidence[at]!)] && !table.records[table.cases[at]!]?.streak;
   const flood = positionsWhere(evidence.length, isNew);
   if (flood.length > MAX_NEW_FAILURES_IN_UNFINISHED_BUILD)
     for (const at of flood) evidence[at] = asLabFault(evidence[at]!);

@@ -6,6 +6,7 @@ import {
   type FoldedCase,
   type Verdict,
 } from '../../../model/cases';
+import { appendedCrashes, withCrash } from './crashes';
 import { explainFailure } from './reasons';
 
 /** A case that is repeated more often keeps its verdict, and the results of only this many of its last attempts. */
@@ -41,13 +42,15 @@ export function foldResults(results: readonly Attempt[]): FoldedCase {
     if ((attempt.failedBefore || isFailing(attempt.result)) && (attempt.message || attempt.trace)) explained = attempt;
   }
   const { message, trace } = explained ?? last;
+  const [crash] = appendedCrashes(trace || message);
   return {
     name: last.name,
     verdict,
     result: verdict === 'failed' && !isFailing(last.result) ? 'fail' : last.result,
     copied: last.copied,
-    message: explainFailure(message, trace),
-    trace,
+    message: crash ? withCrash(explainFailure(message, trace), crash) : explainFailure(message, trace),
+    // The run's ID is of the trace if there is one, and must not depend on how signatures are made.
+    trace: crash ? trace || message : trace,
     durationMs: last.durationMs,
     attempts: ordered.length > 1 ? ordered.slice(-MAX_ATTEMPTS_KEPT).map(({ result }) => result) : undefined,
   };

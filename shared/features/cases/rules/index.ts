@@ -11,3 +11,4 @@ export {
   type Attempt,
 } from './build-evidence';
 export { byStart, bySuiteAndStart, verdictOfEvidence, sumCounts, withoutSuperseded } from './fold-runs';
+export { appendedCrashes, crashLineOf, javaCrashOf, nativeCrashOf } from './crashes';

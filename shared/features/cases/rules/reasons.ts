@@ -1,4 +1,6 @@
 import { literalPattern } from '../../../model/api/known-issues';
+import { blameIn } from '../../../model/error-identifiers';
+import { crashLineOf } from './crashes';
 
 /** Enough to tell reasons apart. What follows is mostly a dump of values. */
 const MAX_REASON_LENGTH = 300;
@@ -50,6 +52,8 @@ export function linesOfCause(message: string): string[] {
 
 /** What a message says of the cause, with `*` for what varies. As a known issue's reason, it matches the message. */
 export function maskReason(message = ''): string {
+  const crash = crashLineOf(message);
+  if (crash) return literalPattern(crash);
   const start = message
     .trimStart()
     .slice(0, MAX_REASON_LENGTH)
@@ -81,7 +85,14 @@ const DEVICE_LOST = [
   /(?:^|adb: |error: |AdbCommandRejectedException: )device '[\w.:-]+' not found/,
 ];
 
+/** Tradefed's error identifier has the last word: a device that the product took down was not lost by the lab. */
 export function saysDeviceLost(message = ''): boolean {
+  const blame = blameIn(message);
+  if (blame) return blame === 'lost';
   const start = message.slice(0, MAX_REASON_LENGTH);
   return /device/i.test(start) && DEVICE_LOST.some((words) => words.test(start));
+}
+
+export function saysLabFault(message = ''): boolean {
+  return saysDeviceLost(message) || blameIn(message) === 'lab';
 }
