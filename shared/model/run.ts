@@ -25,20 +25,52 @@ export type Variant = z.infer<typeof Variant>;
 export const VariantFilter = VariantParts.partial();
 export type VariantFilter = z.infer<typeof VariantFilter>;
 
+const RECENT_KEYS = 16;
+
 /** Ends the target of a run on a generic system image. */
 export const GSI_SUFFIX = '+gsi';
 
 export function marksOf({ suite, brand, keys }: VariantMarks): VariantMarks {
-  return { ...(suite && { suite }), ...(brand && { brand }), ...(keys && { keys }) };
+  const marks: VariantMarks = {};
+  if (suite) marks.suite = suite;
+  if (brand) marks.brand = brand;
+  if (keys) marks.keys = keys;
+  return marks;
 }
 
-export function hasMarks(variant: VariantMarks): boolean {
-  return MARKS.some((mark) => variant[mark]);
+export function hasMarks({ suite, brand, keys }: VariantMarks): boolean {
+  return Boolean(suite || brand || keys);
 }
 
 /** Branch, target and ABI as JSON, and then suite, brand and keys if it has any of them. */
 export function variantKey(variant: Variant): string {
   return hasMarks(variant) ? JSON.stringify(VARIANT_PARTS.map((part) => variant[part] ?? '')) : shortKey(variant);
+}
+
+/** A `variantKey` for thousands of runs on a few variants: it looks among the last keys that it made. */
+export function variantKeys(): (variant: Variant) => string {
+  const recent: { parts: Variant; key: string }[] = [];
+  return (variant) => {
+    const { branch, target, abi, suite, brand, keys } = variant;
+    for (const { parts, key } of recent) {
+      const isLike = parts.abi === abi && parts.target === target && parts.branch === branch;
+      if (isLike && parts.suite === suite && parts.brand === brand && parts.keys === keys) return key;
+    }
+    const key = variantKey(variant);
+    if (recent.unshift({ parts: { branch, target, abi, suite, brand, keys }, key }) > RECENT_KEYS) recent.pop();
+    return key;
+  };
+}
+
+/** By `variantKey`, and then by module. */
+export function groupByCell<Each extends Variant & { module: string }>(runs: Iterable<Each>) {
+  const byVariant = groupBy<Each, string>(runs, variantKeys());
+  return new Map([...byVariant].map(([key, own]) => [key, groupBy(own, ({ module }) => module)]));
+}
+
+/** The runs of each module and variant. */
+export function cellsAmong<Each extends Variant & { module: string }>(runs: Iterable<Each>): Each[][] {
+  return [...groupByCell(runs).values()].flatMap((modules) => [...modules.values()]);
 }
 
 /** Equal for variants that differ only in suite, brand or keys. */
@@ -193,7 +225,9 @@ export function buildNameOf({ build, testBuild }: Pick<Run, 'build' | 'testBuild
 /** The variant alone, without the other fields of whatever has it. */
 export function variantOf(variant: Variant): Variant {
   const { branch, target, abi, qualifier } = variant;
-  return { branch, target, abi, ...marksOf(variant), ...(qualifier && { qualifier }) };
+  const alone: Variant = Object.assign({ branch, target, abi }, marksOf(variant));
+  if (qualifier) alone.qualifier = qualifier;
+  return alone;
 }
 
 /** A part that the filter leaves out matches anything. */

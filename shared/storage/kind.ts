@@ -86,6 +86,11 @@ export class Kind<Id, Document, Indexes extends Indexed = Record<string, never>>
     return rowsOf(batchSize, (last) => this.keys(entities, { ...filter, after: last ?? filter.after }, batchSize));
   }
 
+  /** For tens of thousands of keys, where a promise for each would cost more than reading it. */
+  scanKeyBatches(entities: Entities, filter: Filter<Indexes>, batchSize: number): AsyncGenerator<Key[]> {
+    return batchesOf(batchSize, (last) => this.keys(entities, { ...filter, after: last ?? filter.after }, batchSize));
+  }
+
   /** For sets that are small by nature. */
   async all(entities: Entities, filter: Filter<Indexes> = {}): Promise<Document[]> {
     const documents: Document[] = [];
@@ -166,9 +171,13 @@ function storable(indexes: Indexed = {}): NonNullable<Entity['indexed']> {
 }
 
 async function* rowsOf<Row>(batchSize: number, readAfter: (last?: Row) => Promise<Row[]>): AsyncGenerator<Row> {
+  for await (const batch of batchesOf(batchSize, readAfter)) yield* batch;
+}
+
+async function* batchesOf<Row>(batchSize: number, readAfter: (last?: Row) => Promise<Row[]>): AsyncGenerator<Row[]> {
   for (let last: Row | undefined; ;) {
     const batch = await readAfter(last);
-    yield* batch;
+    yield batch;
     if (batch.length < batchSize) return;
     last = batch.at(-1);
   }

@@ -2,7 +2,7 @@ import type { Change, ChangeCounts, ChangedCase } from '../../model/api/compare'
 import { inBatches } from '../../model/lists';
 import { cached, type EntityStore } from '../../storage/entity-store';
 import { digestOf } from '../../storage/keys';
-import { Alignment, evidenceOf, isFailure, messagesAt, runIndexOf, verdictOfEvidence } from '../cases';
+import { Alignment, allCodes, evidenceOf, isFailure, messagesAt, runIndexOf, verdictOfEvidence } from '../cases';
 import type { StoredRun } from '../runs';
 import { CONCURRENT_PAIRS, type RunPair } from './pairs';
 import { changedRows, countChanges, sumChanges } from './rules/changes';
@@ -77,15 +77,23 @@ export async function countPairs(entities: EntityStore, pairs: readonly RunPair[
   const counts = pairs.map(plainCounts);
   const open = [...pairs.keys()].filter((at) => !counts[at]);
   for (const batch of inBatches(open, CASES_AT_ONCE, (at) => weightOf(pairs[at]!))) {
+    // In one lookup, where each pair would make one for each of its runs.
+    const runs = batch.length > 1 ? batch.flatMap((at) => [...pairs[at]!.base, ...pairs[at]!.head]) : [];
+    await allCodes(
+      entities,
+      runs.map(({ cases }) => cases),
+    );
     await Promise.all(batch.map(async (at) => (counts[at] = await countPair(entities, pairs[at]!))));
   }
   return counts as ChangeCounts[];
 }
 
+const NO_CHANGES = sumChanges([]);
+
 /** The counts where the runs' own records give them, as they do for most modules of most builds. */
-function plainCounts({ base: [base, ...moreBase], head: [head, ...moreHead] }: RunPair): ChangeCounts | undefined {
-  if (moreBase.length + moreHead.length > 0) return undefined;
-  const none = sumChanges([]);
+function plainCounts(pair: RunPair): ChangeCounts | undefined {
+  if (pair.base.length > 1 || pair.head.length > 1) return undefined;
+  const [base, head, none] = [pair.base[0], pair.head[0], NO_CHANGES];
   if (!head) return { ...none, missing: base!.cases.count };
   if (!base) return { ...none, newlyFailing: head.failCount, added: head.cases.count - head.failCount };
   const isSame = base.cases.names === head.cases.names && base.cases.codes.join() === head.cases.codes.join();

@@ -2,14 +2,14 @@
 // a large head have one base: the build before. So that is read whole, and settles every pair that it can.
 import type { CompareQuery } from '../../model/api/compare';
 import { groupBy } from '../../model/lists';
-import { buildKey, type Variant } from '../../model/run';
+import { buildKey, groupByCell, variantKey, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { byStart } from '../cases';
 import { outlinesOfBuild } from '../plans';
 import { listBuilds, type StoredRun } from '../runs';
 import { runsOfBuild } from './build-runs';
 import { chooseBase, isAmongBuilds, latestStart, namesBefore } from './rules/base';
-import { pairKey, type Pair } from './rules/changes';
+import type { Pair } from './rules/changes';
 
 /** For fewer, reading a whole build would cost more than it saves. */
 const MIN_PAIRS = 10;
@@ -23,7 +23,8 @@ export interface Wanted {
   variant: Variant;
 }
 
-type ReadBuild = (build: string) => Promise<Map<string, StoredRun[]>>;
+type ReadBuild = (build: string) => Promise<ReturnType<typeof groupByCell<StoredRun>>>;
+type RunsByModule = Map<string, StoredRun[]> | undefined;
 
 /** `hasWholeBuild` says that the head holds all the postsubmits of its build. A pair that is left out may have a base. */
 export async function basesInBulk(
@@ -33,11 +34,11 @@ export async function basesInBulk(
   hasWholeBuild: boolean,
 ): Promise<Map<Wanted, StoredRun[]>> {
   const bases = new Map<Wanted, StoredRun[]>();
-  const groups = groupBy(wanted, ({ pair: { head }, variant }) => {
-    return [variant.branch, variant.target, head[0]!.build, isAmongBuilds(head[0]!, variant)].join('\0');
-  });
-  const large = [...groups.values()].filter(({ length }) => length >= MIN_PAIRS);
-  const target = large.length === 1 ? large[0]![0]!.variant.target : undefined;
+  const large = [...groupBy(wanted, ({ pair }) => pair.variant).values()]
+    .flatMap((own) => [...groupBy(own, ({ pair: { head } }) => head[0]!.type + head[0]!.build).values()])
+    .filter(({ length }) => length >= MIN_PAIRS);
+  const targets = new Set(large.map(([first]) => first!.variant.target));
+  const target = targets.size === 1 ? [...targets][0] : undefined;
   const read = buildReader(entities, { target, abi: query.abi });
   for (const group of large) {
     const [{ pair, variant }] = group as [Wanted];
@@ -49,11 +50,11 @@ export async function basesInBulk(
     let open = group;
     if (names.length > 0 && isAmong && !hasWholeBuild) {
       // Its own build, tested with an earlier suite, may be the base.
-      const own = await read(first.build);
+      const own = (await read(first.build)).get(variantKey(variant));
       open = open.filter((each) => runsIn(own, each).every((run) => buildKey(run) === buildKey(each.pair.head[0]!)));
     }
     for (const name of names) {
-      if (open.length >= MIN_PAIRS) open = await settle(entities, open, await read(name), bases);
+      if (open.length >= MIN_PAIRS) open = settle(open, (await read(name)).get(variantKey(variant)), bases);
     }
   }
   return bases;
@@ -66,33 +67,24 @@ function buildReader(entities: EntityStore, scope: Partial<Variant>): ReadBuild 
     if (!builds.has(build)) {
       const runs = await runsOfBuild(entities, build, scope, await outlinesOfBuild(entities, build));
       const postsubmits = runs.filter(({ type }) => type === 'postsubmit');
-      builds.set(
-        build,
-        groupBy(postsubmits, (run) => pairKey({ module: run.module, variant: run })),
-      );
+      builds.set(build, groupByCell(postsubmits));
     }
     return builds.get(build)!;
   };
 }
 
-function runsIn(build: Map<string, StoredRun[]>, { pair: { module }, variant }: Wanted): StoredRun[] {
-  return build.get(pairKey({ module, variant })) ?? [];
+function runsIn(build: RunsByModule, { pair }: Wanted): StoredRun[] {
+  return build?.get(pair.module) ?? [];
 }
 
 /** Notes the pairs whose base this build is, and answers with those that it has no bearing on. */
-async function settle(
-  entities: EntityStore,
-  open: Wanted[],
-  build: Map<string, StoredRun[]>,
-  bases: Map<Wanted, StoredRun[]>,
-): Promise<Wanted[]> {
+function settle(open: Wanted[], build: RunsByModule, bases: Map<Wanted, StoredRun[]>): Wanted[] {
   const passedOver: Wanted[] = [];
   for (const each of open) {
-    await entities.pace();
     const runs = runsIn(build, each).sort(byStart);
     const latest = latestStart(each.pair.head[0]!) ?? Infinity;
     if (runs.every(({ startedAt, receivedAt = startedAt }) => receivedAt > latest)) passedOver.push(each);
-    else if (runs.length > 1 && new Set(runs.map(buildKey)).size > 1) continue;
+    else if (runs.length > 1 && runs.some((run) => buildKey(run) !== buildKey(runs[0]!))) continue;
     else if (chooseBase(each.pair.head, [runs]).outcome === 'found') bases.set(each, runs);
   }
   return passedOver;

@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import type { CompareQuery } from '../../model/api/compare';
+import { groupBy } from '../../model/lists';
 import { buildNameOf, MARKS, matchesVariant, variantOf, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import type { StoredRun } from '../runs';
@@ -27,14 +28,19 @@ export function baseVariantOf(variant: Variant, { baseBranch, baseTarget }: Comp
 export async function readPairs(entities: EntityStore, query: CompareQuery, head: Side): Promise<RunPair[]> {
   if (query.base === 'latest') {
     const pairs = pairRuns([], head.runs, (run) => run);
-    const wanted = pairs.map((pair) => ({ pair, variant: baseVariantOf(pair.variant, query) }));
+    const wanted = [...groupBy(pairs, ({ variant }) => variant)].flatMap(([ofHead, own]) => {
+      const variant = baseVariantOf(ofHead, query);
+      return own.map((pair) => ({ pair, variant }));
+    });
+    await entities.pace();
     const bases = await basesInBulk(entities, wanted, query, head.kind === 'build');
     await pMap(
       wanted.filter((each) => !bases.has(each)),
       async (each) => bases.set(each, await nearestBase(entities, each.pair.head, each.variant)),
       { concurrency: CONCURRENT_PAIRS },
     );
-    return wanted.map((each) => ({ ...each.pair, base: bases.get(each)! }));
+    for (const [{ pair }, base] of bases) pair.base = base;
+    return pairs;
   }
   const { module, abi, suite, baseBranch, baseTarget } = query;
   const brand = baseTarget === undefined ? query.brand : undefined;
@@ -43,27 +49,30 @@ export async function readPairs(entities: EntityStore, query: CompareQuery, head
   // Two runs or plan runs that were picked by ID are compared even across devices; two builds only when told.
   const arePicked = base.kind !== 'build' && head.kind !== 'build';
   const substitute = (part: keyof Variant, isAllowed: boolean) => {
-    const [ofBase, ofHead] = [base, head].map(({ runs }) => new Set(runs.map((run) => run[part])));
-    return isAllowed && ofBase!.size === 1 && ofHead!.size === 1 ? head.runs[0]![part] : undefined;
+    const hasOne = ({ runs }: Side) => runs.every((run) => run[part] === runs[0]![part]);
+    return isAllowed && hasOne(base) && hasOne(head) ? head.runs[0]![part] : undefined;
   };
   const branch = substitute('branch', arePicked || baseBranch !== undefined);
   const target = substitute('target', arePicked || baseTarget !== undefined);
   const runAbi = substitute('abi', base.kind === 'run' && head.kind === 'run');
   const moved = (run: StoredRun) => ({
-    ...variantOf(run),
+    module: run.module,
     branch: branch ?? run.branch,
     target: target ?? run.target,
     abi: runAbi ?? run.abi,
+    suite: run.suite,
+    brand: run.brand,
+    keys: run.keys,
   });
   const mayDiffer: Mark[] = arePicked ? MARKS : baseTarget === undefined ? ['keys'] : ['brand', 'keys'];
-  const inHead = standInsFor(
-    base.runs.map((run) => ({ ...moved(run), module: run.module })),
-    head.runs,
-    mayDiffer,
-  );
+  await entities.pace();
+  const inHead = standInsFor(base.runs.map(moved), head.runs, mayDiffer);
+  await entities.pace();
   // A base with other keys than those asked for is of interest only where it stands in.
-  const pairs = pairRuns(base.runs, head.runs, (run) => inHead({ ...moved(run), module: run.module }));
-  return pairs.filter(({ variant }) => matchesVariant({ keys: query.keys }, variant));
+  const pairs = pairRuns(base.runs, head.runs, (run) => inHead(moved(run)));
+  return query.keys === undefined
+    ? pairs
+    : pairs.filter(({ variant }) => matchesVariant({ keys: query.keys }, variant));
 }
 
 /** The two sides for `comparePerformance`, which pairs runs by their variant. */

@@ -51,10 +51,11 @@ export const compareRoutes: Route[] = [
     const pairs = await pairsOf(entities, query);
     const counts = await countPairs(entities, pairs);
     const modules = pairs
-      .map(({ module, variant, base, head }, at) => {
+      .flatMap(({ module, variant, base, head }, at) => {
+        const isListed = Object.values(counts[at]!).some(Boolean) || !base[0] || !head[0] || unfinishedRun(head);
+        if (!isListed) return [];
         return { module, ...variant, counts: counts[at]!, base: describeSide(base), head: describeSide(head) };
       })
-      .filter((item) => Object.values(item.counts).some(Boolean) || !item.base || !item.head || item.head.incomplete)
       .sort(worseFirst);
     const baseBuilds = baseBuildsOf(pairs).slice(0, MAX_BASE_BUILDS);
     return { counts: sumChanges(counts), moduleCount: pairs.length, baseBuilds, ...pageOfList(modules, query) };

@@ -23,7 +23,8 @@ export class NoResults extends Problem {}
 export async function readSide(entities: EntityStore, reference: string, scope: Scope): Promise<Side> {
   const [, kind = '', id = ''] = /^([^:]+):(.*)$/s.exec(reference)!;
   const { runs, planRuns } = await READERS.get(kind)!(entities, id, scope);
-  const inScope = runs.filter((run) => (scope.module ?? run.module) === run.module && matchesVariant(scope, run));
+  const isInScope = (run: StoredRun) => (scope.module ?? run.module) === run.module && matchesVariant(scope, run);
+  const inScope = Object.values(scope).every((part) => part === undefined) ? runs : runs.filter(isInScope);
   if (inScope.length > 0) return { kind, runs: inScope, planRuns };
   const isNarrowed = Object.values(scope).some(Boolean);
   throw new NoResults(

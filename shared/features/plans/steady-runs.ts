@@ -1,15 +1,15 @@
 // A build of CTS on three products is 30,000 runs, and nine in ten are an attempt that says what the one before did.
-// So a plan run keeps a copy of the last attempt of each such module, and a comparison reads that in place of them all.
+// So a plan run keeps copies of its runs in one block, with the last attempt of such a module in place of them all.
 // The copies are only a cache: a run that none covers is read. A migration that changes runs must drop them.
-import { groupBy, inBatches } from '../../model/lists';
-import { buildKey, buildNameOf, variantKey } from '../../model/run';
+import { inBatches } from '../../model/lists';
+import { buildKey, buildNameOf, cellsAmong } from '../../model/run';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../storage/blocks';
 import type { EntityStore } from '../../storage/entity-store';
 import { jsonSection, parseSection } from '../../storage/sections';
 import { byStart } from '../cases';
 import { getRuns, type RunRef, type StoredRun } from '../runs';
 
-/** The last of several runs that say the same, with the start of the first. */
+/** A run, or the last of several that say the same, with the start of the first. */
 interface SteadyRun extends StoredRun {
   /** The IDs of them all. */
   covers: string[];
@@ -58,8 +58,6 @@ function pack(runs: SteadyRun[]): Packed {
   return { common, rows };
 }
 
-const cellOf = (run: StoredRun) => variantKey(run) + run.module;
-
 /** Of any other run, more than its cases bears on a comparison. */
 function isPlain(run: StoredRun): boolean {
   const { incomplete, filtered, receivedAt, profilingPointCount } = run;
@@ -73,6 +71,19 @@ function saySame(left: StoredRun, right: StoredRun): boolean {
   return left.cases.names === right.cases.names && haveSameCodes && testSame;
 }
 
+/** `copies` are those of the run's module and variant. */
+function withRun(copies: SteadyRun[], run: StoredRun): SteadyRun[] {
+  const [other] = copies;
+  if (copies.length === 1 && isPlain(run) && saySame(other!, run)) {
+    const { id, reportedStart, lastStart } = other!;
+    const last = byStart(run, { id, reportedStart, startedAt: lastStart }) >= 0 ? run : other!;
+    const [startedAt, covers] = [Math.min(run.startedAt, other!.startedAt), [...new Set([...other!.covers, run.id])]];
+    return [{ ...last, startedAt, lastStart: Math.max(run.startedAt, lastStart), covers }];
+  }
+  const exact = copies.filter(({ id, covers }) => covers.length === 1 && id !== run.id);
+  return isPlain(run) ? [...exact, { ...run, lastStart: run.startedAt, covers: [run.id] }] : exact;
+}
+
 /** Adds newly ingested runs to the block of that ID, and answers with the new ID. It reads no run. */
 export async function withSteadyRuns(
   entities: EntityStore,
@@ -82,23 +93,14 @@ export async function withSteadyRuns(
 ): Promise<string | undefined> {
   if (runs.length < (id ? 1 : MIN_RUNS)) return id;
   const [known = []] = await readBlocks(entities, STEADY_RUNS, id ? [id] : []);
-  const cells = new Map(known.map((run) => [cellOf(run), run]));
-  for (const run of runs) {
-    const cell = cellOf(run);
-    const other = cells.get(cell);
-    if (!isPlain(run)) cells.delete(cell);
-    else if (!other || !saySame(other, run)) cells.set(cell, { ...run, covers: [run.id], lastStart: run.startedAt });
-    else {
-      const last =
-        byStart(run, { id: other.id, startedAt: other.lastStart, reportedStart: other.reportedStart }) >= 0
-          ? run
-          : other;
-      const lastStart = Math.max(run.startedAt, other.lastStart);
-      const [startedAt, covers] = [Math.min(run.startedAt, other.startedAt), [...new Set([...other.covers, run.id])]];
-      cells.set(cell, { ...last, startedAt, lastStart, covers });
-    }
-  }
-  return cells.size === 0 ? undefined : blocks.add('Block', [jsonSection(pack([...cells.values()]))]);
+  const copies = cellsAmong([...known, ...runs]).flatMap((cell) =>
+    cell.filter((run) => !isCopy(run)).reduce(withRun, cell.filter(isCopy)),
+  );
+  return copies.length === 0 ? undefined : blocks.add('Block', [jsonSection(pack(copies))]);
+}
+
+function isCopy(run: StoredRun): run is SteadyRun {
+  return 'covers' in run;
 }
 
 async function readRuns(entities: EntityStore, refs: RunRef[]): Promise<StoredRun[]> {
@@ -110,8 +112,8 @@ async function readRuns(entities: EntityStore, refs: RunRef[]): Promise<StoredRu
 }
 
 /**
- * The runs that `refs` name, except that a copy from the blocks `ids` stands for all the runs of its module and
- * variant, where it covers just those. The answer is shared, and must not be changed.
+ * The runs that `refs` name, from the copies in the blocks `ids` where those have them. A copy of several stands for
+ * them only if its module and variant has no other. The answer is shared, and must not be changed.
  */
 export async function readWithSteadyRuns(
   entities: EntityStore,
@@ -119,23 +121,25 @@ export async function readWithSteadyRuns(
   ids: readonly string[],
 ): Promise<StoredRun[]> {
   const unread = new Map<string, Set<string>>();
-  for (const [module, group] of groupBy(refs, (ref) => ref.module))
-    unread.set(module, new Set(group.map(({ id }) => id)));
-  const copies: SteadyRun[] = [];
-  for (const copy of (await readBlocks(entities, STEADY_RUNS, ids)).flat()) {
-    const ofModule = unread.get(copy.module);
-    if (!ofModule || !copy.covers.every((id) => ofModule.has(id))) continue;
-    for (const id of copy.covers) ofModule.delete(id);
-    copies.push(copy);
+  for (const { module, id } of refs) if (!unread.get(module)?.add(id)) unread.set(module, new Set([id]));
+  const runs: StoredRun[] = [];
+  for (const id of ids) {
+    await entities.pace();
+    for (const copy of (await readBlocks(entities, STEADY_RUNS, [id]))[0]!) {
+      const ofModule = unread.get(copy.module);
+      if (!ofModule || !copy.covers.every((covered) => ofModule.has(covered))) continue;
+      for (const covered of copy.covers) ofModule.delete(covered);
+      runs.push(copy);
+    }
   }
   const uncovered = [...unread].flatMap(([module, left]) => Array.from(left, (id) => ({ module, id })));
-  const cells = [...groupBy<StoredRun, string>([...copies, ...(await readRuns(entities, uncovered))], cellOf).values()];
-  // Where a cell has other runs too, the order of them all matters.
-  const mixed = cells.filter((cell) => cell.length > 1).flat() as (StoredRun & Partial<SteadyRun>)[];
-  const covered = mixed.flatMap(({ module, covers = [] }) => covers.map((id) => ({ module, id })));
-  return [
-    ...cells.flatMap((cell) => (cell.length === 1 ? cell : [])),
-    ...mixed.filter(({ covers }) => !covers),
-    ...(await readRuns(entities, covered)),
-  ];
+  const all = runs.concat(await readRuns(entities, uncovered));
+  // Where a module has other runs too, the order of them all matters.
+  const mixed = cellsAmong(all).flatMap((cell) => (cell.length > 1 ? cell.filter(isCopy) : []));
+  const unfit = new Set<StoredRun>(mixed.filter(({ covers }) => covers.length > 1));
+  if (unfit.size === 0) return all;
+  const covered = mixed.flatMap((copy) =>
+    unfit.has(copy) ? copy.covers.map((id) => ({ module: copy.module, id })) : [],
+  );
+  return all.filter((run) => !unfit.has(run)).concat(await readRuns(entities, covered));
 }

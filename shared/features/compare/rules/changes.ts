@@ -1,7 +1,17 @@
 import { Change, type ChangeCounts } from '../../../model/api/compare';
 import type { Verdict } from '../../../model/cases';
 import { compareText, groupBy } from '../../../model/lists';
-import { qualifierAmong, type VariantMarks, variantKey, variantOf, type Run, type Variant } from '../../../model/run';
+import {
+  cellsAmong,
+  groupByCell,
+  variantKeys,
+  qualifierAmong,
+  type VariantMarks,
+  variantKey,
+  variantOf,
+  type Run,
+  type Variant,
+} from '../../../model/run';
 import { bySuiteAndStart, isFailure, verdictOfEvidence } from '../../cases/rules';
 
 /** A verdict is undefined where that side lacks the case. Only a pass is a fix: never a skip or an absence. */
@@ -58,29 +68,34 @@ export interface Pair<R> {
   head: R[];
 }
 
-/** In order of module and variant. `inHead` gives the variant of the head that a run of the base stands against. */
+/**
+ * In order of module and variant. `inHead` gives the variant of the head that a run of the base stands against, from
+ * its module and variant alone.
+ */
 export function pairRuns<R extends Run>(
   base: readonly R[],
   head: readonly R[],
   inHead: (run: R) => Variant,
 ): Pair<R>[] {
-  const sided = [
-    ...base.map((run) => ({ run, variant: inHead(run), isHead: false })),
-    ...head.map((run) => ({ run, variant: run, isHead: true })),
-  ];
-  const qualify = qualifierAmong(sided.map(({ variant }) => variant));
-  return [...groupBy(sided, ({ run, variant }) => pairKey({ module: run.module, variant }))]
-    .sort(([left], [right]) => compareText(left, right))
-    .map(([, group]) => {
-      const side = (isHead: boolean) =>
-        group.flatMap((each) => (each.isHead === isHead ? each.run : [])).sort(bySuiteAndStart);
-      return {
-        module: group[0]!.run.module,
-        variant: qualify(variantOf(group[0]!.variant)),
-        base: side(false),
-        head: side(true),
-      };
-    });
+  const keyOf = variantKeys();
+  const variants = new Map<string, Variant>();
+  const modules = new Map<string, Map<string, Pair<R>>>();
+  function add(side: 'base' | 'head', runs: R[], variant: Variant): void {
+    const [{ module }, key] = [runs[0]!, keyOf(variant)];
+    if (!variants.has(key)) variants.set(key, variantOf(variant));
+    if (!modules.has(module)) modules.set(module, new Map());
+    const pair = modules.get(module)!.get(key) ?? { module, variant, base: [], head: [] };
+    pair[side] = pair[side].concat(runs).sort(bySuiteAndStart);
+    modules.get(module)!.set(key, pair);
+  }
+  for (const runs of cellsAmong(base)) add('base', runs, inHead(runs[0]!));
+  for (const runs of cellsAmong(head)) add('head', runs, runs[0]!);
+  const qualify = qualifierAmong([...variants.values()]);
+  for (const [key, variant] of variants) variants.set(key, qualify(variant));
+  const inOrder = <Value>(map: Map<string, Value>) => [...map].sort(([left], [right]) => compareText(left, right));
+  return inOrder(modules).flatMap(([, pairs]) =>
+    inOrder(pairs).map(([key, pair]) => Object.assign(pair, { variant: variants.get(key)! })),
+  );
 }
 
 export function pairKey({ module, variant }: { module: string; variant: Variant }): string {
@@ -98,15 +113,16 @@ export function standInsFor(base: readonly Place[], head: readonly Place[], mayD
   const keyOf = (place: Place) => pairKey({ module: place.module, variant: place });
   const blanks = Object.fromEntries(mayDiffer.map((mark) => [mark, undefined]));
   const likenessOf = (place: Place) => keyOf({ ...variantOf(place), module: place.module, ...blanks });
-  const [ofBase, ofHead] = [base, head].map((side) => new Map(side.map((place) => [keyOf(place), place])));
-  const unpaired = (own: Map<string, Place>, other: Map<string, Place>) =>
-    groupBy(
-      [...own].flatMap(([key, place]) => (other.has(key) ? [] : place)),
-      likenessOf,
+  const [ofBase, ofHead] = [groupByCell(base), groupByCell(head)];
+  const unpaired = (own: typeof ofBase, other: typeof ofBase) =>
+    [...own].flatMap(([key, modules]) =>
+      [...modules].flatMap(([module, [place]]) => (other.get(key)?.has(module) ? [] : place!)),
     );
-  const [spare, wanting] = [unpaired(ofBase!, ofHead!), unpaired(ofHead!, ofBase!)];
-  return (place: Place): Variant => {
-    const [own, others] = [spare, wanting].map((side) => side.get(likenessOf(place)));
-    return !ofHead!.has(keyOf(place)) && own?.length === 1 && others?.length === 1 ? others[0]! : place;
-  };
+  const wanting = groupBy(unpaired(ofHead, ofBase), likenessOf);
+  const standIns = new Map<string, Variant>();
+  for (const [likeness, own] of groupBy(unpaired(ofBase, ofHead), likenessOf)) {
+    const others = wanting.get(likeness);
+    if (own.length === 1 && others?.length === 1) standIns.set(keyOf(own[0]!), others[0]!);
+  }
+  return (place: Place): Variant => (standIns.size > 0 ? (standIns.get(keyOf(place)) ?? place) : place);
 }

@@ -1,6 +1,6 @@
 import type { PlanModule, PlanState } from '../../../model/api/plans';
-import { compareText, groupBy } from '../../../model/lists';
-import { variantKey, variantOf, type Variant } from '../../../model/run';
+import { compareText } from '../../../model/lists';
+import { cellsAmong, variantKey, variantOf, type Variant } from '../../../model/run';
 import { bySuiteAndStart, sumCounts, unfinishedRun, withoutSuperseded } from '../../cases/rules';
 import type { Invocation, PlanContents, PlanMember, VerdictCounts } from './plan-run';
 
@@ -24,7 +24,7 @@ export function cellsOf(invocations: readonly Invocation[]): PlanMatrixCell[] {
   const all = invocations.flatMap(({ members, retryOf, suiteVersion }) =>
     members.map((member) => ({ ...member, retryOf, suiteVersion })),
   );
-  return [...groupBy(all, (member) => variantKey(member) + member.module).values()].map((listed) => {
+  return cellsAmong(all).map((listed) => {
     const attempts = [...new Map(listed.map((member) => [member.id, member])).values()].sort(bySuiteAndStart);
     const { module } = attempts[0]!;
     return {

@@ -1,5 +1,5 @@
 import type { PlanRunDetail } from '../../../model/api/plans';
-import { bySerial, provenanceOf, qualified, variantKey, type Device } from '../../../model/run';
+import { bySerial, cellsAmong, provenanceOf, qualified, type Device } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
 import { sumCounts, withoutSuperseded } from '../../cases/rules';
 import { countedCellsOf, stateOf, variantsOf } from './matrix';
@@ -125,7 +125,7 @@ function unlistedModules(current: readonly Invocation[]): number {
 }
 
 export function cellCountOf(members: Invocation['members']): number {
-  return new Set(members.map((member) => variantKey(member) + member.module)).size;
+  return cellsAmong(members).length;
 }
 
 function countsOfSuiteResult({ totals }: Invocation) {

@@ -217,8 +217,9 @@ export function hasRuns(entities: EntityStore, query: RunQuery): Promise<boolean
 /** Reads keys alone, which Datastore bills as one read a query. */
 export async function findRunRefs(entities: EntityStore, query: RunQuery): Promise<RunRef[]> {
   const refs: RunRef[] = [];
-  for await (const key of RUNS.scanKeys(entities, filterOf(query), KEYS_PER_COUNT))
-    refs.push({ module: moduleOfKey(key), id: nameOf(key) });
+  for await (const keys of RUNS.scanKeyBatches(entities, filterOf(query), KEYS_PER_COUNT)) {
+    for (const key of keys) refs.push({ module: moduleOfKey(key), id: nameOf(key) });
+  }
   return refs;
 }
 
