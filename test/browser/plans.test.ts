@@ -30,8 +30,10 @@ it('leads from a failed plan run through its matrix to the failure', async () =>
 
 it('shows one build on every device, side by side', async () => {
   const page = await openPage(server, '/plans');
-  await page.getByRole('link', { name: 'Matrix' }).click();
+  await page.getByRole('link', { name: 'Matrix' }).first().click();
   const matrix = page.getByRole('table', { name: 'Modules' });
+  await expectTexts(matrix.locator('th'), ['Module', /heron-userdebug/]);
+  await page.getByRole('link', { name: 'On every device' }).click();
   await expectTexts(matrix.locator('th'), ['Module', 'heron-userdebug', 'wren-userdebug']);
   await expectTexts(matrix.locator('td'), [MODULE, '1 of 4 failed', '4 passed', 'AllGreen', '1 passed', '1 passed']);
   await expectAccessible(page);
@@ -73,7 +75,7 @@ it('names the green build, and not a later one that is incomplete', async () => 
     }
   }
   const page = await openPage(server, '/plans');
-  await page.getByText('7 is the green build').waitFor();
+  await expectTexts(page.getByText('is the green build'), [/^7 is/, /^7 is/]);
   await page.getByRole('table', { name: 'Plan runs' }).getByRole('link', { name: '8' }).first().click();
   await page.getByText('This plan run is not complete').waitFor();
 });

@@ -25,6 +25,13 @@ export default function PlanBuildPage() {
   return (
     <Page
       title={`Build ${build} on ${product || 'every device'}`}
+      actions={
+        product && (
+          <a className="button" href={pagePaths.planBuild(plan, build)}>
+            On every device
+          </a>
+        )
+      }
       crumbs={[
         { label: 'Plans', href: pagePaths.plans() },
         { label: plan || 'All plans', href: pagePaths.plans(plan) },
