@@ -1,6 +1,9 @@
 // What a real lab reads after a month, and the shapes at which reads once grew faster than their answers.
 import assert from 'node:assert/strict';
 import { median, sum } from 'simple-statistics';
+import { callApi } from '../../shared/model/api/client';
+import { getGrid } from '../../shared/model/api/history';
+import { listPlanRuns } from '../../shared/model/api/plans';
 import { mix } from '../../testing/inputs/cases';
 import { buildId, moduleName, type MonthShape } from '../../testing/inputs/month';
 import { describeMonth, monthFolder, monthOf } from '../harness/month';
@@ -17,10 +20,11 @@ const LISTS = ['/green-builds', '/plan-runs', '/filter-values'];
 /** Of version 0.1.0 on two cores, for a command that is given no baseline. */
 const BASELINE_MS = { gate: 4200, compare: 1700 };
 
-async function get<Answer>({ baseUrl }: Server, path: string): Promise<Answer> {
+/** Drops the answer as it comes, so that the client's own work delays none of its other requests. */
+async function get({ baseUrl }: Server, path: string): Promise<void> {
   const response = await fetch(`${baseUrl}/api/v1${path}`);
   assert(response.ok, `${path} answered ${response.status}`);
-  return (await response.json()) as Answer;
+  await response.body!.pipeTo(new WritableStream());
 }
 
 /** On a new server, so that nothing is cached or compiled, but for what any request needs. */
@@ -45,6 +49,19 @@ function slowestDuring(folder: string, path: string): Promise<number> {
     while (!isOver);
     await long;
     return slowest;
+  });
+}
+
+/** Uploads the coverage of files of 1,000 lines, and answers with the path of its export. */
+function addCoverage(folder: string, files: number): Promise<string> {
+  const fileOf = (file: number) => {
+    const lines = Array.from({ length: 1000 }, (_, at) => `DA:${at + 1},${mix(file, at) % 4}\n`);
+    return `SF:src/file${file}.c\n${lines.join('')}end_of_record\n`;
+  };
+  const lcov = Buffer.from(Array.from({ length: files }, (_, file) => fileOf(file)).join(''));
+  return using(startServer(folder), async (server) => {
+    const { runs } = await upload(server, lcov, { module: 'Covered', build: '1' });
+    return `/tests/Covered/runs/${runs![0]!.id}/coverage/lcov`;
   });
 }
 
@@ -80,15 +97,15 @@ async function readsOfMonth(report: Report, shape: MonthShape): Promise<void> {
   report.table(`The month is ${describeMonth(shape)}. Ours is the median of ${ROUNDS} new servers.`, rows);
 
   const waits: Row[] = [];
-  for (const path of [ofBuilds.gate, ofBuilds.compare, grid]) {
+  for (const path of [ofBuilds.gate, ofBuilds.compare, grid, await addCoverage(folder, report.sized(50, 1000))]) {
     waits.push({
-      During: `\`${path}\``,
+      During: `\`${path.replace(/runs\/[^/]+/, 'runs/{id}')}\``,
       'Slowest, ms': median(await repeat(ROUNDS, () => slowestDuring(folder, path))),
     });
   }
   report.table("Another client reads a module's newest runs, again and again.", waits);
   const slowest = Math.max(...waits.map((row) => Number(row['Slowest, ms'])));
-  report.atMost('The slowest request during a gate, compare or grid', slowest / modulesMs, 4, ofModules);
+  report.atMost('The slowest request during a gate, compare, grid or export', slowest / modulesMs, 4, ofModules);
 }
 
 function junitOf(names: string[]): Buffer {
@@ -104,7 +121,7 @@ async function uploadsThatAddUp(report: Report): Promise<void> {
     // The worker starts, and its code is compiled, on another plan run.
     await repeat(window, (at) => send(at, '1'));
     const times = await repeat(count, (at) => send(window + at, '2'));
-    const { items } = await get<{ items: { modulesDone: number }[] }>(server, '/plan-runs?build=2');
+    const { items } = await callApi(server, listPlanRuns, { query: { build: '2' } });
     assert.equal(items[0]?.modulesDone, count);
     return times;
   });
@@ -130,7 +147,9 @@ async function namesThatNeverRepeat(report: Report): Promise<void> {
     const [few, many] = await repeat(2, async (at) =>
       medianOf(await repeat(ROUNDS, () => firstCall(folder, gridOf(at === 0 ? 5 : 50)))),
     );
-    const { runs } = await using(startServer(folder), (server) => get<{ runs: [] }>(server, gridOf(50)));
+    const { runs } = await using(startServer(folder), (server) =>
+      callApi(server, getGrid, { params: { module: moduleName(1) } }),
+    );
     const times = { '5 runs, ms': few!.ms, '50 runs, ms': many!.ms };
     rows.push({ 'Cases a run': cases, ...times, 'Runs on its first page': runs.length, MiB: many!.mib });
     report.atMost(`A grid of 50 runs of ${figure(cases)} new names`, many!.ms / few!.ms, 4, 'times that of 5 runs');

@@ -27,6 +27,8 @@ export const BLOCK_REUSE_MS = 7 * 24 * 3600_000;
 const PART_BYTES = 900_000;
 const STAGED_BYTES = 4_000_000;
 const COMPRESSING_BYTES = 4_000_000;
+/** Between these, other requests get their turn, and one that has filled the heap is stopped. */
+const DECODED_AT_ONCE = 16;
 const BYTES_PER_LOOKUP = 8_000_000;
 
 export function blockKey(kind: BlockKind, id: string, part = 0): Key {
@@ -151,12 +153,15 @@ export async function readBlocks<Value extends object>(
   const missing = [...values.keys()].filter((id) => !values.get(id));
   const heads =
     missing.length > 0 ? await entities.get<BlockDocument>(missing.map((id) => blockKey(decoder.kind, id))) : [];
-  await Promise.all(
-    missing.map(async (id, at) => {
-      const packed = await joinParts(entities, decoder.kind, id, heads[at]);
-      values.set(id, await decodeBlock(entities, decoder, id, packed));
-    }),
-  );
+  for (let start = 0; start < missing.length; start += DECODED_AT_ONCE) {
+    if (start > 0) await entities.pace();
+    await Promise.all(
+      missing.slice(start, start + DECODED_AT_ONCE).map(async (id, at) => {
+        const packed = await joinParts(entities, decoder.kind, id, heads[start + at]);
+        values.set(id, await decodeBlock(entities, decoder, id, packed));
+      }),
+    );
+  }
   return ids.map((id) => values.get(id)!);
 }
 

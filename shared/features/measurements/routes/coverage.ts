@@ -2,6 +2,7 @@ import { pipeline } from 'node:stream/promises';
 import { route, type Route } from '../../../http/route';
 import * as api from '../../../model/api/coverage';
 import { NotFound } from '../../../model/errors';
+import { inBatches } from '../../../model/lists';
 import type { FileSummary } from '../../../model/measurements';
 import { notifiedBuild } from '../../../model/notification';
 import { isoTimeOf } from '../../../model/upload';
@@ -22,7 +23,7 @@ import {
 import type { TrendPoint } from '../rules/covered-builds';
 import { excluder } from '../rules/exclusions';
 import { readSourceText } from '../source-text';
-import { batchesOfFiles, firstBatch, readTrends, type StoredFile } from '../store/coverage';
+import { firstBatch, readTrends, type StoredFile } from '../store/coverage';
 import { getMeasuredTest } from '../store/measured-test';
 import { findTracks } from './performance';
 
@@ -78,8 +79,12 @@ async function compareFiles(
   }));
 }
 
+/** Some milliseconds of work, which other requests wait for. A file costs as much as so many lines. */
+const EXPORTED_LINES_AT_ONCE = 25_000;
+const LINES_LIKE_A_FILE = 100;
+
 async function* lcovOf(entities: EntityStore, shards: Shard[], files: FileSummary[]): AsyncGenerator<string> {
-  for (const batch of batchesOfFiles(files, ({ lines }) => lines)) {
+  for (const batch of inBatches(files, EXPORTED_LINES_AT_ONCE, ({ lines }) => lines + LINES_LIKE_A_FILE)) {
     const found = await readLines(
       entities,
       shards,
