@@ -1,7 +1,5 @@
 // The alert job at the shape of a real lab: a thousand modules on two ABIs, of which most are as they were last time.
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { addIssue } from '../../shared/features/issues/store';
 import { callApi } from '../../shared/model/api/client';
 import { runAlerts } from '../../shared/model/api/jobs';
@@ -14,22 +12,13 @@ import { recentMonth, sessionBytes } from '../harness/month';
 import { cpuMs } from '../harness/processes';
 import { figure, type Report } from '../harness/report';
 import { using } from '../harness/scratch';
-import { post, startServer, upload, type Server } from '../harness/server';
+import { post, startServer, upload, usedBytes, type Server } from '../harness/server';
 import { medianOf, millisecondsOf, repeat } from '../harness/timing';
 
 const ROUNDS = 3;
 const ISSUES = 1000;
 /** What version 0.1.0 used for the ingest and job of 1,000 modules. */
 const RELEASED_USAGE = { calls: 14_000, reads: 22_700 };
-
-/** Pages that were freed are used again, and so do not count. */
-function usedBytes({ data }: Server): number {
-  const sqlite = new Sqlite(join(data, 'vts.sqlite'), { readonly: true });
-  const read = (name: string) => sqlite.pragma(name, { simple: true }) as number;
-  const bytes = (read('page_count') - read('freelist_count')) * read('page_size');
-  sqlite.close();
-  return bytes;
-}
 
 /** One product's builds, in order, on one server. */
 class Lab {

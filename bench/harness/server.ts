@@ -4,6 +4,7 @@ import { request, type Agent, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
 import { callApi, type Connection } from '../../shared/model/api/client';
 import { urlOf, type QueryOf } from '../../shared/model/api/endpoint';
 import { getUpload, listUploads, postUpload } from '../../shared/model/api/uploads';
@@ -20,6 +21,15 @@ export async function startServer(data = scratchFolder(), settings: Record<strin
   const command = [program, 'serve', '--port', '0', '--data', data, '--alert-every', '0'];
   // Its log goes to the terminal, which at the default level would get a line for each upload.
   return { ...(await startListening(command, { VTS_LOG_LEVEL: 'error', ...settings })), data };
+}
+
+/** Of its database. Pages that were freed are used again, and so do not count. */
+export function usedBytes({ data }: Server): number {
+  const sqlite = new Sqlite(join(data, 'vts.sqlite'), { readonly: true });
+  const read = (name: string) => sqlite.pragma(name, { simple: true }) as number;
+  const bytes = (read('page_count') - read('freelist_count')) * read('page_size');
+  sqlite.close();
+  return bytes;
 }
 
 /** Bytes, or a file to stream. */

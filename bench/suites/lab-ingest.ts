@@ -5,10 +5,9 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGzip } from 'node:zlib';
-import Sqlite from 'better-sqlite3';
 import { median, sum } from 'simple-statistics';
 import { postUpload } from '../../shared/model/api/uploads';
-import { DATABASE_FILE, OBJECTS_FOLDER } from '../../shared/platform/embedded/data-folder';
+import { OBJECTS_FOLDER } from '../../shared/platform/embedded/data-folder';
 import { tradefedXml } from '../../testing/inputs';
 import { buildOf } from '../../testing/inputs/cases';
 import { ABIS, sessionXml, type MonthShape } from '../../testing/inputs/month';
@@ -16,7 +15,7 @@ import { monthOf } from '../harness/month';
 import { cpuMs, familyOf, peakMib } from '../harness/processes';
 import { figure, type Report, type Row } from '../harness/report';
 import { scratchFile, using } from '../harness/scratch';
-import { ingested, post, startServer, upload, type Server } from '../harness/server';
+import { ingested, post, startServer, upload, usedBytes, type Server } from '../harness/server';
 import { medianOf, millisecondsOf, repeat } from '../harness/timing';
 import { saxesPass } from '../peers/floors';
 
@@ -25,15 +24,12 @@ const RELEASED_MS = 850;
 const LARGE_UPLOADS = 16;
 const SMALL_PAUSE_MS = 100;
 
-function diskBytes({ data }: Server): number {
-  const sqlite = new Sqlite(join(data, DATABASE_FILE), { readonly: true });
-  const [pages, free, size] = ['page_count', 'freelist_count', 'page_size'].map(
-    (name) => sqlite.pragma(name, { simple: true }) as number,
+function diskBytes(server: Server): number {
+  const entries = readdirSync(server.data, { recursive: true, withFileTypes: true });
+  const objects = entries.filter(
+    (entry) => entry.isFile() && entry.parentPath.startsWith(join(server.data, OBJECTS_FOLDER)),
   );
-  sqlite.close();
-  const entries = readdirSync(data, { recursive: true, withFileTypes: true });
-  const objects = entries.filter((entry) => entry.isFile() && entry.parentPath.startsWith(join(data, OBJECTS_FOLDER)));
-  return (pages! - free!) * size! + sum(objects.map(({ parentPath, name }) => statSync(join(parentPath, name)).size));
+  return usedBytes(server) + sum(objects.map(({ parentPath, name }) => statSync(join(parentPath, name)).size));
 }
 
 async function measureUpload(server: Server, shape: MonthShape, file: string) {

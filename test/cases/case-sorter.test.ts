@@ -92,6 +92,18 @@ it('orders names as JavaScript does, whatever their script and however much of t
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
+it('sorts more names than it takes at once', () => {
+  const sorter = new CaseSorter();
+  const nameOf = (number) => String(number).padStart(4, '0').padEnd(16_000, 'x');
+  for (let at = 0; at < 1500; at++) {
+    const number = (at * 7) % 1500;
+    sorter.add({ name: nameOf(number), result: 'pass', durationMs: number, origin: ['shared'] });
+  }
+  const cases = foldedOf(sorter);
+  expect(cases).toHaveLength(1500);
+  expect(cases.every(({ name, durationMs }, at) => name === nameOf(at) && durationMs === at)).toBe(true);
+});
+
 it('gives back all that a result says', () => {
   const sorter = new CaseSorter();
   const told = { message: 'é'.repeat(40_000), trace: 'at 😀', durationMs: 0, copied: true };

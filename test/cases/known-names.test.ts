@@ -48,9 +48,9 @@ it('packs other results of the same names as a new process would', async () => {
 });
 
 it('tells apart lists that differ in one name, in their order, or in where the names are cut', async () => {
-  const many = Array.from({ length: 9000 }, (_, at) => `${(at * 7919) % 9001}`.padEnd(100, 'x'));
+  const many = Array.from({ length: 1100 }, (_, at) => `${(at * 7919) % 1101}`.padEnd(16_000, 'x'));
   const cache = newCache();
-  for (const names of [['ab', 'c'], ['a', 'bc'], ['bc', 'a'], many, many.with(5, 'y'), many.with(8999, 'y')]) {
+  for (const names of [['ab', 'c'], ['a', 'bc'], ['bc', 'a'], many, many.with(5, 'y'), many.with(1099, 'y')]) {
     const results = names.map((name) => ({ name, result: 'pass' }));
     expect((await pack(results, cache)).wasSorted).toBe(true);
     expect((await pack(results, cache)).wasSorted).toBe(false);
