@@ -1,6 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
 import { buffer } from 'node:stream/consumers';
 import { queryRoutes } from '../../../functions/query';
+import { rawFileOf } from '../../../shared/features/uploads/raw-file';
 import { getUpload } from '../../../shared/features/uploads/store/upload';
 import { outside } from './world';
 
@@ -53,8 +54,12 @@ export async function endStateOf(services) {
 
 export async function checkRawFiles({ entities, objects }, accepted) {
   for (const [{ content }, id] of accepted) {
-    const { object } = await getUpload(entities, id);
-    deepStrictEqual(await outside(buffer(objects.read(object))), content, `The raw file of ${id} differs.`);
+    const upload = await getUpload(entities, id);
+    deepStrictEqual(
+      await outside(buffer(rawFileOf(objects, upload).read())),
+      content,
+      `The raw file of ${id} differs.`,
+    );
   }
 }
 

@@ -1,6 +1,7 @@
 // Virtual time and seeded chance for a whole process. Import it before the product, which then draws on both.
 import crypto from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
+import { Transform } from 'node:stream';
 import zlib from 'node:zlib';
 import FakeTimers from '@sinonjs/fake-timers';
 
@@ -37,6 +38,18 @@ export const sleep = (ms: number) => new Promise((wake) => setTimeout(wake, ms))
 crypto.randomUUID = () => `${below(2 ** 32).toString(16)}-0-0-0-${below(2 ** 32).toString(16)}`;
 crypto.randomInt = below;
 zlib.brotliCompress = (raw, options, done) => done(null, zlib.brotliCompressSync(raw, options));
+const FASTEST = { [zlib.constants.BROTLI_PARAM_QUALITY]: 0 };
+const inOneStep = (convert) => () => {
+  const pieces = [];
+  return new Transform({
+    transform: (piece, _, done) => done(null, void pieces.push(piece)),
+    flush: (done) => done(null, convert(Buffer.concat(pieces))),
+  });
+};
+Object.defineProperties(zlib, {
+  createBrotliCompress: { value: inOneStep((raw) => zlib.brotliCompressSync(raw, { params: FASTEST })) },
+  createBrotliDecompress: { value: inOneStep(zlib.brotliDecompressSync) },
+});
 syncBuiltinESMExports();
 
 /** Time stands still until this real input or output has ended. */
