@@ -3,6 +3,7 @@
  * backslash. Each literal part is looked for in turn, so no pattern can make it backtrack.
  */
 export function matcherOf(pattern = '*', { anywhere = false } = {}): (text: string) => boolean {
+  if (pattern === '*') return () => true;
   const parts = anywhere ? ['', ''] : [''];
   for (const [token, escaped] of pattern.matchAll(/\\([\\*])|./gs)) {
     if (token === '*') parts.push('');

@@ -8,8 +8,8 @@ import { listDueModules, listPendingModules, type PendingModule } from '../runs'
 import { updateModule, type IssueSource } from './job/update-module';
 import { NotRoutine } from './job/routine';
 
-/** They share their calls, so the more there are, the fewer calls a job makes. */
-const CONCURRENT_ROUTINE_MODULES = 250;
+/** They share their calls. More would make fewer calls, but their values would outlive the young heap. */
+const CONCURRENT_ROUTINE_MODULES = 100;
 /** Enough to hide Datastore's latency, and few enough that several large modules fit in memory together. */
 const CONCURRENT_MODULES = 8;
 const DUE_MODULES_PER_JOB = 1000;

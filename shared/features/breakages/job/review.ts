@@ -15,12 +15,24 @@ import {
   statusOf,
 } from '../../issues';
 import { notificationId } from '../../notifications';
-import { countWhere, EMPTY_TABLE } from '../rules/case-table';
+import { type CaseTable, countWhere, EMPTY_TABLE } from '../rules/case-table';
 import { newestBuild, type VariantReview, type VariantState } from '../rules/module-state';
 import { readRecords, readTable } from '../store/module-state';
 import { reviewBreakages } from './review-breakages';
 import { listFlakiest, tellRises } from './review-flakiness';
 import type { ModuleWork, VariantUnderReview, VariantUpdate } from './work';
+
+const NOTHING_LISTED = {
+  failCount: 0,
+  knownCount: 0,
+  newCount: 0,
+  flakyCount: 0,
+  pages: [],
+  unconfirmed: [],
+  clusters: [],
+  flakiest: [],
+  coveringIssues: [],
+};
 
 export async function reviewVariant(
   work: ModuleWork,
@@ -43,6 +55,13 @@ export async function reviewVariant(
   const issues = [...active, ...reopenable];
   const memory = memoryBeforeReview(before, issues, changes);
   const table = update.newest?.table ?? (await readTable(entities, newest.table));
+  const passCount = countWhere(table, ({ streak, lastPassed }) => !streak && lastPassed !== undefined);
+  if (isAllWell(update, table)) {
+    const remembered = memoryAfterReview(before, memory, {}, changes);
+    return { ...NOTHING_LISTED, ...history, ...remembered, passCount, issuesDigest, retired };
+  }
+
+  // Work on failures belongs from here on, which most variants of a run never reach.
   const review: VariantUnderReview = {
     variant,
     order: changes.order,
@@ -64,13 +83,20 @@ export async function reviewVariant(
     ...history,
     ...listed,
     ...(await listFlakiest(work, review)),
-    passCount: countWhere(table, ({ streak, lastPassed }) => !streak && lastPassed !== undefined),
+    passCount,
     failCount: newest.failCount,
     issuesDigest,
     ...memoryAfterReview(before, memory, fixes, changes),
     toldFault: reviewFault(work, update, review),
     retired,
   };
+}
+
+/** Nothing is failing or flaky, and the last review left nothing to tell the end of. */
+function isAllWell({ before, history, flakyCount }: VariantUpdate, { records }: CaseTable): boolean {
+  const wasWell = !before || (before.pages.length + before.unconfirmed.length === 0 && !before.toldFault);
+  const isWell = flakyCount === 0 && !newestBuild(history).fault;
+  return wasWell && isWell && !records.some((record) => record?.streak ?? record?.rise);
 }
 
 /** The issues whose fix may have been undone. They take part in the review, and reopen if they cover a breakage. */

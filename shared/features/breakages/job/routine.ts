@@ -1,4 +1,4 @@
-// Most updates are routine: a small module gains or loses runs of its newest build, or gains a new build. Hundreds of
+// Most updates are routine: a small module gains or loses runs of its newest build, or gains a new build. Many of
 // those run side by side, from the tasks that the job listed at its start, and read only by key, so they share calls.
 // One that proves to be anything else is given up, and done afterwards from a listing of its own.
 import type { ModuleTask, StoredRun, StoredTest } from '../../runs';

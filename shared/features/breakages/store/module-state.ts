@@ -1,5 +1,6 @@
 // The blocks of a module's state: the state itself, its tables of cases, and its pages of breakages.
 import { NotFound } from '../../../model/errors';
+import { groupBy } from '../../../model/lists';
 import { blockIdOf, decodeBlock, readBlocks, type BlockDecoder, type BlockWriter } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
 import { jsonSection, packSections, parseSection } from '../../../storage/sections';
@@ -16,7 +17,8 @@ import {
 } from '../rules/module-state';
 
 /** A module's state without its variants' histories. */
-type Reviews = Omit<ModuleState, 'variants'> & { variants: Omit<VariantState, keyof VariantHistory>[] };
+type Reviews = Omit<ModuleState, 'variants'> & { variants: Review[] };
+type Review = Omit<VariantState, keyof VariantHistory | 'knownSince'> & { knownSince: KnownSince | IssuesByBuild };
 
 /** The fields whose stored name is not their name in the code. */
 const STORED_NAMES: Record<string, string> = {
@@ -36,12 +38,28 @@ function renamed<Value extends object>(value: Value, names: Record<string, strin
 }
 
 function renamedReviews({ variants, silence, uncounted }: Reviews, names: Record<string, string>): Reviews {
-  const unconfirmedOf = ({ unconfirmed }: VariantReview) => unconfirmed.map((told) => renamed(told, names));
+  const unconfirmedOf = ({ unconfirmed }: Review) => unconfirmed.map((told) => renamed(told, names));
   return {
     uncounted,
     silence: silence && renamed(silence, names),
     variants: variants.map((variant) => ({ ...renamed(variant, names), unconfirmed: unconfirmedOf(variant) })),
   };
+}
+
+type KnownSince = VariantReview['knownSince'];
+/** An issue that names no module is known to every variant, so each build is stored once, with its issues' IDs. */
+type IssuesByBuild = [KnownSince[string], string[]][];
+
+function byBuild(knownSince: KnownSince): IssuesByBuild {
+  return [...groupBy(Object.keys(knownSince), (id) => knownSince[id] ?? null)];
+}
+
+/** Format 1 has them by issue. */
+function byIssue(stored: KnownSince | IssuesByBuild): KnownSince {
+  if (!Array.isArray(stored)) return stored;
+  const knownSince: KnownSince = {};
+  for (const [build, ids] of stored) for (const id of ids) knownSince[id] = build;
+  return knownSince;
 }
 
 function listBlock<Item extends object>(name: string): BlockDecoder<Item[]> {
@@ -69,7 +87,14 @@ const STATE: BlockDecoder<ModuleState> = {
   decode(sections) {
     const histories = HISTORIES.decode(sections);
     const { variants, ...rest } = renamedReviews(parseSection<Reviews>(sections[1]!), NAMES_IN_CODE);
-    return { ...rest, variants: variants.map((review, at) => ({ ...histories[at]!, ...review })) };
+    return {
+      ...rest,
+      variants: variants.map((review, at) => ({
+        ...histories[at]!,
+        ...review,
+        knownSince: byIssue(review.knownSince),
+      })),
+    };
   },
 };
 const PAGE = listBlock<BreakageEntry>('breakages');
@@ -102,7 +127,10 @@ export async function addState(
   const histories = variants.map(({ variant, ordering, builds, checkpoint }) =>
     renamed({ variant, ordering, builds, checkpoint }, STORED_NAMES),
   );
-  const reviews = variants.map(({ variant, ordering, builds, checkpoint, ...review }) => review);
+  const reviews = variants.map(({ variant, ordering, builds, checkpoint, ...review }) => ({
+    ...review,
+    knownSince: byBuild(review.knownSince),
+  }));
   const sections = [jsonSection(histories), jsonSection(renamedReviews({ ...rest, variants: reviews }, STORED_NAMES))];
   return sections[0]!.length + sections[1]!.length > MAX_STATE_BYTES_IN_TEST
     ? { state: blocks.add('Block', sections), packedState: undefined }

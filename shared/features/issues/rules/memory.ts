@@ -30,14 +30,15 @@ export function memoryBeforeReview(
   issues: readonly Issue[],
   { order, newest, previous, arrivals }: BuildChanges,
 ): IssueMemory {
+  // Many issues share each of these, and the store then holds it once.
+  const [newestPlace, previousPlaces] = [placeOf(newest), previous ? [placeOf(previous)] : []];
   function knownSince({ id, createdAt }: Issue): BuildPlace | null {
     const since = memory?.knownSince[id];
     // Only a fix after this build ends the issue for a case. If the build is deleted, the next may have a lower number.
-    if (since && isLater(order, since, newest)) return placeOf(newest);
+    if (since && isLater(order, since, newest)) return newestPlace;
     if (since !== undefined) return since;
     const arrived = arrivals.filter(({ atMs }) => atMs <= Date.parse(createdAt)).map(({ build }) => build);
-    const last = [...arrived, ...(previous ? [previous] : [])].sort(order).at(-1);
-    return last ? placeOf(last) : null;
+    return [...arrived, ...previousPlaces].sort(order).at(-1) ?? null;
   }
   return {
     knownSince: Object.fromEntries(issues.map((issue) => [issue.id, knownSince(issue)])),
@@ -53,7 +54,8 @@ export function memoryAfterReview(
   { order, oldest }: BuildChanges,
 ): IssueMemory {
   const fixes = Object.entries({ ...last?.issueFixes, ...newFixes }).filter(([, fix]) => !isLater(order, oldest, fix));
+  if (fixes.length === 0) return { knownSince: reviewed.knownSince };
   const knownSince = { ...reviewed.knownSince };
   for (const [id] of fixes) if (!(id in knownSince)) knownSince[id] = last?.knownSince[id] ?? null;
-  return { knownSince, issueFixes: fixes.length > 0 ? Object.fromEntries(fixes) : undefined };
+  return { knownSince, issueFixes: Object.fromEntries(fixes) };
 }
