@@ -13,6 +13,7 @@ import { createLog } from '../../../shared/platform/log';
 import { createServices, REQUEST_RETRY_MS } from '../../../shared/storage/services';
 import { checkDeliveries, checkRawFiles, endStateOf } from './end-state';
 import { Invocation, type Faults } from './faults';
+import { answerRequests } from './network';
 import { PLATFORMS } from './platforms';
 import { HOUR, MINUTE, SECOND, sleep, START, upTo } from './world';
 
@@ -50,7 +51,7 @@ export class Schedule {
 
   /** Answers with the end state. */
   async play(rounds) {
-    globalThis.fetch = (_url, request) => this.receiveWebhook(request);
+    answerRequests((request) => this.receiveWebhook(request));
     try {
       await this.services.entities.put([webhookEntity({ ...WEBHOOK, createdAt: new Date(0).toISOString() })]);
       for (const actions of rounds) {
@@ -127,10 +128,10 @@ export class Schedule {
 
   private async receiveWebhook({ headers, body }) {
     await sleep(upTo(SECOND));
-    if (this.faults.strikes('failed')) return { ok: false, status: 503 };
+    if (this.faults.strikes('failed')) return 503;
     this.webhookRequests.push({ id: headers['webhook-id'], body });
     if (this.faults.strikes('timedOut')) throw new Error('The webhook timed out.');
-    return { ok: true };
+    return 200;
   }
 
   /** No job waits for the one before it. They thin out while nothing comes of them. */
