@@ -154,7 +154,7 @@ it("takes a deleted upload's notifications off the lists after they have gone ou
   const lab = await labWithClock();
   async function told(build, modules) {
     const upload = await lab.send(build, modules);
-    for (const _ of [1, 2, 3]) {
+    for (let turn = 0; turn < 3; turn++) {
       await lab.runAlerts();
       lab.clock.offset += HOUR_MS;
     }
@@ -209,7 +209,7 @@ describe('what is new', () => {
   ])('with a timer of %d s, a burst of three uploads gets %d jobs', async (seconds, expected) => {
     let turns = 0;
     const job = repeat(seconds, async () => turns++);
-    for (const _ of [1, 2, 3]) job.soon();
+    for (let turn = 0; turn < 3; turn++) job.soon();
     await new Promise(setImmediate);
     job.stop();
     expect(turns).toBe(expected);

@@ -26,6 +26,8 @@ it('answers every read that spans runs on a legacy Datastore, with no further in
   expect((await lab.get('/green-builds', { plan: 'vts', branch: 'android-14' })).items).toMatchObject([{ build: '1' }]);
   expect((await lab.list('/builds', { limit: 1, branch: 'android-14' })).at(-1).build).toBe('1');
   expect((await lab.get('/tests/A/grid')).rows.map(({ cells }) => cells)).toEqual(['ffp', 'pfp']);
+  expect((await lab.get('/plan-build', { plan: 'vts', build: '1', product: 'heron' })).planRuns).toHaveLength(1);
+  expect(await lab.get('/activity')).toMatchObject({ queuedUploads: 0, pendingRuns: 0 });
   expect(await lab.list('/tests/A/history', { name: 'C#b', transitions: true })).toHaveLength(2);
   expect((await lab.get('/gate', { head: 'build:2' })).newFailures.items).toMatchObject([{ case: 'C#b' }]);
 });
