@@ -9,6 +9,7 @@ const FEATURES = [
   'measurements',
   'plans',
   'breakages',
+  'readiness',
   'history',
   'uploads',
   'compare',

@@ -6,6 +6,7 @@ import { compareCommand } from './commands/compare';
 import { deleteCommand } from './commands/delete';
 import { doctorCommand } from './commands/doctor';
 import { gateCommand } from './commands/gate';
+import { readyCommand } from './commands/ready';
 import { rebuildCommand } from './commands/rebuild';
 import { serveCommand } from './commands/serve';
 import { statusCommand } from './commands/status';
@@ -21,6 +22,7 @@ const COMMANDS: Command[] = [
   uploadCommand,
   tokenCommand,
   statusCommand,
+  readyCommand,
   compareCommand,
   gateCommand,
   deleteCommand,

@@ -3,6 +3,7 @@ import { writeDigests } from '../../shared/features/measurements';
 import { deliverNotifications } from '../../shared/features/notifications';
 import { completePlanReports } from '../../shared/features/plans';
 import { jobInTurns, TURN_MS, type Turn } from '../../shared/features/projects';
+import { reviewBuilds } from '../../shared/features/readiness';
 import { runUpkeep } from '../../shared/features/upkeep';
 import { publishQueued, reviveUploads } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
@@ -21,6 +22,7 @@ const STEPS: Record<string, Step> = {
   updateModules,
   writeDigests: daily('writeDigests', writeDigests),
   completePlanReports,
+  reviewBuilds,
   // After every step that decides what to tell.
   deliverNotifications,
   keepUp: daily('keepUp', runUpkeep),

@@ -6,6 +6,7 @@ import { knownIssueRoutes } from '../../shared/features/issues';
 import { measurementRoutes } from '../../shared/features/measurements';
 import { notificationRoutes } from '../../shared/features/notifications';
 import { planRoutes } from '../../shared/features/plans';
+import { readinessRoutes } from '../../shared/features/readiness';
 import { runRoutes } from '../../shared/features/runs';
 import { projectRoutes } from '../../shared/features/projects';
 import { activityRoutes, metricRoutes } from '../../shared/features/upkeep';
@@ -22,6 +23,7 @@ export const queryRoutes: Route[] = [
   ...accessRoutes,
   ...projectRoutes,
   ...planRoutes,
+  ...readinessRoutes,
   ...historyRoutes,
   ...measurementRoutes,
   ...breakageRoutes,

@@ -59,7 +59,24 @@ export function linesOf(notification: Notification, formatTime = inUtc): Line[] 
       return [faultLine(notification)];
     case 'quiet':
       return [quietLine(notification, formatTime)];
+    case 'readiness':
+      return [readinessLine(notification)];
   }
+}
+
+/** Of the page of a notification's module, or of its product's builds. */
+export function subjectPathOf(notification: Notification): string {
+  if (notification.kind !== 'readiness') return pagePaths.module(notification.module);
+  return pagePaths.builds(notification.verdict);
+}
+
+function readinessLine({ verdict }: NotificationOf<'readiness'>): Line {
+  return {
+    ...(verdict.ready ? { label: 'Ready', tone: 'good' } : { label: 'No longer ready', tone: 'bad' }),
+    name: `Build ${verdict.build}`,
+    detail: verdict.summary,
+    path: pagePaths.build(verdict),
+  };
 }
 
 function range({ firstFailedBuild, lastPassedBuild }: BrokenCase): string {

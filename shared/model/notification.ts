@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BuildVerdict } from './api/readiness';
 import { buildKey, Variant } from './run';
 
 export const MAX_LISTED = 100;
@@ -88,6 +89,10 @@ export const Notification = z.discriminatedUnion('kind', [
     sinceBuild: z.string().describe('The build that `before` was measured on'),
     runId: z.string().optional(),
   }),
+  Common.extend({
+    kind: z.literal('readiness'),
+    verdict: BuildVerdict.pick({ product: true, brand: true, build: true, ready: true, summary: true }),
+  }),
 ]);
 export type Notification = z.infer<typeof Notification>;
 export type NotificationOf<Kind extends Notification['kind']> = Extract<Notification, { kind: Kind }>;
@@ -159,4 +164,9 @@ export function totalOf(notification: Notification): number {
   if (notification.kind === 'cases') return notification.brokenTotal + notification.fixedTotal;
   if (notification.kind === 'failure-rate') return notification.risesTotal;
   return 'changes' in notification ? notification.changesTotal : 1;
+}
+
+/** Stands as the `module` of a notification about a product's builds. */
+export function buildsSubject(product: string): string {
+  return `Builds of ${product}`;
 }

@@ -36,6 +36,15 @@ export function pagePathsBelow(base: string) {
   }
 
   return {
+    builds: page('/builds', ({ product, brand }: { product?: string; brand?: string } = {}) => ({ product, brand })),
+    build: page(
+      '/builds/verdict',
+      ({ product, brand, build }: Record<'product' | 'build', string> & { brand?: string }) => ({
+        product,
+        brand,
+        build,
+      }),
+    ),
     home: page('/'),
     /** With a variant's key, the grid of that variant. */
     module: page('/tests/:module', (variant?: string) => ({ variant })),
@@ -70,6 +79,8 @@ export function pagePathsBelow(base: string) {
     /** With a module, the page offers to mute it. */
     favorites: page('/favorites', (mute?: string) => ({ mute })),
     access: page('/settings/access'),
+    /** With a product, the page offers a rule for it. */
+    requirements: page('/settings/requirements', (product?: string) => ({ for: product })),
     tokens: page('/settings/tokens'),
     buildSettings: page('/settings/builds'),
     webhooks: page('/settings/webhooks'),

@@ -7,7 +7,16 @@ import type { Device, Provenance, Run, RunType } from './run';
 export interface RunHeader extends Partial<
   Pick<
     Run,
-    'startedAt' | 'endedAt' | 'systemBuild' | 'testBuild' | 'host' | 'links' | 'incomplete' | 'filtered' | 'retryOf'
+    | 'startedAt'
+    | 'endedAt'
+    | 'systemBuild'
+    | 'testBuild'
+    | 'host'
+    | 'links'
+    | 'incomplete'
+    | 'filtered'
+    | 'scope'
+    | 'retryOf'
   >
 > {
   module: string;

@@ -178,6 +178,15 @@ export interface Run extends Variant, Provenance {
   incomplete?: string;
   /** The run was asked for only some of the module's cases. */
   filtered: boolean;
+  /** What tells whether several runs add up to the whole module, where the upload says. */
+  scope?: {
+    /** Of a run that broke off: how many cases it set out to run. */
+    total?: number;
+    /** Of a filtered run that was only told what to leave out: those cases or classes. */
+    excluded?: string[];
+    /** Of one that a subplan alone filtered: the subplan's name. */
+    subplan?: string;
+  };
   /** Starts of the earlier attempts, oldest first, when this run is a cumulative retry. */
   retryOf: number[];
   profilingPointCount: number;

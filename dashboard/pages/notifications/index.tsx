@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { listNotifications } from '../../../shared/model/api/notifications';
 import { listTests } from '../../../shared/model/api/tests';
 import { totalOf, type Notification } from '../../../shared/model/notification';
-import { linesOf, type Line } from '../../../shared/model/notification-lines';
+import { linesOf, subjectPathOf, type Line } from '../../../shared/model/notification-lines';
 import { Badge } from '../../components/badges';
 import { CsvButton, Select } from '../../components/controls';
 import { Card, Page } from '../../components/page';
@@ -25,6 +25,7 @@ const KIND_LABELS: Record<Notification['kind'], string> = {
   performance: 'Performance changes',
   'performance-digest': 'Performance digests',
   coverage: 'Falls in coverage',
+  readiness: 'Readiness of builds',
 };
 const KINDS = Object.keys(KIND_LABELS) as Notification['kind'][];
 const KIND_OPTIONS = [
@@ -106,7 +107,7 @@ function Item({ notification }: { notification: Notification }) {
   return (
     <li className="notification">
       <div>
-        <a className="plain strong wrap" href={pagePaths.module(module)}>
+        <a className="plain strong wrap" href={BASE_PATH + subjectPathOf(notification)}>
           {module}
         </a>
         <small className="clip">

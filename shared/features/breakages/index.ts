@@ -3,3 +3,4 @@ export { breakageRoutes } from './routes';
 export { readHistories } from './store/module-state';
 export { updateModules } from './step';
 export { countWaitingRuns, splitVariants } from './job/split-variants';
+export { findLastPasses } from './last-passes';

@@ -10,3 +10,12 @@ export type { PlanRun, PlanRunOutline } from './rules/plan-run';
 export { readWithSteadyRuns } from './steady-runs';
 export { completePlanReports } from './step';
 export type { NewPlanRun } from './write';
+export { summarizePlanRun } from './rules/summary';
+export {
+  clearPlanChange,
+  getStoredPlanRun,
+  listPlanChanges,
+  type PlanRunQuery,
+  scanPlanRuns,
+  type StoredPlanRun,
+} from './store';

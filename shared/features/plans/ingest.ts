@@ -24,7 +24,7 @@ import type { InvocationRef } from './forget';
 import { getPlanRun } from './read';
 import { memberOf, testedOf, type Invocation } from './rules/plan-run';
 import { cellCountOf, distinctDevices } from './rules/summary';
-import { getStoredPlanRun, getSharedId, claimSharedId, planRunEntity, runNameOf } from './store';
+import { changeEntities, getStoredPlanRun, getSharedId, claimSharedId, planRunEntity, runNameOf } from './store';
 import { addInvocation, prepareNewPlanRun, waitingOf, type NewPlanRun } from './write';
 
 const DIGEST_IN_ID = 16;
@@ -97,7 +97,7 @@ export class UploadPlans {
     check: (transaction: Transaction) => Promise<void>,
   ): Promise<{ reports: Entity[]; newPlanRun?: NewPlanRun; invocations: InvocationRef[] }> {
     const { services, blocks } = this;
-    const reports = new Map<string, Entity>();
+    const reports = new Map<string, Entity[]>();
     const committed: InvocationRef[] = [];
     let newPlanRun: NewPlanRun | undefined;
     for (const { name, planRunId: id = '', isShared, isKnown, ...draft } of this.drafts.values()) {
@@ -115,10 +115,11 @@ export class UploadPlans {
       const invocations = [await findAwaited(services.entities, invocation)];
       const contents = await mergeContents(services.entities, [{ invocations, folded: [] }]);
       const waiting = waitingOf(contents, services.now());
-      reports.set(id, planRunEntity({ id, name, ...contents }, blocks, { waiting }));
+      const entity = planRunEntity({ id, name, ...contents }, blocks, { waiting });
+      reports.set(id, [entity, ...changeEntities(id, entity.document!.summary)]);
     }
     await blocks.flush();
-    return { reports: [...reports.values()], newPlanRun, invocations: committed };
+    return { reports: [...reports.values()].flat(), newPlanRun, invocations: committed };
   }
 
   private begin(key: PlanHeader | string, header: PlanHeader, addsUp: boolean): Draft {

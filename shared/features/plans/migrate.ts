@@ -8,7 +8,14 @@ import { amendRuns, marksOfFingerprint, restoreBuild } from '../runs';
 import { mergeContents } from './contents';
 import { joinContents } from './read';
 import { type Invocation, type PlanContents, type Summary } from './rules/plan-run';
-import { FORMAT_1_PARTS, getStoredPlanRun, planRunEntity, readContents, type StoredPlanRun } from './store';
+import {
+  changeEntities,
+  FORMAT_1_PARTS,
+  getStoredPlanRun,
+  planRunEntity,
+  readContents,
+  type StoredPlanRun,
+} from './store';
 
 interface Part extends Pick<StoredPlanRun, 'waiting'> {
   summary: Summary;
@@ -55,7 +62,7 @@ async function mergeParts(services: Services, parts: Part[]): Promise<void> {
   const waiting = [merged, ...parts].find((each) => each?.waiting)?.waiting;
   const entity = planRunEntity({ id, name, ...contents }, blocks, { waiting });
   await blocks.flush();
-  await entities.put([entity]);
+  await entities.put([entity, ...changeEntities(id, entity.document!.summary)]);
 }
 
 export const mergePlanParts = forEachBatch<Part>(

@@ -37,6 +37,11 @@ type Indexes = StoredPlanRun['tested'] &
   Record<'plan' | 'planOrder' | 'testBuild', string> & { type: RunType };
 
 const PLAN_RUNS = new Kind<string, StoredPlanRun, Indexes>('PlanRun', (id) => [id]);
+/** Says that a plan run of a build was written or deleted, until the job has looked at the build. */
+export interface PlanChange extends Pick<Summary, 'id' | 'product' | 'build'> {
+  version: string;
+}
+const CHANGES = new Kind<string, PlanChange>('PlanChange', (id) => [...planRunKey(id), 'last']);
 /** Gives the uploads that add up to one plan run its ID, by a digest of what they have in common. */
 const SHARED_IDS = new Kind<string, { id: string }, { planRun: string }>('PlanAnchor', (digest) => [digest]);
 /** Format 1 had these under the plan run's key: one for each attempt, and one for the uploads that add up. */
@@ -193,4 +198,20 @@ export async function readContents(
 ): Promise<PlanContents[]> {
   const [inline, ids] = Array.isArray(contents) ? [[], contents] : [[contents], []];
   return [...inline, ...(await readBlocks(entities, CONTENTS, [...ids, ...(unmerged?.blocks ?? [])]))];
+}
+
+/** To be put with each change of a plan run. It lies in the same group. */
+export function changeEntities(id: string, { product, build }: Pick<Summary, 'product' | 'build'>): Entity[] {
+  return product && build ? [CHANGES.entity(id, { id, product, build, version: randomUUID() }, undefined, 0)] : [];
+}
+
+export async function listPlanChanges(entities: EntityStore, now: number, limit: number): Promise<PlanChange[]> {
+  return (await CHANGES.listDue(entities, now, limit)).map(({ document }) => document);
+}
+
+/** A change that has come since stays. */
+export function clearPlanChange(entities: EntityStore, { id, version }: PlanChange): Promise<void> {
+  return entities.transact(async (transaction) => {
+    if ((await CHANGES.get(transaction, id))?.version === version) transaction.delete([CHANGES.key(id)]);
+  });
 }

@@ -7,7 +7,15 @@ import { mergeContents } from './contents';
 import { joinContents } from './read';
 import type { Invocation, PlanContents, PlanRun } from './rules/plan-run';
 import { withSteadyRuns } from './steady-runs';
-import { getStoredPlanRun, planRunEntity, planRunKey, readContents, withUnmerged, type StoredPlanRun } from './store';
+import {
+  changeEntities,
+  getStoredPlanRun,
+  planRunEntity,
+  planRunKey,
+  readContents,
+  withUnmerged,
+  type StoredPlanRun,
+} from './store';
 
 /**
  * A merge takes time in proportion to the whole plan run. So uploads wait unmerged until they are a sixteenth of it,
@@ -62,7 +70,12 @@ async function merge(
 ): Promise<Commit> {
   const before = joinContents(stored ? await readContents(entities, stored) : []);
   const invocations = await invocationsFrom(before.invocations);
-  if (invocations.length === 0) return (transaction) => transaction.delete([planRunKey(ref.id)]);
+  if (invocations.length === 0) {
+    return (transaction) => {
+      transaction.delete([planRunKey(ref.id)]);
+      transaction.put(changeEntities(ref.id, stored!.summary));
+    };
+  }
 
   const contents = await mergeContents(entities, [{ invocations, folded: refolds ? [] : before.folded }]);
   // A run that was deleted may be sent again, so the wait begins anew.
@@ -70,7 +83,7 @@ async function merge(
   const waiting = since === undefined ? undefined : waitingOf(contents, now(), since);
   const steadyRuns = await withSteadyRuns(entities, blocks, stored?.steadyRuns, runs);
   const entity = planRunEntity({ ...ref, ...contents }, blocks, { waiting, steadyRuns });
-  return (transaction) => transaction.put([entity]);
+  return (transaction) => transaction.put([entity, ...changeEntities(ref.id, entity.document!.summary)]);
 }
 
 /** Replaces the invocations atomically, and deletes a plan run that is left with none. It makes no new plan run. */

@@ -1,6 +1,6 @@
 // What the head of a Tradefed result says about the invocation as a whole.
 import type { PlanHeader } from '../../model/report';
-import type { Provenance } from '../../model/run';
+import type { Provenance, Run } from '../../model/run';
 import { fromEpochMs } from '../syntax/time';
 import type { Attributes } from '../syntax/xml';
 import { deviceOf, isGeneric, parseFingerprint } from './device';
@@ -53,6 +53,11 @@ export class Invocation {
 
   isFiltered(module: string): boolean {
     return this.plan.shard !== undefined || this.selection.narrows(module);
+  }
+
+  scopeOf({ name = '', done, total_tests: total = '' }: Attributes): Run['scope'] {
+    if (this.isFiltered(name)) return this.plan.shard ? undefined : this.selection.scopeOf(name);
+    return done?.toLowerCase() === 'false' && /^\d{1,9}$/.test(total) ? { total: Number(total) } : undefined;
   }
 
   /** The suite formatter and the xTS console do; the reporter of Android 7 to 9 and of CTS Verifier does not. */

@@ -1,4 +1,5 @@
 // What a Tradefed command asks for. A part of the plan can still be the whole of each module, as with `-m`.
+import type { Run } from '../../model/run';
 
 const MODULE_OPTION = /(?:^|\s)(?:-m|--(?:[\w-]+:)?module)(?:[\s=]|$)/;
 /** Options after which any module may hold only some of its cases. */
@@ -9,6 +10,9 @@ const RUNNER_OPTION = /(?:^|\s)--(?:[\w-]+:)?(?:module|test)-arg[\s=]/;
 /** Its value is `[ABI] MODULE [CASE]`, which not every writer quotes. */
 const FILTER = /(?:^|\s)--(?:[\w-]+:)?(?:strict-)?(in|ex)clude-filter[\s=]+(.*?)(?=\s-|$)/gs;
 const ABI = /^(?:arm|x86|mips|riscv)[\w-]*$/;
+const SUBPLAN = /(?:^|\s)--(?:[\w-]+:)?subplan[\s=]+["']?([^\s"']{1,200})\S*/;
+/** They are kept on the run, which is one entity. */
+const MAX_EXCLUDED_CHARACTERS = 50_000;
 
 export class Selection {
   /** The command asks for only some of the plan's modules or cases, or leaves some out. */
@@ -17,18 +21,32 @@ export class Selection {
   /** Undefined if the command has no filter that includes. */
   private readonly includedWhole?: Set<string>;
   private readonly narrowed = new Set<string>();
+  private readonly excluded: { module: string; name: string }[] = [];
+  private readonly subplan?: string;
 
   constructor(command: string) {
     for (const [, kind, value] of command.matchAll(FILTER)) {
       const words = value!.split(/["'\s]/).filter(Boolean);
-      const [module = '', testCase] = words.length > 1 && ABI.test(words[0]!) ? words.slice(1) : words;
+      const [module = '', testCase, ...rest] = words.length > 1 && ABI.test(words[0]!) ? words.slice(1) : words;
       if (kind === 'in') this.includedWhole ??= new Set();
       if (kind === 'in' && testCase === undefined) this.includedWhole!.add(module);
       else this.narrowed.add(module);
+      if (kind === 'ex' && testCase) this.excluded.push({ module, name: [testCase, ...rest].join(' ') });
     }
     const picksModules = MODULE_OPTION.test(command) || this.includedWhole !== undefined;
     this.picksCases = CASE_OPTION.test(command) || (picksModules && RUNNER_OPTION.test(command));
     this.isPartOfPlan = picksModules || this.picksCases || this.narrowed.size > 0;
+    const others = command.replace(SUBPLAN, '');
+    if (!CASE_OPTION.test(others) && !RUNNER_OPTION.test(others)) this.subplan = SUBPLAN.exec(command)?.[1];
+  }
+
+  /** Undefined if the command picks some of the module's cases, since then nothing says what it leaves out. */
+  scopeOf(module: string): Run['scope'] {
+    const names = [module, module.split('[')[0]!];
+    if (this.includedWhole && !names.some((name) => this.includedWhole!.has(name))) return undefined;
+    const excluded = this.excluded.filter((each) => names.includes(each.module)).map(({ name }) => name);
+    if (excluded.length === 0) return this.subplan === undefined ? undefined : { subplan: this.subplan };
+    return this.picksCases || excluded.join().length > MAX_EXCLUDED_CHARACTERS ? undefined : { excluded };
   }
 
   /** Whether the module may hold only some of its cases. */

@@ -173,6 +173,7 @@ class ModuleReader implements XmlHandler {
       endedAt: ownEnd === undefined ? plan.endedAt : Math.min(ownEnd, plan.endedAt ?? ownEnd),
       devices: [{ ...plan.devices?.[0], abi: abi === 'noabi' ? undefined : abi }],
       filtered: this.invocation.isFiltered(this.name),
+      scope: this.invocation.scopeOf(this.attributes),
       incomplete: this.whyIncomplete(),
     });
   }

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../model/lists';
 import { totalOf, type Notification } from '../../../model/notification';
-import { linesOf, type Line } from '../../../model/notification-lines';
+import { linesOf, subjectPathOf, type Line } from '../../../model/notification-lines';
 import { pagePaths } from '../../../model/pages';
 import type { Settings } from '../../../model/settings';
 import { counted } from '../../../model/wording';
@@ -55,13 +55,17 @@ export function linkTo({ VTS_PUBLIC_URL }: Settings, path: string): string | und
   return link && link.length <= MAX_LINK_LENGTH ? link : undefined;
 }
 
-/** Trouble in the lab comes first, then the modules with the most breakages. */
+/** Trouble in the lab comes first, then builds' verdicts, then the modules with the most breakages. */
 function summarize(notifications: readonly Notification[], maxLines: number): Summary {
   const incidents = notifications.filter(incidentKey);
   const results = notifications.filter((each) => !incidentKey(each));
   const broken = (some: Notification[]) => some.reduce((sum, each) => sum + each.brokenTotal, 0);
+  const isVerdict = (some: Notification[]) => Number(some[0]!.kind === 'readiness');
   const modules = [...groupBy(results, ({ module }) => module).values()].sort(
-    (a, b) => broken(b) - broken(a) || a[0]!.module.localeCompare(b[0]!.module, 'en', { numeric: true }),
+    (a, b) =>
+      isVerdict(b) - isVerdict(a) ||
+      broken(b) - broken(a) ||
+      a[0]!.module.localeCompare(b[0]!.module, 'en', { numeric: true }),
   );
   const shown = modules.slice(0, Math.ceil(maxLines / MIN_LINES_A_SECTION));
   const linesEach = Math.ceil(maxLines / (shown.length + Math.min(incidents.length, 1)));
@@ -82,7 +86,7 @@ function moduleSection(notifications: Notification[], maxLines: number): Section
   const rank = ({ tone }: Line) => ['bad', 'warn', 'good'].indexOf(tone);
   const lines = notifications.flatMap((each) => linesOf(each)).sort((a, b) => rank(a) - rank(b));
   const total = notifications.reduce((sum, each) => sum + totalOf(each), 0);
-  return { heading: module, module, path: pagePaths.module(module), ...capped(lines, total, maxLines) };
+  return { heading: module, module, path: subjectPathOf(notifications[0]!), ...capped(lines, total, maxLines) };
 }
 
 function labSection(notifications: Notification[], maxLines: number): Section {

@@ -11,7 +11,13 @@ export function titleOf(notifications: readonly Notification[]): string {
   const distinct = (some: readonly Notification[], keyOf: (each: Notification) => string | undefined) =>
     [...new Set(some.map(keyOf))].filter((key): key is string => Boolean(key));
   const part = (count: number, noun: string, after = '') => count > 0 && `${counted(count, noun)} ${after}`.trim();
+  const verdicts = notifications.flatMap((each) => (each.kind === 'readiness' ? each.verdict : []));
   const parts = [
+    ...[true, false].map((isReady) => {
+      const builds = verdicts.filter(({ ready }) => ready === isReady).map(({ build }) => onOneLine(build));
+      const state = isReady ? 'ready' : 'no longer ready';
+      return builds.length === 1 ? `build ${builds[0]} ${state}` : part(builds.length, 'build', state);
+    }),
     part(
       sum(notifications, (each) => each.brokenTotal),
       'case',
@@ -29,9 +35,11 @@ export function titleOf(notifications: readonly Notification[]): string {
     part(ofKind('coverage').length, 'coverage fall'),
     part(sum(ofKind('performance-digest')), 'change', 'in the daily performance digest'),
   ];
-  const modules = distinct(notifications, (each) => each.module);
+  const ofModules = notifications.filter(({ kind }) => kind !== 'readiness');
+  const [named, noun] = ofModules.length > 0 ? [ofModules, 'module'] : [notifications, 'product'];
+  const modules = distinct(named, (each) => each.module);
   const builds = distinct(notifications, (each) => each.build?.name);
-  const where = modules.length === 1 ? onOneLine(modules[0]!) : counted(modules.length, 'module');
+  const where = modules.length === 1 ? onOneLine(modules[0]!) : counted(modules.length, noun);
   const when = builds.length === 1 ? `build ${onOneLine(builds[0]!)}` : counted(builds.length, 'build');
   return `${where}: ${parts.filter(Boolean).join(', ')}${builds.length > 0 ? ` (${when})` : ''}`;
 }

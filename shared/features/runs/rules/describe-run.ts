@@ -80,6 +80,7 @@ export function describeRun(
       links: linksOf([parameters.link, ...(header.links ?? [])], warn),
       incomplete: header.incomplete?.slice(0, MAX_REASON_LENGTH),
       filtered: header.filtered ?? false,
+      ...(header.scope && { scope: header.scope }),
       retryOf: header.retryOf ?? [],
     },
   };

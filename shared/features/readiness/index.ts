@@ -1,0 +1,3 @@
+export { verdictsBetween } from './list';
+export { readinessRoutes } from './routes';
+export { reviewBuilds } from './step';
