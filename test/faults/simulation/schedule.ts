@@ -15,7 +15,7 @@ import { checkDeliveries, checkRawFiles, endStateOf } from './end-state';
 import { Invocation, type Faults } from './faults';
 import { answerRequests } from './network';
 import { PLATFORMS } from './platforms';
-import { answerRequests, HOUR, MINUTE, SECOND, sleep, START, upTo } from './world';
+import { HOUR, MINUTE, SECOND, sleep, START, upTo } from './world';
 
 const settings = readEnvironment(Settings, {
   VTS_LOG_LEVEL: process.env.VTS_LOG_LEVEL ?? 'silent',

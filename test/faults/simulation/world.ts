@@ -1,7 +1,5 @@
 // Virtual time and seeded chance for a whole process. Import it before the product, which then draws on both.
 import crypto from 'node:crypto';
-import { EventEmitter } from 'node:events';
-import http from 'node:http';
 import { syncBuiltinESMExports } from 'node:module';
 import { Transform } from 'node:stream';
 import zlib from 'node:zlib';
@@ -53,20 +51,6 @@ Object.defineProperties(zlib, {
   createBrotliDecompress: { value: inOneStep(zlib.brotliDecompressSync) },
 });
 syncBuiltinESMExports();
-
-/** From now on no HTTP request opens a socket. `answer` gives its status. */
-export function answerRequests(answer: (request: { headers; body: string }) => Promise<number>): void {
-  http.request = (_url, { headers }, respond) => {
-    const request = new EventEmitter();
-    const end = (body) =>
-      answer({ headers, body }).then(
-        (statusCode) => respond({ statusCode, headers: {}, destroy() {} }),
-        (error) => request.emit('error', error),
-      );
-    return Object.assign(request, { end });
-  };
-  syncBuiltinESMExports();
-}
 
 /** Time stands still until this real input or output has ended. */
 export function outside<Answer>(work: Promise<Answer>): Promise<Answer> {
