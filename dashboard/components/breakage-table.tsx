@@ -1,6 +1,7 @@
 import { listBreakages, type Breakage } from '../../shared/model/api/breakages';
 import { variantKey } from '../../shared/model/run';
 import { usePages } from '../lib/api';
+import { useScope } from '../lib/location';
 import { pagePaths } from '../lib/paths';
 import { AllClear } from './all-clear';
 import { BreakageBadges, MarkCaseButton, RegressionRange } from './case-standing';
@@ -43,7 +44,7 @@ function columnsFor(module: string): Column<Breakage>[] {
 }
 
 export function BreakageTable({ title, module, cluster }: { title: string; module: string; cluster?: string }) {
-  const breakages = usePages(listBreakages, { params: { module }, query: { cluster } });
+  const breakages = usePages(listBreakages, { params: { module }, query: { ...useScope(), cluster } });
   return (
     <Loaded query={breakages}>
       {(rows) => (

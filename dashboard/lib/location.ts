@@ -1,5 +1,7 @@
 import { useMemo, useSyncExternalStore, type MouseEvent } from 'react';
+import type { ProductScope } from '../../shared/model/product';
 import { withoutBase } from './paths';
+import { scopeOf, withScope } from './product';
 
 function subscribe(onChange: () => void) {
   addEventListener('popstate', onChange);
@@ -46,6 +48,10 @@ export function useParam(name: string, move?: Move): [string, (value: string | u
   return [value, (next) => navigate(withParams({ [name]: next }), move)];
 }
 
+export function useScope(): ProductScope {
+  return scopeOf(useLocation());
+}
+
 /** A parameter that holds one of `choices`. Anything else counts as absent. */
 export function useChoice<Choice extends string>(name: string, choices: readonly Choice[]): Choice | undefined {
   const [value] = useParam(name);
@@ -62,5 +68,5 @@ export function followLink(event: MouseEvent): void {
   // The API, and the pages of another project, are the browser's to load.
   if (url.origin !== location.origin || path === undefined || /^\/(api|p)\//.test(path)) return;
   event.preventDefault();
-  navigate(url.href);
+  navigate(withScope(url.href));
 }

@@ -2,6 +2,7 @@ import { holdsRole } from '../../shared/model/caller';
 import { DEFAULT_PROJECT } from '../../shared/model/projects';
 import { usePath } from '../lib/location';
 import { BASE_PATH, pagePaths, PROJECT } from '../lib/paths';
+import { withScope } from '../lib/product';
 import { useProjects, useSession } from '../lib/session';
 import type { MenuLink, PageRoute } from './route';
 import { behindSignIn } from './sign-in';
@@ -27,7 +28,7 @@ export function useMenu(name: MenuLink['menu']) {
       .filter(({ onlyFor }) => !onlyFor || isOffered[onlyFor] || (path === pattern && runsLab))
       .map(({ label, covers = [] }) => ({
         label,
-        href: BASE_PATH + pattern,
+        href: withScope(BASE_PATH + pattern),
         current: path === pattern || covers.some((start) => `${path}/`.startsWith(`${start}/`)),
       })),
   );

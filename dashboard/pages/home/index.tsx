@@ -2,11 +2,13 @@ import { listFavorites } from '../../../shared/model/api/favorites';
 import { listTests, type TestSummary } from '../../../shared/model/api/tests';
 import { UNCOUNTED } from '../../components/all-clear';
 import { Page, Stat, Stats } from '../../components/page';
-import { Loaded } from '../../components/states';
+import { ProductChoice } from '../../components/product-choice';
+import { Empty, Loaded } from '../../components/states';
 import { Time } from '../../components/text';
 import { useUncounted } from '../../lib/activity';
 import { useAll } from '../../lib/api';
 import { formatCount, formatShare, plural } from '../../lib/format';
+import { useScope } from '../../lib/location';
 import { useFileUpload } from '../../lib/use-file-upload';
 import { FirstUpload } from './first-upload';
 import { ModuleTable } from './module-table';
@@ -16,17 +18,31 @@ import { SelfBuiltNotice } from './self-built-notice';
 import './home.css';
 
 export function HomePage() {
-  const modules = useAll(listTests);
+  const scope = useScope();
+  const modules = useAll(listTests, { query: scope });
   const favorites = useAll(listFavorites);
   const notifications = useRecentChanges();
   const upload = useFileUpload();
   return (
     <Loaded query={modules}>
       {(items) =>
-        items.length === 0 ? (
+        items.length === 0 && scope.product ? (
+          <Page title="Modules" actions={<ProductChoice />}>
+            <Empty title={`No module has postsubmit results on ${scope.product}`} />
+          </Page>
+        ) : items.length === 0 ? (
           <FirstUpload upload={upload} />
         ) : (
-          <Page title="Modules" subtitle={<Freshness modules={items} />} actions={<UploadButton upload={upload} />}>
+          <Page
+            title="Modules"
+            subtitle={<Freshness modules={items} />}
+            actions={
+              <>
+                <ProductChoice />
+                <UploadButton upload={upload} />
+              </>
+            }
+          >
             <UploadState upload={upload} />
             <SelfBuiltNotice modules={items} />
             <Totals modules={items} />

@@ -6,24 +6,27 @@ import { AllClear } from '../../components/all-clear';
 import { VerdictBadge } from '../../components/badges';
 import { describeRange } from '../../components/case-standing';
 import { Card } from '../../components/page';
-import { Loaded, type Reading } from '../../components/states';
+import { Empty, Loaded, type Reading } from '../../components/states';
 import { CaseName, Time } from '../../components/text';
 import { useApi } from '../../lib/api';
 import { formatCount } from '../../lib/format';
+import { useScope } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 
 const CHANGES_SHOWN = 8;
 const CASES_IN_CHANGE = 2;
 
 export function useRecentChanges() {
-  return useApi(listNotifications, { query: { kind: 'cases', limit: CHANGES_SHOWN } });
+  return useApi(listNotifications, { query: { ...useScope(), kind: 'cases', limit: CHANGES_SHOWN } });
 }
 
 export function RecentChanges({ notifications }: { notifications: Reading<Page<Notification>> }) {
   return (
     <Card flush title="Recently broken and fixed" tools={<a href={pagePaths.triage()}>Triage</a>}>
       <Loaded query={notifications}>
-        {({ items: changes }) => {
+        {({ items: changes, nextCursor }) => {
+          if (changes.length === 0 && nextCursor)
+            return <Empty title="None of the newest notifications is about this product" />;
           if (changes.length === 0) return <AllClear title="No notification tells of a broken or fixed case" />;
           return (
             <ul className="list">

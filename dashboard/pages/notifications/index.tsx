@@ -7,11 +7,12 @@ import { linesOf, subjectPathOf, type Line } from '../../../shared/model/notific
 import { Badge } from '../../components/badges';
 import { CsvButton, Select } from '../../components/controls';
 import { Card, Page } from '../../components/page';
+import { ProductChoice } from '../../components/product-choice';
 import { Empty, Loaded } from '../../components/states';
 import { Time } from '../../components/text';
 import { useAll, usePages } from '../../lib/api';
 import { formatCount, formatTime } from '../../lib/format';
-import { useChoice, useParam } from '../../lib/location';
+import { useChoice, useParam, useScope } from '../../lib/location';
 import { BASE_PATH, pagePaths } from '../../lib/paths';
 import './notifications.css';
 
@@ -53,7 +54,7 @@ export default function NotificationsPage() {
   const [module, setModule] = useParam('module');
   const [kind, [, setKind]] = [useChoice('kind', KINDS), useParam('kind')];
   const names = useAll(listTests).data?.map(({ name }) => name) ?? [];
-  const query = usePages(listNotifications, { query: { module, kind, limit: 50 } });
+  const query = usePages(listNotifications, { query: { ...useScope(), module, kind, limit: 50 } });
   const options = [...new Set(['', ...names, module])].map((value) => ({ value, label: value || 'All modules' }));
   const tools = (
     <>
@@ -67,10 +68,13 @@ export default function NotificationsPage() {
       title="Notifications"
       subtitle="What changed, as it was told to subscribers."
       actions={
-        <a className="button" href={pagePaths.favorites()}>
-          <Bell />
-          Choose what is mailed to you
-        </a>
+        <>
+          <ProductChoice />
+          <a className="button" href={pagePaths.favorites()}>
+            <Bell />
+            Choose what is mailed to you
+          </a>
+        </>
       }
     >
       <Card flush title="Newest first" tools={tools}>

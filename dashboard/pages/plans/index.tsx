@@ -10,6 +10,7 @@ import { Badge, CountBar } from '../../components/badges';
 import { COUNT_COLUMNS, timeColumn, variantColumns } from '../../components/columns';
 import { Select, Tabs } from '../../components/controls';
 import { Page } from '../../components/page';
+import { ProductChoice } from '../../components/product-choice';
 import { RunLink } from '../../components/run-link';
 import { RunSearchBox, SearchFaults, useRunSearch } from '../../components/run-search-box';
 import { Empty, Loaded } from '../../components/states';
@@ -17,7 +18,7 @@ import { Table, type Column } from '../../components/table';
 import { Time } from '../../components/text';
 import { useAll, useApi, usePages } from '../../lib/api';
 import { formatBuild, formatCount } from '../../lib/format';
-import { navigate, useChoice, useParam, withParams } from '../../lib/location';
+import { navigate, useChoice, useParam, useScope, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { PLAN_KEYS } from '../../lib/run-search';
 import { PLAN_STATES, PlanMark } from './matrix';
@@ -62,9 +63,14 @@ export default function PlansPage() {
   const [plan] = useParam('plan');
   const state = useChoice('state', PLAN_STATES);
   const { filter, faults, isReady } = useRunSearch({ plan }, { keys: PLAN_KEYS, wordsAreBuilds: true });
+  const scope = useScope();
   const plans = useAll(listPlans);
-  const green = useApi(listGreenBuilds, { query: { plan } });
-  const runs = usePages(listPlanRuns, { query: { ...filter, plan, state } }, { enabled: isReady, keepPrevious: true });
+  const green = useApi(listGreenBuilds, { query: { ...scope, plan } });
+  const runs = usePages(
+    listPlanRuns,
+    { query: { ...filter, ...(scope.product && scope), plan, state } },
+    { enabled: isReady, keepPrevious: true },
+  );
   const tools = (
     <>
       <RunSearchBox scope={{ plan }} keys={PLAN_KEYS} placeholder="A build, or branch:main target:heron" />
@@ -77,7 +83,11 @@ export default function PlansPage() {
     </>
   );
   return (
-    <Page title="Plans" subtitle="Each run of a suite, and the newest build that is green on every target.">
+    <Page
+      title="Plans"
+      actions={<ProductChoice />}
+      subtitle="Each run of a suite, and the newest build that is green on every target."
+    >
       <Loaded query={plans}>
         {(items) =>
           items.length === 0 ? (

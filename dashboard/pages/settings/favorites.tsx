@@ -1,9 +1,10 @@
-import { Bell, BellOff, Star } from 'lucide-react';
-import { useId } from 'react';
+import { Bell, BellOff, Smartphone, Star } from 'lucide-react';
+import { useId, useState } from 'react';
 import { deleteFavorite, listFavorites, putFavorite, type Favorite } from '../../../shared/model/api/favorites';
 import { listTests } from '../../../shared/model/api/tests';
 import { Badge } from '../../components/badges';
-import { Form, type Fields } from '../../components/form';
+import { Dialog } from '../../components/controls';
+import { Form, linesOf, type Fields } from '../../components/form';
 import { Card } from '../../components/page';
 import { ActionError, Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
@@ -14,20 +15,28 @@ import { pagePaths } from '../../lib/paths';
 import { useSession } from '../../lib/session';
 
 import { SettingsFrame } from '../../components/settings-frame';
+import { ProductsField } from './products-field';
 
 const COLUMNS: Column<Favorite>[] = [
   {
     header: 'Module',
     wide: true,
     value: ({ module }) => module,
-    cell: ({ module, muted }) => (
+    cell: ({ module, muted, products = [] }) => (
       <span className="row">
         <a className="plain strong" href={pagePaths.module(module)}>
           {module}
         </a>
         {muted && <Badge>muted</Badge>}
+        {products.length > 0 && <small>on {products.join(', ')}</small>}
       </span>
     ),
+  },
+  {
+    header: 'Products',
+    hide: 'header',
+    value: ({ products }) => products?.join('\n'),
+    cell: (favorite) => <ProductsButton {...favorite} />,
   },
   { header: 'Muted', hide: 'header', value: ({ muted }) => muted, cell: (favorite) => <MuteButton {...favorite} /> },
   { header: 'Remove', hide: 'header', cell: ({ module }) => <RemoveButton module={module} /> },
@@ -104,6 +113,27 @@ function MuteButton({ module, muted, primary }: Favorite & { primary?: boolean }
         <span className={primary ? undefined : 'not-narrow'}>{verb}</span>
       </button>
       <ActionError error={put.error} />
+    </>
+  );
+}
+
+function ProductsButton({ module, products }: Favorite) {
+  const [isOpen, setOpen] = useState(false);
+  const save = (fields: Fields) =>
+    call(putFavorite, { params: { module }, body: { products: linesOf(fields.products) } });
+  return (
+    <>
+      <button className="button" aria-label={`Products of ${module}`} onClick={() => setOpen(true)}>
+        <Smartphone />
+        <span className="not-narrow">Products</span>
+      </button>
+      {isOpen && (
+        <Dialog title={`Mail about ${module}`} onClose={() => setOpen(false)}>
+          <Form verb="Save" send={save} onDone={() => setOpen(false)}>
+            <ProductsField products={products} />
+          </Form>
+        </Dialog>
+      )}
     </>
   );
 }

@@ -3,6 +3,7 @@ import { createWebhook, updateWebhook, WebhookType, type Webhook } from '../../.
 import { Dialog, Field, Select } from '../../components/controls';
 import { Form, linesOf, type Fields } from '../../components/form';
 import { call } from '../../lib/api';
+import { ProductsField } from './products-field';
 
 export const TYPE_LABELS: Record<WebhookType, string> = {
   slack: 'Slack',
@@ -14,8 +15,15 @@ const TYPE_OPTIONS = WebhookType.options.map((value) => ({ value, label: TYPE_LA
 /** Edits `webhook`, or adds one. */
 export function WebhookDialog({ webhook, onClose }: { webhook?: Webhook; onClose(): void }) {
   const [type, setType] = useState(webhook?.type ?? 'slack');
-  function save({ name = '', url, secret, modules, enabled }: Fields) {
-    const body = { name, url, secret, modules: linesOf(modules), enabled: Boolean(enabled) };
+  function save({ name = '', url, secret, modules, products, enabled }: Fields) {
+    const body = {
+      name,
+      url,
+      secret,
+      modules: linesOf(modules),
+      products: linesOf(products),
+      enabled: Boolean(enabled),
+    };
     return webhook
       ? call(updateWebhook, { params: { id: webhook.id }, body })
       : call(createWebhook, { body: { ...body, url: url!, type } });
@@ -67,6 +75,7 @@ export function WebhookDialog({ webhook, onClose }: { webhook?: Webhook; onClose
             defaultValue={webhook?.modules.join('\n')}
           />
         </Field>
+        <ProductsField products={webhook?.products} />
         <label className="row">
           <input name="enabled" type="checkbox" defaultChecked={webhook?.enabled ?? true} />
           Send notifications

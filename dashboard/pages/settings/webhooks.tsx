@@ -22,13 +22,16 @@ const COLUMNS: Column<Webhook>[] = [
     header: 'Name',
     wide: true,
     value: ({ name }) => name,
-    cell: ({ name, enabled, modules }) => (
+    cell: ({ name, enabled, modules, products = [] }) => (
       <>
         <span className="row">
           <span className="strong">{name}</span>
           {!enabled && <Badge tone="warn">paused</Badge>}
         </span>
-        <small>{modules.join(', ') || 'Every module'}</small>
+        <small>
+          {modules.join(', ') || 'Every module'}
+          {products.length > 0 && ` on ${products.join(', ')}`}
+        </small>
         {!enabled && (
           <div>
             <small>Its unsent messages are held. It is told of nothing new.</small>

@@ -3,17 +3,19 @@ import { AllClear } from '../../components/all-clear';
 import { BreakageTable } from '../../components/breakage-table';
 import { LAB_FAULT_SIGNS } from '../../components/case-standing';
 import { Card, Page } from '../../components/page';
+import { ProductChoice } from '../../components/product-choice';
 import { Loaded, Notice } from '../../components/states';
 import { CodeBlock } from '../../components/text';
 import { useAll } from '../../lib/api';
 import { formatCount, plural } from '../../lib/format';
-import { useParam, withParams } from '../../lib/location';
+import { useParam, useScope, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { ClusterBadges, MarkClusterButton, NO_REASON } from './clusters';
 
 export default function ClusterPage({ id }: { id: string }) {
-  const cluster = useAll(listClusters).data?.find((each) => each.id === id);
-  const modules = useAll(listClusterModules, { params: { id } });
+  const query = useScope();
+  const cluster = useAll(listClusters, { query }).data?.find((each) => each.id === id);
+  const modules = useAll(listClusterModules, { params: { id }, query });
   const module = useParam('module')[0] || modules.data?.[0]?.module;
   return (
     <Page
@@ -21,7 +23,12 @@ export default function ClusterPage({ id }: { id: string }) {
       crumbs={[{ label: 'Triage', href: pagePaths.triage() }]}
       badges={cluster && <ClusterBadges cluster={cluster} />}
       subtitle={cluster && `${plural(cluster.count, 'breakage')} in ${plural(cluster.moduleCount, 'module')}`}
-      actions={cluster && <MarkClusterButton cluster={cluster} />}
+      actions={
+        <>
+          <ProductChoice />
+          {cluster && <MarkClusterButton cluster={cluster} />}
+        </>
+      }
     >
       {cluster?.labFault && <Notice tone="warn">The lab may be at fault. {LAB_FAULT_SIGNS}</Notice>}
       {cluster && <Card>{cluster.reason ? <CodeBlock text={cluster.reason} /> : NO_REASON}</Card>}

@@ -9,7 +9,7 @@ import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { useAll } from '../../lib/api';
 import { formatCount } from '../../lib/format';
-import { useParam } from '../../lib/location';
+import { useParam, useScope } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { searchItems } from '../../lib/search';
 import { TriageFrame } from './frame';
@@ -70,7 +70,7 @@ const COLUMNS: Column<Cluster>[] = [
 
 export default function ClustersPage() {
   const [search, setSearch] = useParam('q', { replace: true });
-  const clusters = useAll(listClusters);
+  const clusters = useAll(listClusters, { query: useScope() });
   return (
     <TriageFrame>
       <Loaded query={clusters}>

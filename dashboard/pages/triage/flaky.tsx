@@ -8,7 +8,7 @@ import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { useAll } from '../../lib/api';
 import { formatShare } from '../../lib/format';
-import { useParam } from '../../lib/location';
+import { useParam, useScope } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import { searchItems } from '../../lib/search';
 import { TriageFrame } from './frame';
@@ -45,7 +45,7 @@ const COLUMNS: Column<FlakyCase>[] = [
 
 export default function FlakyPage() {
   const [search, setSearch] = useParam('q', { replace: true });
-  const cases = useAll(listFlakyCases);
+  const cases = useAll(listFlakyCases, { query: useScope() });
   return (
     <TriageFrame>
       <Loaded query={cases}>

@@ -4,3 +4,4 @@ export { readHistories } from './store/module-state';
 export { updateModules } from './step';
 export { countWaitingRuns, splitVariants } from './job/split-variants';
 export { findLastPasses } from './last-passes';
+export { listModulesByProduct } from './store/triage';

@@ -29,7 +29,11 @@ export const notificationRoutes: Route[] = [
   route(api.resendDelivery, ({ params }, services) => resendMessage(services, params.id)),
 
   route(favoriteApi.listFavorites, ({ query, caller }, { entities }) =>
-    listFavorites(entities, { userId: userIdOf(caller) }, query, ({ module, muted }) => ({ module, muted })),
+    listFavorites(entities, { userId: userIdOf(caller) }, query, ({ module, muted, products }) => ({
+      module,
+      muted,
+      products,
+    })),
   ),
 
   route(favoriteApi.putFavorite, async ({ params: { module }, body, caller }, { entities }) => {
@@ -37,10 +41,11 @@ export const notificationRoutes: Route[] = [
     // A favourite outlives its module, which may come back.
     if (!known) await requireTest(entities, module);
     const muted = body.muted ?? known?.muted ?? false;
+    const products = body.products ?? known?.products;
     await putFavorites(entities, [
-      { userId: userIdOf(caller), userName: caller.name, email: caller.email, module, muted },
+      { userId: userIdOf(caller), userName: caller.name, email: caller.email, module, muted, products },
     ]);
-    return { module, muted };
+    return { module, muted, products };
   }),
 
   route(favoriteApi.deleteFavorite, async ({ params: { module }, caller }, { entities }) => {

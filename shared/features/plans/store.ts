@@ -1,6 +1,7 @@
 // A plan run is one entity, which holds its summary: ingest merges each upload into it, so that lists merge nothing.
 import { randomUUID } from 'node:crypto';
 import { inBatches } from '../../model/lists';
+import { productOfTarget } from '../../model/product';
 import { buildNameOf, type RunType } from '../../model/run';
 import type { Entity, EntityReader, Key } from '../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../storage/blocks';
@@ -109,7 +110,9 @@ function entityOf(planRun: Omit<StoredPlanRun, 'version'>, namedRuns: string[]):
   const { summary, tested, unmerged, waiting } = planRun;
   const { id, plan, type, testBuild } = summary;
   const buildName = [...new Set([buildNameOf(summary), ...tested.build.filter(Boolean)])];
-  const indexes = { ...tested, plan, planOrder: planPrefix(plan) + id, type, testBuild, buildName, namedRuns };
+  // A host names its device, which may not be the product in its target, by which every other list goes.
+  const product = [...new Set([...tested.product, ...tested.target.map(productOfTarget)])];
+  const indexes = { ...tested, product, plan, planOrder: planPrefix(plan) + id, type, testBuild, buildName, namedRuns };
   return PLAN_RUNS.entity(id, { ...planRun, version: randomUUID() }, indexes, (unmerged ?? waiting)?.dueAt);
 }
 

@@ -41,6 +41,8 @@ export {
   newTestEntity,
   requireTest,
   type StoredTest,
+  summaryIndexes,
+  summaryOf,
   testEntity,
 } from './store/test';
 export {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ProductScope } from '../product';
 import { VariantFilter, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 import { IssueNote } from './known-issues';
@@ -32,6 +33,7 @@ export const listBreakages = endpoint({
   summary: "List a module's breakages by variant and case. Under a filter, a short page can still have a cursor.",
   role: 'viewer',
   query: VariantQuery.extend({
+    product: ProductScope.shape.product,
     cluster: z.string().optional(),
     known: z.stringbool().optional().describe('Only those with a known issue, or only those without'),
   }),
@@ -71,7 +73,7 @@ export const listFlakyCases = endpoint({
   path: '/api/v1/flaky-cases',
   summary: 'List the 100 flakiest cases of one module, or of all, flakiest first',
   role: 'viewer',
-  query: PageQuery.extend({ module: z.string().optional() }),
+  query: PageQuery.extend({ module: z.string().optional(), ...ProductScope.shape }),
   response: pageOf(FlakyCase),
 });
 
@@ -94,7 +96,7 @@ export const listClusters = endpoint({
   path: '/api/v1/clusters',
   summary: 'List the breakages of one module, or of all, grouped by masked reason, largest first',
   role: 'viewer',
-  query: PageQuery.extend({ module: z.string().optional() }),
+  query: PageQuery.extend({ module: z.string().optional(), ...ProductScope.shape }),
   response: pageOf(Cluster),
 });
 
@@ -103,6 +105,6 @@ export const listClusterModules = endpoint({
   path: '/api/v1/clusters/:id/modules',
   summary: "List the modules in a cluster. Each one's breakages, filtered by `cluster`, are its members.",
   role: 'viewer',
-  query: PageQuery,
+  query: PageQuery.extend(ProductScope.shape),
   response: pageOf(ClusterCounts.extend({ module: z.string() })),
 });

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { ProductPatterns } from '../product';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
-export const Favorite = z.object({ module: z.string(), muted: z.boolean() });
+export const Favorite = z.object({ module: z.string(), muted: z.boolean(), products: ProductPatterns.optional() });
 export type Favorite = z.infer<typeof Favorite>;
 
 export const listFavorites = endpoint({
@@ -20,6 +21,7 @@ export const putFavorite = endpoint({
   role: 'viewer',
   body: z.strictObject({
     muted: z.boolean().optional().describe('Without it, a favourite stays as it is, and a new one is not muted'),
+    products: ProductPatterns.optional(),
   }),
   response: Favorite,
 });

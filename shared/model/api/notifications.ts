@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Notification } from '../notification';
+import { ProductScope } from '../product';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
 export const listNotifications = endpoint({
@@ -8,6 +9,7 @@ export const listNotifications = endpoint({
   summary: 'List what the alert job decided to tell, newest first, whether or not it has been delivered',
   role: 'viewer',
   query: PageQuery.extend({
+    ...ProductScope.shape,
     module: z.string().optional(),
     kind: z.enum(Notification.options.map(({ shape }) => shape.kind.value)).optional(),
   }),

@@ -158,6 +158,11 @@ export const listGreenBuilds = endpoint({
   path: '/api/v1/green-builds',
   summary: 'For each plan and product, or named branch, get the newest postsubmit build that is green on every target',
   role: 'viewer',
-  query: z.strictObject({ plan: z.string().optional(), branch: z.string().optional(), product: z.string().optional() }),
+  query: z.strictObject({
+    plan: z.string().optional(),
+    branch: z.string().optional(),
+    product: z.string().optional(),
+    brand: z.string().optional(),
+  }),
   response: z.object({ items: z.array(GreenBuild) }),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ProductScope } from '../product';
 import { RunType, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
@@ -46,8 +47,20 @@ export const listTests = endpoint({
   path: '/api/v1/tests',
   summary: 'List the modules by name, with their counts as of the last alert job',
   role: 'viewer',
-  query: PageQuery,
+  query: PageQuery.extend(ProductScope.shape),
   response: pageOf(TestSummary),
+});
+
+export const Product = z.object({ product: z.string(), brand: z.string().optional() });
+export type Product = z.infer<typeof Product>;
+
+export const listProducts = endpoint({
+  method: 'get',
+  path: '/api/v1/products',
+  summary: 'List the products that have postsubmit runs, as of the last alert job',
+  role: 'viewer',
+  query: PageQuery,
+  response: pageOf(Product),
 });
 
 export const getTest = endpoint({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits';
+import { ProductPatterns } from '../product';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
 export const WebhookType = z.enum(['slack', 'google-chat', 'json']);
@@ -22,6 +23,7 @@ const fields = {
     .array(z.string().min(1).max(LIMITS.moduleNameBytes))
     .max(100)
     .describe('Names, in which `*` is any text. Empty for every module.'),
+  products: ProductPatterns.optional(),
   enabled: z.boolean(),
 };
 
@@ -31,6 +33,7 @@ export const Webhook = z.object({
   name: fields.name,
   host: z.string().describe('All that is shown of the URL'),
   modules: fields.modules,
+  products: fields.products,
   enabled: fields.enabled,
   createdAt: z.iso.datetime(),
 });

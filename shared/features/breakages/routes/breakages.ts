@@ -3,6 +3,7 @@ import * as api from '../../../model/api/breakages';
 import type { Page, QueryOf } from '../../../model/api/endpoint';
 import { Problem } from '../../../model/errors';
 import { firstIndexWhere } from '../../../model/lists';
+import { isInScope } from '../../../model/product';
 import { matchesVariant, type Variant, variantKey } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
 import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
@@ -71,7 +72,11 @@ function listPositionOf(variant: Variant, name: string): string {
 
 async function listBreakages(source: Source, query: QueryOf<typeof api.listBreakages>): Promise<Page<api.Breakage>> {
   const { limit, cursor, cluster, known } = query;
-  const variants = source.variants.filter(({ variant }) => matchesVariant(query, variant));
+  const variants = source.variants.filter(({ variant }) =>
+    query.product
+      ? matchesVariant({ ...query, brand: undefined }, variant) && isInScope(query, variant)
+      : matchesVariant(query, variant),
+  );
   const place = positionOf(cursor);
   const start = place ? variants.findIndex(({ variant }) => place.startsWith(listPositionOf(variant, ''))) : 0;
   if (start < 0) throw new Problem(400, 'The cursor is not one that this list gave out, or its variant has gone.');

@@ -1,5 +1,6 @@
 import { caseRoutes } from './breakages';
+import { productRoutes } from './products';
 import { triageRoutes } from './triage';
 import { variantRoutes } from './variants';
 
-export const breakageRoutes = [...caseRoutes, ...triageRoutes, ...variantRoutes];
+export const breakageRoutes = [...productRoutes, ...caseRoutes, ...triageRoutes, ...variantRoutes];

@@ -4,6 +4,7 @@ import { variantOf } from '../../../model/run';
 import { pageOfList } from '../../../storage/paging';
 import type { FlakyCase } from '../rules/module-state';
 import { clustersOfModule, flakiestOfModule, mergeClusters } from '../rules/module-summary';
+import { stateInScope } from '../rules/products';
 import { requireState } from '../store/module-state';
 import { listFlakiest, listModuleClusters } from '../store/triage';
 
@@ -15,15 +16,17 @@ function describeFlakyCase(flaky: FlakyCase): api.FlakyCase {
 export const triageRoutes: Route[] = [
   route(api.listFlakyCases, async ({ query }, { entities }) => {
     const { module } = query;
-    const cases = module ? flakiestOfModule(await requireState(entities, module)) : await listFlakiest(entities);
+    const cases = module
+      ? flakiestOfModule(stateInScope(await requireState(entities, module), query))
+      : await listFlakiest(entities, query);
     return pageOfList(cases.map(describeFlakyCase), query);
   }),
 
   route(api.listClusters, async ({ query }, { entities }) => {
     const { module } = query;
     const ofModules = module
-      ? clustersOfModule(await requireState(entities, module))
-      : await listModuleClusters(entities);
+      ? clustersOfModule(stateInScope(await requireState(entities, module), query))
+      : await listModuleClusters(entities, query);
     const clusters = mergeClusters(ofModules).map(({ cluster, parts }): api.Cluster => {
       const { id, reason, labFault, count, knownCount, example } = cluster;
       return { id, reason, labFault, count, knownCount, example, moduleCount: parts };
@@ -32,7 +35,7 @@ export const triageRoutes: Route[] = [
   }),
 
   route(api.listClusterModules, async ({ params, query }, { entities }) => {
-    const modules = (await listModuleClusters(entities, params.id))
+    const modules = (await listModuleClusters(entities, query, params.id))
       .sort((left, right) => right.count - left.count)
       .map(({ count, knownCount, example }) => ({ module: example.module, count, knownCount, example }));
     return pageOfList(modules, query);

@@ -1,6 +1,7 @@
 // Which failures a known issue covers.
 import type { IssueNote } from '../../../model/api/known-issues';
-import { GSI_SUFFIX, VARIANT_PARTS, type Variant } from '../../../model/run';
+import { productOfTarget } from '../../../model/product';
+import { VARIANT_PARTS, type Variant } from '../../../model/run';
 import { matcherOf } from '../../../model/wildcard';
 import { isLater, type BuildOrder, type BuildPlace } from '../../runs/rules';
 import type { Issue } from './issue';
@@ -25,10 +26,6 @@ export function appliesTo(issue: Issue, module: string, subject: Subject): boole
 export function issuesByModule(issues: readonly Issue[]): (module: string) => Issue[] {
   const matchers = issues.map((issue) => matcherOf(issue.module));
   return (module) => issues.filter((_, at) => matchers[at]!(module));
-}
-
-function productOfTarget(target: string): string {
-  return target.replace(GSI_SUFFIX, '').replace(/-(user|userdebug|eng)$/, '');
 }
 
 function isAmong(patterns = '*', text: string): boolean {

@@ -3,7 +3,9 @@ import pMap from 'p-map';
 import { mailAccessOf, PAUSE_MAIL_AFTER_DAYS } from '../../../auth/mail';
 import { claimPauseNotice } from '../../../auth/store';
 import { messageOf } from '../../../model/errors';
+import { productMatcher } from '../../../model/product';
 import type { Services } from '../../../storage/services';
+import { partAbout } from '../rules/products';
 import { renderWithin } from '../rules/summary';
 import { allFavorites } from '../store/favorite';
 import { Outage, SEND_TIMEOUT_MS, type Channel } from './channel';
@@ -29,8 +31,10 @@ export const mail: Channel<Mail> = {
       return {
         address,
         name: address,
-        favorites,
-        notifications: notifications.filter(({ module }) => favorites.has(module)),
+        favorites: new Set(favorites.keys()),
+        notifications: notifications.flatMap(
+          (each) => (favorites.has(each.module) && partAbout(each, productMatcher(favorites.get(each.module)))) || [],
+        ),
       };
     });
   },
@@ -99,16 +103,17 @@ function domainOf(publicUrl: string | undefined): string {
   return host && !/^[\d.]+$|^\[/.test(host) ? host : hostname();
 }
 
-/** The unmuted favourites among `modules`, by address. */
+/** The unmuted favourites among `modules`, by address and module, each with the products that it names. */
 async function subscriptions(
   { entities, settings }: Services,
   modules: Set<string>,
-): Promise<Map<string, Set<string>>> {
+): Promise<Map<string, Map<string, string[]>>> {
   const found = await pMap(modules, (module) => allFavorites(entities, { module }), { concurrency: QUERIES_AT_ONCE });
-  const byAddress = new Map<string, Set<string>>();
-  for (const { userId, email, module, muted } of found.flat()) {
+  const byAddress = new Map<string, Map<string, string[]>>();
+  for (const { userId, email, module, muted, products = [] } of found.flat()) {
     const address = (email ?? (userId === 'local' ? settings.VTS_LOCAL_EMAIL : undefined))?.toLowerCase();
-    if (address && !muted) byAddress.set(address, (byAddress.get(address) ?? new Set<string>()).add(module));
+    if (address && !muted)
+      byAddress.set(address, (byAddress.get(address) ?? new Map<string, string[]>()).set(module, products));
   }
   return byAddress;
 }

@@ -3,9 +3,11 @@ import { NotPublic, requestOutside } from '../../../http/outside';
 import type { WebhookType } from '../../../model/api/webhooks';
 import { messageOf } from '../../../model/errors';
 import type { Notification } from '../../../model/notification';
+import { productMatcher } from '../../../model/product';
 import type { Settings } from '../../../model/settings';
 import { matcherOf } from '../../../model/wildcard';
 import type { Ports } from '../../../platform/ports';
+import { partAbout } from '../rules/products';
 import { allWebhooks, getWebhook, type StoredWebhook } from '../store/webhook';
 import { Outage, SEND_TIMEOUT_MS, type Channel } from './channel';
 
@@ -23,11 +25,15 @@ export function webhookChannel(type: WebhookType, format: WebhookFormat): Channe
 
     async recipients({ entities }, batch) {
       const webhooks = (await allWebhooks(entities)).filter((webhook) => webhook.type === type);
-      return webhooks.map((webhook) => ({
-        address: webhook.id,
-        name: webhook.name,
-        notifications: batch.map(({ notification }) => notification).filter(wantedBy(webhook)),
-      }));
+      return webhooks.map((webhook) => {
+        const wanted = batch.map(({ notification }) => notification).filter(wantedBy(webhook));
+        const isWanted = productMatcher(webhook.products);
+        return {
+          address: webhook.id,
+          name: webhook.name,
+          notifications: wanted.flatMap((each) => partAbout(each, isWanted) ?? []),
+        };
+      });
     },
 
     compose: ({ notifications }, settings) => format.compose(notifications, settings),

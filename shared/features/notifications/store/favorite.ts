@@ -13,6 +13,8 @@ interface Favorite extends FavoriteId {
   email?: string;
   /** It stays a favourite, and sends no mail. */
   muted: boolean;
+  /** Patterns. Absent or empty for every product. */
+  products?: string[];
 }
 
 const FAVORITES = new Kind<FavoriteId, Favorite, FavoriteId>('UserFavorite', ({ userId, module }) => [

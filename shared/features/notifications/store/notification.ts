@@ -1,12 +1,15 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import { fromDraft, type Notification, type NotificationDraft } from '../../../model/notification';
+import { isInScope, type ProductScope } from '../../../model/product';
 import type { Entities, Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
 import { digestOf, invertedTime } from '../../../storage/keys';
 import { Kind } from '../../../storage/kind';
+import { toPage } from '../../../storage/paging';
 import type { Pinned } from '../../../storage/pinned';
 import type { Services } from '../../../storage/services';
 import { testKey } from '../../runs';
 import { withoutDeleted, type Deleted } from '../rules/withdrawal';
+import { partAbout } from '../rules/products';
 import { newestFirst, outboxEntity, type NotificationRef } from './outbox';
 
 type StoredFields =
@@ -44,6 +47,10 @@ const NOTIFICATIONS = new Kind<NotificationRef, StoredNotification, Indexes>('No
   ...testKey(module),
   id,
 ]);
+
+/** For one product, a request looks through this many before it answers with a place to go on from. */
+const MAX_SEARCHED = 1000;
+const SEARCH_BATCH = 100;
 
 /** The index that lists a filter's notifications, and what their values in it start with. */
 function indexOf({ module, kind }: NotificationFilter): { orderBy: keyof Indexes; prefix: string } {
@@ -100,15 +107,29 @@ export async function putNotifications(
 /** Newest first. */
 export async function listNotifications(
   entities: Entities,
-  { module, kind, ...page }: PageQuery & NotificationFilter,
+  { module, kind, product, brand, limit, cursor }: PageQuery & NotificationFilter & ProductScope,
 ): Promise<Page<Notification>> {
-  const found = await NOTIFICATIONS.pageSorted(
-    entities,
-    indexOf({ module, kind }),
-    page,
-    (each) => listedPartOf(each) ?? null,
-  );
-  return { ...found, items: found.items.filter((item) => item !== null) };
+  async function pageAt(page: PageQuery): Promise<Page<Notification>> {
+    const found = await NOTIFICATIONS.pageSorted(
+      entities,
+      indexOf({ module, kind }),
+      page,
+      (each) => listedPartOf(each) ?? null,
+    );
+    return { ...found, items: found.items.filter((item) => item !== null) };
+  }
+  if (!product) return pageAt({ limit, cursor });
+  const found: Notification[] = [];
+  let nextCursor = cursor;
+  for (let searched = 0; searched < MAX_SEARCHED; searched += SEARCH_BATCH) {
+    const page = await pageAt({ limit: SEARCH_BATCH, cursor: nextCursor });
+    found.push(
+      ...page.items.flatMap((each) => partAbout(each, (variant) => isInScope({ product, brand }, variant)) ?? []),
+    );
+    nextCursor = page.nextCursor;
+    if (!nextCursor || found.length >= limit) break;
+  }
+  return { nextCursor, ...toPage(found, limit, (each) => each, newestFirst) };
 }
 
 export async function* scanNotifications(entities: Entities, module: string): AsyncGenerator<StoredNotification> {

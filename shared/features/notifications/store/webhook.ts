@@ -11,6 +11,8 @@ export interface StoredWebhook {
   secret?: string;
   /** Patterns of names. Empty for every module. */
   modules: string[];
+  /** Patterns. Absent or empty for every product. */
+  products?: string[];
   enabled: boolean;
   /** While it is not enabled, what was decided up to this time is held for it. */
   pausedAt?: string;
@@ -24,8 +26,17 @@ export function webhookEntity(webhook: StoredWebhook): Entity {
 }
 
 /** Whoever has the URL of a chat webhook can post to it, so it is as secret as the secret. */
-export function describeWebhook({ id, type, name, url, modules, enabled, createdAt }: StoredWebhook): Webhook {
-  return { id, type, name, host: new URL(url).host, modules, enabled, createdAt };
+export function describeWebhook({
+  id,
+  type,
+  name,
+  url,
+  modules,
+  products,
+  enabled,
+  createdAt,
+}: StoredWebhook): Webhook {
+  return { id, type, name, host: new URL(url).host, modules, products, enabled, createdAt };
 }
 
 export function getWebhook(reader: EntityReader, id: string): Promise<StoredWebhook | undefined> {

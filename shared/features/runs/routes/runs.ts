@@ -6,7 +6,7 @@ import * as testApi from '../../../model/api/tests';
 import { isoTimeOf } from '../../../model/upload';
 import { listBuilds } from '../builds';
 import { listRuns } from '../store/run-list';
-import { listTests, requireTest } from '../store/test';
+import { requireTest } from '../store/test';
 import type { StoredRun } from '../store/test-run';
 import { caseRoutes } from './cases';
 
@@ -20,7 +20,6 @@ export function summarizeRun(run: StoredRun): api.RunSummary {
 }
 
 export const runRoutes: Route[] = [
-  route(testApi.listTests, ({ query }, { entities, now }) => listTests(entities, query, now())),
   route(testApi.getTest, ({ params }, { entities, now }) => requireTest(entities, params.module, now())),
   route(compareApi.listBuilds, ({ query }, { entities }) => listBuilds(entities, query)),
   route(api.listRuns, async ({ params, query }, { entities }) => {

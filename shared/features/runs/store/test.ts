@@ -45,11 +45,16 @@ export function newTestEntity(module: string, empty?: StoredTest): Entity {
 export function testEntity(
   module: string,
   { packedState, ...test }: StoredTest,
-  { passCount, failCount, ...summary }: ModuleSummary,
+  summary: ModuleSummary,
 ): Entity<StoredTest> {
   if (test.isEmpty) return TESTS.entity(module, test);
-  const indexes = { name: module, passCount, failCount, summary: encodeSummary(summary) };
+  const indexes = { name: module, ...summaryIndexes(summary) };
   return { ...TESTS.entity(module, test, indexes, test.dueAt), bytes: packedState };
+}
+
+/** What a list projects on, and `summaryOf` reads. */
+export function summaryIndexes({ passCount, failCount, ...summary }: ModuleSummary) {
+  return { passCount, failCount, summary: encodeSummary(summary) };
 }
 
 type EncodedSummary = Omit<ModuleSummary, 'passCount' | 'failCount'>;
@@ -61,7 +66,7 @@ function encodeSummary(summary: EncodedSummary): string {
     : encodeSummary({ ...summary, builds: summary.builds.slice(1) });
 }
 
-function summaryOf({ indexed }: Entity, now: number): TestSummary {
+export function summaryOf({ indexed }: Entity, now: number): TestSummary {
   const { staleAt = Infinity, builds, ...summary } = JSON.parse(String(indexed!.summary)) as EncodedSummary;
   return pickFields(TestSummary, {
     name: String(indexed!.name),
