@@ -185,3 +185,18 @@ describe('the deployed functions', () => {
     expect(writes).toBeLessThanOrEqual(10);
   });
 });
+
+// Last, since it ends the rule that all whom IAP admits are viewers.
+it('serves a project at both addresses, with its own ingest and job', async () => {
+  const person = await lab.asPerson(ADMINISTRATOR);
+  await person.call('POST', '/projects', { name: 'acme' });
+  const { token } = await person.call('POST', '/tokens', { name: 'root', role: 'administrator' });
+  const acme = clientOf(`${api.url}/p/acme`, { authorization: `Bearer ${token}` });
+  await acme.upload(resultOf('OnlyInAcme'));
+  await acme.runAlerts();
+  expect(await acme.list('/tests')).toMatchObject([{ name: 'OnlyInAcme', passCount: 2 }]);
+  expect(JSON.stringify(await person.list('/tests'))).not.toContain('OnlyInAcme');
+  const page = await fetch(`${acme.url}/plans`, { redirect: 'manual' });
+  expect(page.headers.get('location')).toBe(`${DASHBOARD_URL}/p/acme/plans`);
+  await person.call('DELETE', '/projects/acme?confirm=acme');
+});

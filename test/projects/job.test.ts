@@ -1,6 +1,8 @@
 import { jobInTurns, TURN_MS } from '../../shared/features/projects';
 import { dayOf } from '../../shared/storage/daily';
+import { until } from '../../testing/until';
 import { startReceiver, startSmtp } from '../notifications/support';
+import { embeddedServices } from '../support/lab';
 import { tradefedXml } from '../support/tradefed';
 import { startCompany, watching } from './support';
 
@@ -91,4 +93,18 @@ it('gives every project a turn between those of a busy one, and goes on when one
   await expect(job()).rejects.toThrow('It broke.');
   const round = ['default', 'busy', 'small'];
   expect(turns).toEqual(['default', 'busy', 'failing', 'small', ...round, ...round]);
+});
+
+it.each([
+  ['busy', undefined],
+  [undefined, 'small'],
+])("reads a project's upload ahead of the backlog of %s, on one machine", async (busy, small) => {
+  const { topic, log } = embeddedServices();
+  for (let at = 0; at < 100; at++) await topic.publish({ uploadId: `backlog-${at}`, project: busy });
+  await topic.publish({ uploadId: 'late', project: small });
+  const read = [];
+  const stop = topic.subscribe({ deliver: async ({ uploadId }) => read.push(uploadId) }, log, { concurrency: 1 });
+  await until(() => read.length === 101, 'every delivery');
+  await stop();
+  expect(read.indexOf('late')).toBeLessThan(20);
 });

@@ -24,8 +24,18 @@ import { useProjects, useSession } from '../../lib/session';
 import { RoleBadge, RoleField } from './role-field';
 
 const GRANT_COLUMNS: Column<Grant>[] = [
-  { header: 'Who', wide: true, value: ({ who }) => who, cell: ({ who }) => <span className="strong">{who}</span> },
-  { header: 'Role', value: ({ role }) => role, cell: ({ role }) => <RoleBadge role={role} /> },
+  {
+    header: 'Who',
+    wide: true,
+    value: ({ who }) => who,
+    cell: ({ who, role }) => (
+      <span className="row">
+        <span className="strong">{who}</span>
+        <RoleBadge role={role} />
+      </span>
+    ),
+  },
+  { header: 'Role', hide: 'always', value: ({ role }) => role },
   {
     header: 'Remove',
     hide: 'header',

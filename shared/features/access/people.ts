@@ -23,8 +23,12 @@ async function readAccess(services: Services) {
 /** In order of address. Only the lab's administrators, in `default`, also see those who have no role. */
 export async function listPeople(services: Services): Promise<Person[]> {
   const { roles, people, tokens } = await readAccess(services);
+  const lab = labOf(services);
+  const rolesInLab = services.project && (await getRoles(lab.entities));
   const found = new Map<string, Person>();
   for (const person of people) {
+    // A project cannot end the access of the lab's administrators, so it is not offered that.
+    if (rolesInLab && roleUnder(rolesInLab, lab, person) === 'administrator') continue;
     const { email, name, signedInAtMs } = person;
     const role = roleUnder(roles, services, person);
     if (role || !services.project)

@@ -16,6 +16,9 @@ const MAX_BACKOFF_MS = 600_000;
 const MAX_JITTER = 1.5;
 /** How soon a retry, or a message that another thread published, is noticed. */
 const POLL_MS = 200;
+const FEW_MESSAGES = 16;
+/** The project of a row, which is empty for `default`. */
+const PROJECT = `substr(upload_id, instr(upload_id || '/', '/') + 1)`;
 
 interface Message {
   id: number;
@@ -41,7 +44,13 @@ export class SqliteTopic implements Topic {
   constructor(private readonly database: Database) {
     const { sqlite } = database;
     this.sql = {
-      add: sqlite.prepare('INSERT INTO messages (upload_id, due_at, failures) VALUES (?, ?, 0)'),
+      // A project with few messages goes ahead of the others', so that one project's backlog holds up no other.
+      add: sqlite.prepare(
+        `INSERT INTO messages (upload_id, due_at, failures) VALUES (@text, CASE
+           WHEN (SELECT count(*) FROM (SELECT 1 FROM messages WHERE ${PROJECT} = @project LIMIT ${FEW_MESSAGES})) < ${FEW_MESSAGES}
+           THEN min(@now, coalesce((SELECT due_at FROM messages WHERE ${PROJECT} <> @project ORDER BY due_at LIMIT 1), @now))
+           ELSE @now END, 0)`,
+      ),
       addMissing: sqlite.prepare(
         `INSERT INTO messages (upload_id, due_at, failures)
          SELECT value, ?, 0 FROM json_each(?) WHERE value NOT IN (SELECT upload_id FROM messages)`,
@@ -59,7 +68,9 @@ export class SqliteTopic implements Topic {
   }
 
   async publish(message: UploadMessage): Promise<void> {
-    await this.database.write(() => this.sql.add.run(textOf(message), Date.now()));
+    await this.database.write(() =>
+      this.sql.add.run({ text: textOf(message), project: message.project ?? '', now: Date.now() }),
+    );
     this.wake();
   }
 
