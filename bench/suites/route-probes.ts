@@ -114,6 +114,12 @@ export const PROBES: Probe[] = [
   probe(getMetrics),
   probe(access.getSession),
   probe(tests.listTests),
+  probe(tests.listProducts),
+  probe(
+    tests.listTests,
+    async ({ server }) => ({ query: (await callApi(server, tests.listProducts)).items[0] }),
+    'of one product',
+  ),
   probe(tests.getTest, ofRun),
   probe(tests.listVariants, ofRun),
   probe(runs.listRuns, ofRun),
