@@ -6,7 +6,8 @@ import { listPendingModules } from '../../shared/features/runs/store/pending-run
 import { TransientFault } from '../../shared/platform/faults';
 import { createServices } from '../../shared/storage/services';
 import { startLab } from '../support/lab';
-import { many, storyOf } from './story';
+import { tradefedXml } from '../support/tradefed';
+import { HOUR_MS, many, startOfBuild, storyOf } from './story';
 
 /** The same services, with each call of the entities port passed through `around`. They share no cache. */
 function intercepting(services, around) {
@@ -94,6 +95,41 @@ describe('the alert job', () => {
     await story.news();
     expect(await callsOf(lab.services)).toHaveLength(2);
     expect(await callsForBuild(70)).toEqual(early);
+  });
+
+  it('shares its calls among the modules of a run, and of its retry', async () => {
+    const modules = Array.from({ length: 50 }, (_, at) => ({ name: `Small${at}`, cases: { a: 'pass' } }));
+    for (const [build, hour] of [
+      [1, 0],
+      [2, 0],
+      [2, 1],
+    ]) {
+      await lab.upload(tradefedXml({ build: `${build}`, start: startOfBuild(build) + hour * HOUR_MS, modules }));
+      const calls = await callsOf(lab.services);
+      expect(calls.filter((method) => method === 'transact')).toHaveLength(2);
+      expect(calls.length).toBeLessThan(15);
+    }
+    const { recentBuilds } = await storyOf(lab, 'Small49').summary();
+    expect(recentBuilds.map(({ build }) => build)).toEqual(['1', '2']);
+  });
+
+  it('reads no earlier run after the newest is deleted, and keeps the strip full after many deletions', async () => {
+    const ids = [];
+    for (let build = 1; build <= 33; build++) ids.push(await story.upload(build, { a: build < 33 ? 'pass' : 'fail' }));
+    await story.news();
+    await story.remove(ids.pop(), 'deleted');
+    const read = [];
+    const noting = async (_, __, call) => {
+      const answer = await call();
+      read.push(...[answer].flat().filter((entity) => entity?.key?.[2] === 'TestRun'));
+      return answer;
+    };
+    await updateModules(intercepting(lab.services, noting), Infinity);
+    expect([read, await story.counts()]).toEqual([[], [1, 0]]);
+
+    for (const id of ids.slice(21)) await story.remove(id, 'deleted');
+    await story.news();
+    expect((await story.summary()).recentBuilds).toHaveLength(20);
   });
 
   it('tells a gate which failures are known, flaky or broken already', async () => {
