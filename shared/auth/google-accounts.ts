@@ -42,7 +42,7 @@ export function googleAccountChecker(services: Services) {
     issuer: [`https://${GOOGLE_ACCOUNTS}`, GOOGLE_ACCOUNTS],
     audience: settings.VTS_ID_TOKEN_AUDIENCES,
   });
-  const recall = remembering<void>(services);
+  const recall = remembering<unknown>(services);
   /** Google vouches for each request, and one a day is recorded as a sign-in. */
   const record = (account: Account) =>
     recall(account.email, async () => ({

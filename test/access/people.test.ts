@@ -156,7 +156,7 @@ it("carries over format 1's sessions, and the favourites of its Google accounts"
     { userId: 'accounts.google.com:7', userName: email, email, module: 'Old', muted: false },
   ]);
   for (const step of [storeSessionsApart, keepFavoritesByAddress])
-    for (const _again of [1, 2]) await step.runBatch(services);
+    for (let run = 0; run < 2; run++) await step.runBatch(services);
   expect(await clientOf(lab.url, { cookie: `vts_session=${cookie}` }).list('/tests')).toEqual([]);
   expect(await lab.admin.list('/tests/Old/subscribers')).toHaveLength(1);
   expect(await mayGetMail(services, email)).toBe(true);

@@ -5,6 +5,7 @@ import { Role } from '../../shared/model/caller';
 import { projectFolder } from '../../shared/platform/embedded/data-folder';
 import { clientOf } from '../../testing/client';
 import { bearer, signIn, tokenFor } from '../access/calls';
+import { startReceiver } from '../notifications/support';
 import { tradefedXml } from '../support/tradefed';
 import { PLATFORMS, startCompany, watching } from './support';
 
@@ -12,7 +13,7 @@ const DAY_MS = 24 * 3600_000;
 const endpoints = allRoutes().map(({ endpoint }) => endpoint);
 
 /** Both projects have the same module and builds, so whatever is keyed by those alone would cross. */
-async function fill(project, word) {
+async function fill(project, word, webhookUrl) {
   for (const [build, result] of [
     ['1', 'pass'],
     ['2', 'fail'],
@@ -25,7 +26,7 @@ async function fill(project, word) {
   await project.call('POST', '/webhooks', {
     type: 'slack',
     name: word,
-    url: 'https://hooks.example.com/x',
+    url: webhookUrl,
     enabled: false,
   });
   await project.call('PUT', '/roles', { who: `${word}@example.com`, role: 'viewer' });
@@ -77,9 +78,11 @@ describe.each(Object.keys(PLATFORMS))('projects on %s', (platform) => {
   const storage = [];
   let lab, a, b, calls;
   beforeAll(async () => {
-    lab = await startCompany({ adapt: watching(storage) }, PLATFORMS[platform]);
+    const { url } = await startReceiver();
+    const environment = { VTS_INTERNAL_HOSTS: new URL(url).host };
+    lab = await startCompany({ environment, adapt: watching(storage) }, PLATFORMS[platform]);
     [a, b] = [await lab.addProject('a'), await lab.addProject('b')];
-    await Promise.all([fill(a, 'open-of-a'), fill(b, 'secret-of-b')]);
+    await Promise.all([fill(a, 'open-of-a', url), fill(b, 'secret-of-b', url)]);
     calls = await callsInto(b);
   });
 

@@ -1,5 +1,7 @@
 import { putFavorites } from '../../shared/features/notifications/store/favorite';
 import { listModulesByProduct } from '../../shared/features/breakages';
+import { partAbout } from '../../shared/features/notifications/rules/products';
+import { productMatcher } from '../../shared/model/product';
 import { createServices } from '../../shared/storage/services';
 import { startReceiver, startSmtp } from '../notifications/support';
 import { tradefedXml } from '../support/tradefed';
@@ -90,4 +92,10 @@ describe.each(Object.keys(PLATFORMS))('one product on %s', (platform) => {
     expect(await names()).toEqual(['one/crane', 'one/heron']);
     expect(await admin.list('/tests', { product: 'heron' })).toMatchObject([{ failCount: 1 }, { failCount: 0 }]);
   });
+});
+
+it("tells of a build's readiness only those who name its product", () => {
+  const notification = { kind: 'readiness', verdict: { product: 'heron', brand: 'one' } };
+  const isTold = (pattern) => partAbout(notification, productMatcher([pattern])) !== undefined;
+  expect(['heron', 'one/heron', 'two/heron', 'crane'].map(isTold)).toEqual([true, true, false, false]);
 });

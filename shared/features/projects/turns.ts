@@ -4,10 +4,11 @@ import type { JobOutcome } from '../../model/api/jobs';
 import { NotFound } from '../../model/errors';
 import type { Ports } from '../../platform/ports';
 import { createServices } from '../../storage/services';
+import { watchingDueTimes } from '../../storage/watching';
 import { eraseProject } from './life';
 import { oncePerProject } from './ports';
 import { getProject, listDueProjects, type StoredProject } from './store';
-import { putOff, watchingDueTimes } from './waking';
+import { putOff } from './waking';
 
 /** How long a busy project works before every other has had its turn. */
 export const TURN_MS = 60_000;

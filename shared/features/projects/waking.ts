@@ -3,25 +3,11 @@
 import { NotFound } from '../../model/errors';
 import type { Entities } from '../../platform/entities';
 import type { Ports } from '../../platform/ports';
-import { dayOf } from '../../storage/daily';
+import { aroundWrites } from '../../storage/watching';
 import { getProjectById, projectEntity, type StoredProject } from './store';
 
 /** Twice what a write, and then a query that lags behind it, may take. */
 const AWAKE_MS = 60_000;
-
-function bound(entities: Entities): Entities {
-  return {
-    get: (keys) => entities.get(keys),
-    query: (query) => entities.query(query),
-    queryKeys: (query) => entities.queryKeys(query),
-    querySorted: (query) => entities.querySorted(query),
-    kinds: () => entities.kinds(),
-    put: (list) => entities.put(list),
-    insert: (entity) => entities.insert(entity),
-    delete: (keys) => entities.delete(keys),
-    transact: (work) => entities.transact(work),
-  };
-}
 
 export function wakingOnWrites(lab: Ports, { id, name }: StoredProject, entities: Entities): Entities {
   let awakeUntil = 0;
@@ -46,34 +32,7 @@ export function wakingOnWrites(lab: Ports, { id, name }: StoredProject, entities
     await wake();
     return answer;
   }
-  return {
-    ...bound(entities),
-    put: async (list) => (list.length > 0 ? awake(() => entities.put(list)) : undefined),
-    delete: async (keys) => (keys.length > 0 ? awake(() => entities.delete(keys)) : undefined),
-    insert: (entity) => awake(() => entities.insert(entity)),
-    transact: (work) => awake(() => entities.transact(work)),
-  };
-}
-
-/** Notes the kinds whose due times the job's steps ask for, and so can tell when any step next has work. */
-export function watchingDueTimes(entities: Entities) {
-  const kinds = new Set<string>();
-  const watched: Entities = {
-    ...bound(entities),
-    querySorted(query) {
-      if (query.orderBy === 'due') kinds.add(query.kind);
-      return entities.querySorted(query);
-    },
-  };
-  /** No later than the end of the day on which the visit began, for the daily steps. */
-  async function nextDueAt(beganAt: number): Promise<number> {
-    const firsts = await Promise.all(
-      [...kinds].map((kind) => entities.querySorted({ kind, orderBy: 'due', limit: 1 })),
-    );
-    const times = firsts.flat().map(({ indexed }) => Date.parse(String(indexed!.due).replace(/Z.*/s, 'Z')));
-    return Math.min(dayOf(beganAt), ...times);
-  }
-  return { entities: watched, nextDueAt };
+  return aroundWrites(entities, awake);
 }
 
 /** After a visit that began at `beganAt` and found no work. It stays due if it may have been written to since. */

@@ -12,6 +12,10 @@ export function partAbout(
     const changesTotal = notification.changesTotal - notification.changes.length + changes.length;
     return changesTotal > 0 ? { ...notification, changes, changesTotal } : undefined;
   }
+  if (notification.kind === 'readiness') {
+    const { product, brand } = notification.verdict;
+    return isWanted({ branch: '', target: product, abi: '', brand: brand || undefined }) ? notification : undefined;
+  }
   const variants: Variant[] = [
     ...notification.broken,
     ...notification.fixed,
