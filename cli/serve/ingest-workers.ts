@@ -40,7 +40,7 @@ export class IngestWorkers {
 
   private async deliver(services: Services, message: UploadMessage, stepAside?: () => void): Promise<void> {
     const { bytes = 0 } = (await getUpload(services.entities, message.uploadId)) ?? {};
-    const ingestIn = (worker: WorkerProcess) => worker.run<void>({ name: 'ingest', message });
+    const ingestIn = (worker: WorkerProcess): Promise<void> => worker.run({ name: 'ingest', message });
     try {
       if (bytes <= MAX_SMALL_BYTES) return await ingestIn(this.large.isBusy ? this.express : this.main);
       stepAside?.();

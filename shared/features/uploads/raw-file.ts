@@ -10,9 +10,8 @@ import { UPLOADS_FOLDER } from '../../storage/collection';
 
 const COMPRESSED = '.br';
 /** At this quality Brotli keeps up with a fast network, and compresses each piece by itself. */
-const PARAMS = { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_LGWIN]: 20 };
-const PIECE_BYTES = 2 ** 20;
-const OUTPUT_BYTES = 256 * 1024;
+const PARAMS = { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_LGWIN]: 18 };
+const PIECE_BYTES = 256 * 1024;
 
 async function* through(transform: Transform, bytes: Bytes): Bytes {
   // Any fault also destroys `transform`, and so reaches its reader.
@@ -27,7 +26,7 @@ export async function putRawFile(objects: Objects, content: Buffer | Bytes): Pro
   const { head, bytes } = await peek(content, HEAD_BYTES, 1);
   // An archive has zeros in its first header. It is read in ranges, and is mostly compressed already.
   if (head.includes(0)) return put(name, bytes);
-  const compressor = createBrotliCompress({ params: PARAMS, chunkSize: OUTPUT_BYTES });
+  const compressor = createBrotliCompress({ params: PARAMS, chunkSize: PIECE_BYTES });
   return put(name + COMPRESSED, through(compressor, inBlocks(bytes, PIECE_BYTES)));
 }
 
@@ -35,7 +34,7 @@ export function rawFileOf(objects: Objects, { object, bytes: size }: { object: s
   if (!object.endsWith(COMPRESSED)) return { size, read: (range) => objects.read(object, range) };
   async function* whole(): Bytes {
     try {
-      yield* through(createBrotliDecompress({ chunkSize: OUTPUT_BYTES }), objects.read(object));
+      yield* through(createBrotliDecompress({ chunkSize: PIECE_BYTES }), objects.read(object));
     } catch (error) {
       const isBrotliFault = /^(Z_|ERR__ERROR)/.test(String((error as { code?: unknown }).code));
       throw isBrotliFault ? new InvalidUpload('The stored copy of the file is damaged.') : error;

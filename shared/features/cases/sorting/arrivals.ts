@@ -10,8 +10,8 @@ import { Squeezed } from './spill';
 
 /** Names are encoded so many at a time, which is several times as quick. Each may keep a piece of the file in memory. */
 const NAMES_IN_BATCH = 256;
-/** So many bytes of names are sorted at once. Those of 200,000 cases mostly fit, and the parts before the last wait compressed. */
-const PART_BYTES = 16_000_000;
+/** So many bytes of names are sorted at once. Those of 100,000 cases mostly fit, and the parts before the last wait compressed. */
+const PART_BYTES = 8_000_000;
 
 export class Arrivals {
   /** Without their names. */
