@@ -32,6 +32,7 @@ it('has a page at every address, and keeps its links, files and calls below the 
   const values = {
     run: [MODULE, run.id],
     case: [MODULE, BROKEN],
+    build: [{ product: run.product, build: '6' }],
     planBuild: [run.plan.name, '6'],
     planRun: [run.plan.id],
     planHalCoverage: [run.plan.id],

@@ -5,6 +5,7 @@ import { putFavorite } from '../../shared/model/api/favorites';
 import { runAlerts } from '../../shared/model/api/jobs';
 import { createKnownIssue } from '../../shared/model/api/known-issues';
 import { postHostReport, postUpload } from '../../shared/model/api/uploads';
+import { sendCandidate } from './certification';
 import { hostReport } from './host-report';
 import { CTS_MODULES, HOSTED_MODULES, VTS_MODULES, type LabModule } from './modules';
 import { DAYS, jobsOfDay, type Job } from './schedule';
@@ -29,6 +30,7 @@ export async function fillLab(server: Connection, nowMs: number, onDay?: (done: 
     // One day is written and sent while the server reads the day before.
     const sent: string[] = [];
     for (const job of jobsOfDay(age, nowMs)) sent.push(...(await sendJob(server, job)));
+    if (age === 0) sent.push(...(await sendCandidate(server, nowMs)));
     await requireIngested(server, age < ALERTED_DAYS ? [...unread, ...sent] : unread);
     unread = sent;
     if (age < ALERTED_DAYS) await callApi(server, runAlerts);

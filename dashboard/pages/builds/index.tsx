@@ -6,7 +6,7 @@ import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { Time } from '../../components/text';
 import { usePages } from '../../lib/api';
-import { useParam } from '../../lib/location';
+import { useScope } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
 import './builds.css';
 
@@ -55,7 +55,7 @@ function columnsOf(builds: readonly BuildVerdict[]): Column<BuildVerdict>[] {
 }
 
 export default function BuildsPage() {
-  const [[product], [brand]] = [useParam('product'), useParam('brand')];
+  const { product, brand } = useScope();
   const verdicts = usePages(listVerdicts, { query: { product, brand, limit: BUILDS_AT_A_TIME } });
   return (
     <Page
@@ -80,7 +80,7 @@ export default function BuildsPage() {
               </Card>
             )}
             {byProduct(all).map((group) => (
-              <ProductBuilds key={group.key} {...group} isAlone={product !== ''} />
+              <ProductBuilds key={group.key} name={group.name} builds={group.builds} isAlone={Boolean(product)} />
             ))}
             {verdicts.hasNextPage && (
               <button className="button" disabled={verdicts.isFetching} onClick={() => void verdicts.fetchNextPage()}>

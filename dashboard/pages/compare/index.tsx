@@ -12,6 +12,7 @@ import type { Verdict } from '../../../shared/model/cases';
 import { variantKey } from '../../../shared/model/run';
 import { Badge, Count, VerdictBadge } from '../../components/badges';
 import { CaseCell, MODULE_COLUMN, variantColumns } from '../../components/columns';
+import { IssueLine } from '../../components/known-issue';
 import { Page, Stat, Stats, type Tone } from '../../components/page';
 import { Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
@@ -42,7 +43,10 @@ const CASE_COLUMNS: Column<ChangedCase>[] = [
     wide: true,
     value: (row) => row.case,
     cell: (row) => (
-      <CaseCell name={row.case} href={pagePaths.run(row.module, row.runId, row.case)} message={row.message} />
+      <>
+        <CaseCell name={row.case} href={pagePaths.run(row.module, row.runId, row.case)} message={row.message} />
+        {row.knownIssue && <IssueLine issue={row.knownIssue} />}
+      </>
     ),
   },
   MODULE_COLUMN,

@@ -3,6 +3,7 @@ import { listTests, type TestSummary } from '../../../shared/model/api/tests';
 import { UNCOUNTED } from '../../components/all-clear';
 import { Page, Stat, Stats } from '../../components/page';
 import { ProductChoice } from '../../components/product-choice';
+import { VerdictCards } from '../../components/readiness';
 import { Empty, Loaded } from '../../components/states';
 import { Time } from '../../components/text';
 import { useUncounted } from '../../lib/activity';
@@ -45,6 +46,7 @@ export function HomePage() {
           >
             <UploadState upload={upload} />
             <SelfBuiltNotice modules={items} />
+            <VerdictCards query={scope} />
             <Totals modules={items} />
             <div className="with-aside">
               <div className="stack">

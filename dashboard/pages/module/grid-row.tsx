@@ -1,6 +1,7 @@
 import { memo, useState } from 'react';
 import type { GridRow } from '../../../shared/model/api/history';
 import { withQuery } from '../../../shared/model/pages';
+import { IssueBadge } from '../../components/known-issue';
 import { CaseName } from '../../components/text';
 import { pagePaths } from '../../lib/paths';
 import { cellOf } from './use-grid';
@@ -33,6 +34,7 @@ export const Row = memo(function Row({ module, index, top, row, columns, isMovin
         ) : (
           <i className="grid-waiting" role="img" aria-label="Loading" />
         )}
+        {row?.knownIssue && <IssueBadge issue={row.knownIssue} />}
       </span>
       {row && (hasRested ? <Cells row={row} columns={columns} /> : <Sketch cells={row.cells} />)}
     </div>

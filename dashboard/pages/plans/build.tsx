@@ -1,6 +1,7 @@
 import { getPlanBuild } from '../../../shared/model/api/plans';
 import { qualified } from '../../../shared/model/run';
 import { Page } from '../../components/page';
+import { VerdictCards } from '../../components/readiness';
 import { SearchBox } from '../../components/search-box';
 import { Empty, Loaded } from '../../components/states';
 import { Table } from '../../components/table';
@@ -41,6 +42,7 @@ export default function PlanBuildPage() {
         <Loaded query={modules}>
           {(rows) => (
             <>
+              <VerdictCards query={{ product, brand, build }} />
               <nav className="row" aria-label="Plan runs">
                 {qualified(planRuns.map((run) => ({ ...run, abi: '' }))).map((run) => (
                   <a key={run.id} className="chip" href={pagePaths.planRun(run.id)}>

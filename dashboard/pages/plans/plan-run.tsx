@@ -1,6 +1,7 @@
-import { LayoutGrid } from 'lucide-react';
+import { LayoutGrid, PackageCheck } from 'lucide-react';
 import { getPlanRun, listPlanModules, type PlanInvocation, type PlanRunDetail } from '../../../shared/model/api/plans';
 import { getPlanHalCoverage } from '../../../shared/model/api/coverage';
+import { listPlanRunFailures } from '../../../shared/model/api/readiness';
 import { buildNameOf } from '../../../shared/model/run';
 import { Badge, VerdictBadge } from '../../components/badges';
 import { COUNT_COLUMNS, timeColumn } from '../../components/columns';
@@ -8,7 +9,9 @@ import { CompareButton } from '../../components/compare-button';
 import { Tabs } from '../../components/controls';
 import { CountStats } from '../../components/count-stats';
 import { DeviceTable } from '../../components/device-table';
+import { FailureList, useFailureQuery } from '../../components/failure-list';
 import { Card, Facts, Page, Stat, Stats } from '../../components/page';
+import { SubplanButton } from '../../components/readiness';
 import { SearchBox } from '../../components/search-box';
 import { Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
@@ -17,6 +20,7 @@ import { useApi, usePages } from '../../lib/api';
 import { capitalize, durationOf, formatCount, formatShare, formatVariant } from '../../lib/format';
 import { useChoice, useParam, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
+import { consoleOf } from '../../lib/tradefed-commands';
 import { matrixColumns, PLAN_STATES } from './matrix';
 
 export default function PlanRunPage(params: { id: string }) {
@@ -53,6 +57,13 @@ export default function PlanRunPage(params: { id: string }) {
                     This build on every device
                   </a>
                 )}
+                {run.product && run.build && (
+                  <a className="button" href={pagePaths.build(run)}>
+                    <PackageCheck />
+                    Can it ship?
+                  </a>
+                )}
+                {run.state !== 'passed' && consoleOf(run.suite) && <SubplanButton planRunId={run.id} plan={run.plan} />}
                 <CompareButton query={{ head: `plan-run:${run.id}` }} />
               </>
             )
@@ -90,6 +101,7 @@ export default function PlanRunPage(params: { id: string }) {
             </div>
             <PlanFacts run={run} />
           </div>
+          {run.failCount > 0 && run.variants.length > 0 && <Failures run={run} />}
           <Table
             title="Attempts and shards"
             rows={run.invocations}
@@ -101,6 +113,11 @@ export default function PlanRunPage(params: { id: string }) {
       )}
     </Loaded>
   );
+}
+
+function Failures({ run: { id, product, suite } }: { run: PlanRunDetail }) {
+  const failures = usePages(listPlanRunFailures, { params: { id }, query: useFailureQuery() }, { keepPrevious: true });
+  return <FailureList failures={failures} product={product} suiteOf={() => suite} />;
 }
 
 function PlanBadges({ run }: { run: PlanRunDetail }) {

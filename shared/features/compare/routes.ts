@@ -5,7 +5,9 @@ import { compareText } from '../../model/lists';
 import { buildNameOf, variantOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { cursorOf, offsetOf, pageOfList, positionOf, toPage } from '../../storage/paging';
+import { judgeFailures } from '../breakages';
 import { startOfMessage, unfinishedRun } from '../cases';
+import { issuesByModule, listActiveIssues, type Issue } from '../issues';
 import { comparePerformance } from '../measurements';
 import type { StoredRun } from '../runs';
 import { countPairs, Difference } from './difference';
@@ -32,6 +34,13 @@ function describeSide(runs: StoredRun[]): api.ComparedModule['head'] {
   if (!newest) return undefined;
   const [incomplete, filtered] = [unfinishedRun(runs)?.incomplete, runs.every((run) => run.filtered)];
   return { ...variantOf(newest), build: buildNameOf(newest), runId: newest.id, incomplete, filtered };
+}
+
+async function withIssues(entities: EntityStore, { module, head }: RunPair, issues: Issue[], items: api.ChangedCase[]) {
+  if (issues.length === 0) return items;
+  const failures = items.map((item) => ({ name: item.case, message: item.message }));
+  const standings = await judgeFailures(entities, { module, variant: head.at(-1)!, issues }, failures);
+  return items.map((item, at) => ({ ...item, knownIssue: standings[at]!.knownIssue }));
 }
 
 const WORST_FIRST: api.Change[] = ['newlyFailing', 'missing', 'stillFailing', 'fixed', 'added'];
@@ -61,16 +70,27 @@ export const compareRoutes: Route[] = [
     return { counts: sumChanges(counts), moduleCount: pairs.length, baseBuilds, ...pageOfList(modules, query) };
   }),
 
-  route(api.listChangedCases, async ({ query }, { entities }) => {
+  route(api.listChangedCases, async ({ query }, { entities, now }) => {
     const { change, limit } = query;
     const start = resumeAt(query.cursor);
     const pairs = (await pairsOf(entities, query)).filter((pair) => pairKey(pair) >= start.key);
     const counts = await countPairs(entities, pairs);
+    const failsInHead = change === 'newlyFailing' || change === 'stillFailing';
+    const issuesOf = issuesByModule(failsInHead ? await listActiveIssues(entities, now()) : []);
     const found: { position: string; item: api.ChangedCase }[] = [];
     for (const pair of pairs.filter((_, at) => counts[at]![change] > 0)) {
       const from = pairKey(pair) === start.key ? start.row : 0;
       const cases = await (await Difference.of(entities, pair)).cases(change, from, limit + 1 - found.length);
-      if (found.push(...cases.map(({ row, item }) => ({ position: `${row + 1}/${pairKey(pair)}`, item }))) > limit)
+      const items = await withIssues(
+        entities,
+        pair,
+        issuesOf(pair.module),
+        cases.map(({ item }) => item),
+      );
+      if (
+        found.push(...cases.map(({ row }, at) => ({ position: `${row + 1}/${pairKey(pair)}`, item: items[at]! }))) >
+        limit
+      )
         break;
     }
     return toPage(

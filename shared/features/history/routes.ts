@@ -10,6 +10,7 @@ import { messagesAt, startOfMessage } from '../cases';
 import { listRuns, requireTest, summarizeRun, type StoredRun } from '../runs';
 import { listOccurrences, listTransitions, type Transition } from './case-history';
 import { alignFirst, readGrid } from './grid';
+import { withIssues } from './grid-issues';
 import { inOrderOfBuilds } from './rules';
 
 const EMPTY_GRID: api.Grid = { runs: [], rowCount: 0, failingRowCount: 0, unsteadyRowCount: 0, rows: [] };
@@ -57,7 +58,8 @@ export const historyRoutes: Route[] = [
     return { nextCursor, ...page };
   }),
 
-  route(api.getGrid, async ({ params: { module }, query }, { entities }) => {
+  route(api.getGrid, async ({ params: { module }, query }, services) => {
+    const { entities } = services;
     const { variant: asked, runs: columnCount, offset, limit, search, ...rest } = query;
     // The cursor for more rows also names the standing that ordered the first.
     const [after, standingId] = (positionOf(rest.cursor) ?? '').split('/');
@@ -87,7 +89,7 @@ export const historyRoutes: Route[] = [
       cursor: cursorOf(runs[0]!.id.slice(0, -1) + (standing ? `/${standing.id}` : '')),
       nextCursor: runCount < page.items.length ? cursorOf(runs.at(-1)!.id) : page.nextCursor,
       ...grid,
-      rows: toPage(grid.rows, limit, (row) => row, String).items,
+      rows: toPage(await withIssues(services, ordered, grid.rows), limit, (row) => row, String).items,
     };
   }),
 ];

@@ -3,6 +3,7 @@ import { Verdict } from '../cases';
 import { PerformanceDifference } from '../measurements';
 import { RunType, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
+import { IssueNote } from './known-issues';
 
 /** `missing`: the base has the case and the head lacks it, or the base ran it and the head skipped it. */
 export const Change = z.enum(['newlyFailing', 'fixed', 'stillFailing', 'added', 'missing']);
@@ -83,6 +84,7 @@ export const ChangedCase = Variant.extend({
   headVerdict: Verdict.optional(),
   runId: z.string().describe('The run to open: that of the head which decided the verdict, or else that of the base'),
   message: z.string().optional().describe('The start of the failure message in that run'),
+  knownIssue: IssueNote.optional().describe('The known issue or waiver that covers its failure in the head'),
 });
 export type ChangedCase = z.infer<typeof ChangedCase>;
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Result, Verdict } from '../cases';
 import { RunType, variantOf, Variant } from '../run';
 import { endpoint, pageOf, PageQuery } from './endpoint';
+import { IssueNote } from './known-issues';
 import { RunFilter, RunSummary } from './runs';
 
 /** A variant as one parameter, which unlike `branch`, `target` and `abi` can say that a part is empty. */
@@ -64,6 +65,7 @@ export const GridRow = z.object({
   cells: z
     .string()
     .describe('A letter a run: p pass, k flaky, s skip, f fail, e exception, t timeout, u unknown, . absent'),
+  knownIssue: IssueNote.optional().describe('The known issue or waiver that covers its newest failure'),
 });
 export type GridRow = z.infer<typeof GridRow>;
 

@@ -17,6 +17,7 @@ type StoredFields =
   | `${'broken' | 'fixed' | 'rises' | 'changes'}Total`
   | `${'broken' | 'fixed' | 'rises' | 'changes' | 'variant'}.${'branch' | 'target' | 'abi'}`
   | `broken.${'case' | 'firstFailedBuild' | 'lastPassedBuild' | 'reason' | 'runId'}`
+  | `verdict.${'product' | 'build' | 'ready' | 'summary'}`
   | `fixed.${'case' | 'fixedBuild'}`
   | `rises.${'case' | 'before' | 'after' | 'sinceBuild'}`
   | `changes.${'point' | 'series' | 'build' | 'direction' | 'percent' | 'before' | 'after' | 'unit'}`
