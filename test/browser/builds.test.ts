@@ -15,7 +15,7 @@ it('gives the answer one click from the first page, and the subplan in one more'
   await page.getByText('Blocked: GTS has not run, 3 failures have no waiver, STS ran on another patch level').waitFor();
   const subplan = await download(page, page.getByRole('link', { name: /subplan of what is left of cts$/ }));
   expect(subplan).toContain(
-    '<Entry include="arm64-v8a CtsKeystoreTestCases android.keystore.cts.KeystoreTest#testCreate" />',
+    '<Entry include="arm64-v8a CtsIdentityTestCases android.identity.cts.IdentityTest#testCreate" />',
   );
   expect(subplan).not.toContain('Display');
   const csv = await download(page, page.getByTitle('Export Failures as CSV'));

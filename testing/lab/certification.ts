@@ -14,11 +14,11 @@ const METHODS = ['Create', 'Query', 'Update', 'Release', 'Permissions', 'Timeout
 const BOTH_ABIS = ['arm64-v8a', 'armeabi-v7a'];
 
 const PLANS = {
-  cts: { suite: 'CTS', version: '15_r3', areas: ['Telecom', 'Location', 'Keystore', 'Display', 'Usb', 'Print'] },
+  cts: { suite: 'CTS', version: '15_r3', areas: ['Telecom', 'Geofence', 'Identity', 'Display', 'Usb', 'Print'] },
   gts: { suite: 'GTS', version: '12_r2', areas: ['Assistant', 'Backup', 'SetupWizard'] },
   vts: { suite: 'VTS', version: '15_r3', areas: ['HalThermal', 'HalPowerStats', 'HalUsbGadget'] },
   sts: { suite: 'STS', version: '15_sts-r38', areas: ['SecurityBulletin', 'SecurityHost'] },
-  'cts-on-gsi': { suite: 'CTS', version: '15_r3', areas: ['Telecom', 'Keystore', 'Display'] },
+  'cts-on-gsi': { suite: 'CTS', version: '15_r3', areas: ['Telecom', 'Identity', 'Display'] },
   verifier: { suite: 'CTS_VERIFIER', version: '15_r3', areas: ['Verifier'] },
 };
 type Plan = keyof typeof PLANS;
@@ -32,13 +32,13 @@ const BRIGHTNESS = 'java.lang.AssertionError: HDR brightness ratio expected:<1.0
 /** `builds` are indexes. A case passes from the attempt `until` on, and otherwise never. */
 const FAULTS: { plan: Plan; area: string; methods: string[]; message: string; builds: number[]; until?: number }[] = [
   { plan: 'cts', area: 'Display', methods: ['Query'], message: BRIGHTNESS, builds: [0, 1, 2, 3] },
-  { plan: 'cts', area: 'Location', methods: METHODS.slice(0, 5), message: NO_FIX, builds: [0, 1, 2, 3], until: 1 },
+  { plan: 'cts', area: 'Geofence', methods: METHODS.slice(0, 5), message: NO_FIX, builds: [0, 1, 2, 3], until: 1 },
   { plan: 'cts', area: 'Telecom', methods: ['Timeout', 'Update'], message: NO_CALL, builds: [0, 1, 2, 3], until: 2 },
   { plan: 'cts', area: 'Usb', methods: METHODS.slice(2), message: 'java.io.IOException: No accessory', builds: [0] },
-  { plan: 'cts', area: 'Keystore', methods: ['Create', 'AfterReboot'], message: ATTESTATION, builds: [0, 3] },
+  { plan: 'cts', area: 'Identity', methods: ['Create', 'AfterReboot'], message: ATTESTATION, builds: [0, 3] },
   { plan: 'gts', area: 'Backup', methods: ['Update', 'Query'], message: 'No backup transport', builds: [0, 1] },
   { plan: 'vts', area: 'HalThermal', methods: ['Concurrent'], message: 'No callback came', builds: [1, 2], until: 1 },
-  { plan: 'cts-on-gsi', area: 'Keystore', methods: ['Create'], message: ATTESTATION, builds: [3] },
+  { plan: 'cts-on-gsi', area: 'Identity', methods: ['Create'], message: ATTESTATION, builds: [3] },
 ];
 
 interface Session {
