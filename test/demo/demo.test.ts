@@ -35,7 +35,9 @@ it('shows what broke, and nothing that was fixed, flaky or only in a presubmit',
     CtsBluetoothTestCases: 2,
     CtsCameraTestCases: 8,
     CtsDeqpTestCases: 24,
+    CtsDisplayTestCases: 2,
     CtsGraphicsTestCases: 5,
+    CtsIdentityTestCases: 5,
     CtsMediaDecoderTestCases: 5,
     CtsViewTestCases: 10,
     CtsWifiTestCases: 1,
@@ -51,7 +53,14 @@ it('has something for triage, plans, favourites and uploads', async () => {
     expect(clusters).toContainEqual(expect.objectContaining(cluster));
   }
   const flaky = new Set((await lab.list('/flaky-cases')).map(({ module }) => module));
-  expect([...flaky].sort()).toEqual(['CtsWidgetTestCases', 'CtsWifiTestCases', 'VtsHalGnssTargetTest']);
+  expect([...flaky].sort()).toEqual([
+    'CtsGeofenceTestCases',
+    'CtsTelecomTestCases',
+    'CtsWidgetTestCases',
+    'CtsWifiTestCases',
+    'VtsHalGnssTargetTest',
+    'VtsHalThermalTestCases',
+  ]);
   expect((await lab.list('/plan-runs')).filter(({ attemptCount }) => attemptCount === 2)).toHaveLength(1);
   expect(await lab.list('/favorites')).toHaveLength(16);
   expect(await lab.list('/uploads', { status: 'rejected' })).toHaveLength(1);
@@ -86,6 +95,8 @@ it('answers every read in just the shape that the API description gives', async 
     name: (await first(`${below}/cases`)).name,
     path: 'platform/hardware/interfaces/sensors/2.0/default/Sensors.cpp',
     base: base.id,
+    product: 'osprey',
+    build: '02.00.07',
     head: `plan-run:${ids['plan-runs']}`,
   };
 

@@ -6,10 +6,6 @@ export function partAbout(
   notification: Notification,
   isWanted: (variant: Variant) => boolean,
 ): Notification | undefined {
-  if (notification.kind === 'readiness') {
-    const { product, brand } = notification.verdict;
-    return isWanted({ branch: '', target: product, abi: '', brand }) ? notification : undefined;
-  }
   if ('changes' in notification) {
     const changes = notification.changes.filter(isWanted);
     // Those that are not listed may be of any variant.
