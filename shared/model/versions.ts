@@ -10,6 +10,8 @@ function compareLists<Item>(left: Item[], right: Item[], compare: (left: Item, r
 export function compareVersions(left: string, right: string): number {
   const groupsOf = (version: string) => (version.match(/\d+(\.\d+)*/g) ?? []).map((group) => group.split('.'));
   if (left === right) return 0;
+  // Most build IDs are plain numbers of one length, and the alert job sorts them for every module.
+  if (left.length === right.length && /^\d+$/.test(left + right)) return left < right ? -1 : 1;
   return compareLists(groupsOf(left), groupsOf(right), (one, other) =>
     compareLists(one, other, (a, b) => Number(BigInt(a) - BigInt(b))),
   );
