@@ -1,3 +1,4 @@
+import { startReceiver } from '../notifications/support';
 import { createIngest } from '../../shared/features/uploads/ingest';
 import { Contention } from '../../shared/platform/faults';
 import { serve } from '../support/cli';
@@ -15,8 +16,10 @@ describe.each(labs)('metrics on $name', ({ open }) => {
   it('follow an upload from the queue to its notification', async () => {
     const lab = await open();
     expect(new Set(Object.values(await metricsOf(lab)))).toEqual(new Set([0]));
-    // Nothing listens on this port of loopback, so the message stays pending.
-    await lab.call('POST', '/webhooks', { name: 'chat', type: 'slack', url: 'http://127.0.0.1:1/hook' });
+    // The receiver is down, so the message stays pending.
+    const receiver = await startReceiver();
+    receiver.answer = (response) => response.writeHead(503).end();
+    await lab.call('POST', '/webhooks', { name: 'chat', type: 'slack', url: receiver.url });
     const afterAnHour = () => ((lab.clock.offset += 3600_000), metricsOf(lab));
     const anHour = expect.closeTo(3600, -3);
     for (const build of [1, 2]) await lab.send(result(build, { a: build === 1 ? 'pass' : 'fail' }));
