@@ -4,11 +4,13 @@
 const FEATURES = [
   'cases',
   'runs',
+  'owners',
   'notifications',
   'issues',
   'measurements',
   'plans',
   'breakages',
+  'triage',
   'readiness',
   'history',
   'uploads',

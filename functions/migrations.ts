@@ -1,5 +1,5 @@
 import { storeSessionsApart } from '../shared/features/access';
-import { countWaitingRuns, listModulesByProduct, splitVariants } from '../shared/features/breakages';
+import { clusterBySite, countWaitingRuns, listModulesByProduct, splitVariants } from '../shared/features/breakages';
 import { splitTracks, recountSeries } from '../shared/features/measurements';
 import { keepFavoritesByAddress } from '../shared/features/notifications';
 import { listBuildsOfPlans, mergePlanParts } from '../shared/features/plans';
@@ -18,6 +18,7 @@ export const MIGRATIONS: Migrations = {
     listBuildsOfPlans,
     mergePlanParts,
     splitVariants,
+    clusterBySite,
     listModulesByProduct,
     splitTracks,
     recountSeries,

@@ -5,10 +5,12 @@ import { historyRoutes } from '../../shared/features/history';
 import { knownIssueRoutes } from '../../shared/features/issues';
 import { measurementRoutes } from '../../shared/features/measurements';
 import { notificationRoutes } from '../../shared/features/notifications';
+import { ownerRoutes } from '../../shared/features/owners';
 import { planRoutes } from '../../shared/features/plans';
 import { readinessRoutes } from '../../shared/features/readiness';
 import { runRoutes } from '../../shared/features/runs';
 import { projectRoutes } from '../../shared/features/projects';
+import { queueRoutes } from '../../shared/features/triage';
 import { activityRoutes, metricRoutes } from '../../shared/features/upkeep';
 import { uploadRecordRoutes } from '../../shared/features/uploads';
 import { route, type Route } from '../../shared/http/route';
@@ -28,6 +30,8 @@ export const queryRoutes: Route[] = [
   ...measurementRoutes,
   ...breakageRoutes,
   ...knownIssueRoutes,
+  ...ownerRoutes,
+  ...queueRoutes,
   ...compareRoutes,
   ...metricRoutes,
   ...activityRoutes,

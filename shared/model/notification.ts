@@ -16,10 +16,11 @@ export const BrokenCase = CaseOnVariant.extend({
   lastPassedBuild: z.string().nullish().describe('None when the case has never passed'),
   reason: z.string().optional().describe('The start of its failure message'),
   runId: z.string().optional().describe('A run in which it failed'),
+  cluster: z.string().optional(),
 });
 export type BrokenCase = z.infer<typeof BrokenCase>;
 
-export const FixedCase = CaseOnVariant.extend({ fixedBuild: z.string().optional() });
+export const FixedCase = CaseOnVariant.extend({ fixedBuild: z.string().optional(), cluster: z.string().optional() });
 export type FixedCase = z.infer<typeof FixedCase>;
 
 export const RateRise = CaseOnVariant.extend({

@@ -59,7 +59,7 @@ export interface FailureStanding {
 export async function judgeFailures(
   entities: EntityStore,
   { module, variant, issues }: { module: string; variant: Variant; issues: readonly Issue[] },
-  failures: readonly { name: string; message?: string }[],
+  failures: readonly { name: string; message?: string; cluster?: string }[],
 ): Promise<FailureStanding[]> {
   const { variants } = await readState(entities, await getTest(entities, module));
   const state =
@@ -73,9 +73,9 @@ export async function judgeFailures(
     ),
   );
   const findIssues = finderFor(issues, module, variant, state);
-  return failures.map(({ name, message }, at) => {
+  return failures.map((failure, at) => {
     const record = known?.records[at];
-    const [issue] = findIssues({ name, message, fixedIn: record && lastFix({ record, builds: known.builds }) });
+    const [issue] = findIssues({ ...failure, fixedIn: record && lastFix({ record, builds: known.builds }) });
     const excuse = excuseForFailure(
       record,
       siblings.flatMap(({ records }) => records[at] ?? []),

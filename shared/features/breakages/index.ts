@@ -5,3 +5,6 @@ export { updateModules } from './step';
 export { countWaitingRuns, splitVariants } from './job/split-variants';
 export { findLastPasses } from './last-passes';
 export { listModulesByProduct } from './store/triage';
+export { clusterBySite } from './job/recluster';
+export { type OpenBreakage, scanBreakages } from './open-breakages';
+export { listBriefs } from './store/briefs';

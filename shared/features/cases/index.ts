@@ -11,7 +11,9 @@ export {
 export { verdictOfEvidence, byStart, countVerdicts } from './rules/fold-runs';
 export { startOfMessage } from './rules/messages';
 export { appendedCrashes, crashLineOf, withCrash } from './rules/crashes';
-export { saysDeviceLost, saysLabFault, isVague, maskReason, linesOfCause } from './rules/reasons';
+export { saysDeviceLost, saysLabFault, maskReason, linesOfCause } from './rules/reasons';
+export { clusterIdOf, isVague, reasonOf, siteOf } from './rules/clusters';
+export { readClusters, readSites } from './store/clusters';
 export { CaseSorter } from './sorting';
 export { messagesAt, codesAt, placesOfCase, allCodes } from './store/across-runs';
 export { Alignment } from './store/alignment';

@@ -4,7 +4,7 @@ import { inBatches } from '../../model/lists';
 import type { EntityStore } from '../../storage/entity-store';
 import type { Services } from '../../storage/services';
 import { judgeFailures } from '../breakages';
-import { startOfMessage } from '../cases';
+import { readClusters, startOfMessage } from '../cases';
 import { type Issue, listActiveIssues } from '../issues';
 import { comparePerformance } from '../measurements';
 import { countPairs, Difference } from './difference';
@@ -39,7 +39,11 @@ async function judgePair(entities: EntityStore, pair: RunPair, query: GateQuery,
   const context = { module: pair.module, variant, issues };
   for (let from = 0; ;) {
     const cases = await difference.cases('newlyFailing', from, FAILURES_AT_ONCE);
-    const failures = cases.map(({ item }) => ({ name: item.case, message: item.message }));
+    const texts = cases.map(({ item }) => ({ name: item.case, message: item.message }));
+    const clusters = issues.some(({ cluster }) => cluster)
+      ? await readClusters(entities, pair.module, pair.head, texts)
+      : [];
+    const failures = texts.map((failure, at) => ({ ...failure, cluster: clusters[at] }));
     (await judgeFailures(entities, context, failures)).forEach(({ knownIssue, flaky, flakeRate }, at) => {
       const item = { ...cases[at]!.item, message: startOfMessage(failures[at]!.message) };
       if (knownIssue) add(judged.known, [{ ...item, knownIssue }]);

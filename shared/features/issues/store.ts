@@ -1,14 +1,32 @@
 import type { Page, PageQuery } from '../../model/api/endpoint';
 import type { Entities, EntityReader, Transaction } from '../../platform/entities';
+import { digestOf } from '../../storage/keys';
 import { Kind } from '../../storage/kind';
-import { advanceIssue, type Issue, type IssueEvent, statusOf } from './rules/issue';
+import { advanceIssue, fieldsOf, type Issue, type IssueEvent, type IssueFields, statusOf } from './rules/issue';
 
 /** All issues share one group, so that a query sees an issue as soon as it is written. People write few of them. */
 const ancestor = ['KnownIssues', 'all'];
-const ISSUES = new Kind<string, Issue, { fixed: boolean }>('KnownIssue', (id) => [...ancestor, id]);
+const ISSUES = new Kind<string, Issue, { fixed: boolean; fields?: string }>('KnownIssue', (id) => [...ancestor, id]);
 
 function issueEntity(issue: Issue) {
-  return ISSUES.entity(issue.id, issue, { fixed: issue.fixedAt !== undefined });
+  return ISSUES.entity(issue.id, issue, {
+    fixed: issue.fixedAt !== undefined,
+    fields: digestOfFields(fieldsOf(issue)),
+  });
+}
+
+function digestOfFields(fields: IssueFields): string {
+  return digestOf(
+    Object.entries(fields)
+      .filter(([, value]) => value)
+      .sort(),
+  );
+}
+
+/** An issue that says just the same, and is not fixed. */
+export async function findTwin(entities: Entities, fields: IssueFields): Promise<Issue | undefined> {
+  const equal = { fixed: false, fields: digestOfFields(fields) };
+  return (await ISSUES.query(entities, { ancestor, equal }, 1))[0]?.document;
 }
 
 export async function addIssue(entities: Entities, issue: Issue): Promise<void> {
@@ -37,11 +55,11 @@ export function pageOfIssues(entities: Entities, fixed: boolean | undefined, que
 export async function applyIssueEvent(
   transaction: Transaction,
   id: string,
-  event: IssueEvent,
+  event: IssueEvent | ((issue: Issue) => IssueEvent),
 ): Promise<[before: Issue, after: Issue] | undefined> {
   const before = await getIssue(transaction, id);
   if (!before) return undefined;
-  const after = advanceIssue(before, event);
+  const after = advanceIssue(before, typeof event === 'function' ? event(before) : event);
   if (after !== before) transaction.put([issueEntity(after)]);
   return [before, after];
 }

@@ -3,7 +3,17 @@ import { verdictOfCode } from '../../model/case-code';
 import { groupBy } from '../../model/lists';
 import { variantOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
-import { addRun, Alignment, allCodes, isFailure, maskReason, messagesAt, positionsOf, runIndexOf } from '../cases';
+import {
+  addRun,
+  Alignment,
+  allCodes,
+  isFailure,
+  maskReason,
+  messagesAt,
+  positionsOf,
+  readClusters,
+  runIndexOf,
+} from '../cases';
 import { bySuiteAndStart, unfinishedRun } from '../cases/rules';
 import type { PlanRun } from '../plans';
 import { findRuns, getRuns, type StoredRun } from '../runs';
@@ -68,12 +78,15 @@ export async function describeCell(entities: EntityStore, folded: Folded, limit:
   const runOf = (row: number) => runs[runIndexOf(evidence[row]!)]!;
   const places = rows.map((row) => ({ run: runOf(row).cases, position: alignment.positionOf(runOf(row).cases, row) }));
   const [names, messages] = await Promise.all([alignment.namesAt(rows), messagesAt(entities, places)]);
+  const texts = names.map((name, at) => ({ name, message: messages[at] }));
+  const clusters = await readClusters(entities, runs[0]!.module, runs, texts);
   const failures = rows.map((row, at) => {
     const verdicts = codes.flatMap((ofRun) => (ofRun[row] ? verdictOfCode(ofRun[row]) : []));
     return {
       name: names[at]!,
       message: messages[at]?.slice(0, MAX_MESSAGE_LENGTH),
       cause: maskReason(messages[at]),
+      cluster: clusters[at]!,
       runId: runOf(row).id,
       failedAttempts: verdicts.filter((verdict) => verdict === 'failed').length,
       attempts: verdicts.length,

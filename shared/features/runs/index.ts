@@ -15,6 +15,7 @@ export {
 export { describeRun, endOfRun, marksOfFingerprint, moduleOf } from './rules/describe-run';
 export { deviceEntities, deviceKeys, listDevices } from './store/device-info';
 export {
+  findAwaitingReview,
   fixedIssueEntity,
   type PendingModule,
   type PendingRun,

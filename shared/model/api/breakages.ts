@@ -22,6 +22,7 @@ export const Breakage = Variant.extend({
       'The failure says that the device was lost or the lab at fault, or is one of many new ones in an incomplete run',
     ),
   knownIssue: IssueNote.optional(),
+  owner: z.string().optional(),
 });
 export type Breakage = z.infer<typeof Breakage>;
 
@@ -85,7 +86,8 @@ const ClusterCounts = z.object({
 
 export const Cluster = ClusterCounts.extend({
   id: z.string(),
-  reason: z.string().describe('With `*` for what varies, so it serves as the reason of a known issue. May be empty.'),
+  reason: z.string().describe('With `*` for what varies, so it matches as the reason of a known issue. May be empty.'),
+  site: z.string().optional().describe('Where a bare or generic message was thrown'),
   labFault: z.boolean(),
   moduleCount: z.int(),
 });

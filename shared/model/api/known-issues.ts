@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { LIMITS } from '../limits';
 import { endpoint, pageOf, PageQuery } from './endpoint';
+import { ClusterId } from './owners';
 
-const pattern = (maxLength: number) => z.string().min(1).max(maxLength).optional();
+const pattern = (maxLength: number) => z.string().trim().min(1).max(maxLength).optional();
 
 /** Every pattern that is given must match. `*` stands for any text, and `\*` for a star. */
 export const IssuePatterns = z.object({
+  cluster: ClusterId.optional().describe('Only the failures that are, or would be, in this cluster'),
   module: pattern(2 * LIMITS.moduleNameBytes),
   case: pattern(2 * LIMITS.caseNameBytes),
   branch: pattern(2 * LIMITS.labelLength),
@@ -37,8 +39,8 @@ const IssueFields = IssuePatterns.extend({
 
 export const KnownIssueDraft = IssueFields.strict()
   .refine(
-    (issue) => IssuePatterns.keyof().options.some((field) => /[^*]/.test(issue[field] ?? '')),
-    'expected a module, case, branch, target, abi or reason, since the issue would silence every failure',
+    (issue) => IssuePatterns.keyof().options.some((field) => /[^*\s]/.test(issue[field] ?? '')),
+    'expected a cluster, module, case, branch, target, abi or reason, since the issue would silence every failure',
   )
   .refine(({ waiver, link }) => !waiver || link, { path: ['link'], error: 'expected the address of the bug to waive' });
 export type KnownIssueDraft = z.infer<typeof KnownIssueDraft>;
@@ -51,6 +53,19 @@ export const KnownIssue = IssueFields.extend({
   fixedAt: z.iso.datetime().optional(),
   grantedBy: z.string().optional().describe('Who made it a waiver'),
   grantedAt: z.iso.datetime().optional(),
+  history: z
+    .array(
+      z.object({
+        at: z.iso.datetime(),
+        by: z.string().optional().describe('Absent for the alert job'),
+        action: z.enum(['edited', 'fixed', 'reopened']),
+        fields: z
+          .array(z.object({ field: z.string(), from: z.string().optional(), to: z.string().optional() }))
+          .optional(),
+      }),
+    )
+    .optional()
+    .describe('Its last 50 changes, oldest first'),
 });
 export type KnownIssue = z.infer<typeof KnownIssue>;
 
@@ -102,6 +117,31 @@ export const putKnownIssue = endpoint({
   summary: "Replace a known issue's patterns, note, link and expiry",
   role: 'triager',
   body: KnownIssueDraft,
+  response: KnownIssue,
+});
+
+const editableFields = Object.entries(IssueFields.shape).map(([name, field]) => [name, field.unwrap().nullish()]);
+
+export const editKnownIssue = endpoint({
+  method: 'patch',
+  path: '/api/v1/known-issues/:id',
+  summary: 'Change some fields of a known issue. What is left out stays as it is, and null removes a field.',
+  role: 'triager',
+  body: z.strictObject(
+    Object.fromEntries(editableFields) as {
+      [Name in keyof KnownIssueDraft]-?: z.ZodOptional<
+        z.ZodType<KnownIssueDraft[Name] | null, KnownIssueDraft[Name] | null>
+      >;
+    },
+  ),
+  response: KnownIssue,
+});
+
+export const reopenKnownIssue = endpoint({
+  method: 'post',
+  path: '/api/v1/known-issues/:id/reopen',
+  summary: 'Make a fixed or expired issue active again. It then covers the failures that have come back.',
+  role: 'triager',
   response: KnownIssue,
 });
 

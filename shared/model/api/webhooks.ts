@@ -24,6 +24,12 @@ const fields = {
     .max(100)
     .describe('Names, in which `*` is any text. Empty for every module.'),
   products: ProductPatterns.optional(),
+  owner: z
+    .string()
+    .trim()
+    .max(100)
+    .optional()
+    .describe("Unless empty, it is sent only this owner's broken and fixed cases"),
   enabled: z.boolean(),
 };
 
@@ -34,6 +40,7 @@ export const Webhook = z.object({
   host: z.string().describe('All that is shown of the URL'),
   modules: fields.modules,
   products: fields.products,
+  owner: fields.owner,
   enabled: fields.enabled,
   createdAt: z.iso.datetime(),
 });

@@ -1,11 +1,12 @@
 // Lists a variant's breakages anew, beside the list as it was. Both are in order of name, so only a batch of each is in
 // memory at a time.
-import { inBatches } from '../../../model/lists';
+import { groupBy, inBatches } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
 import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
 import { readByStretch } from '../../../storage/read-once';
-import { nameList, positionsOf } from '../../cases';
-import { getRuns } from '../../runs';
+import { isVague, nameList, positionsOf, readSites, reasonOf } from '../../cases';
+import type { Cause } from '../../cases/rules';
+import { getRuns, type StoredRun } from '../../runs';
 import { readRecordsOf } from '../case-standing';
 import type { CaseRecord } from '../rules/case-record';
 import { casesWhere, type CaseTable } from '../rules/case-table';
@@ -22,7 +23,7 @@ export interface OldList {
 }
 
 /** A case that is a breakage, with its entry in the old list if it had one. */
-export interface Current {
+export interface Current extends Cause {
   name: string;
   position: number;
   record: CaseRecord;
@@ -67,10 +68,12 @@ export async function* compareLists(
     const current = positions.map((position, at): Current => ({
       name: found[at]!,
       position,
+      reason: '',
       record: table.records[table.cases[position]!]!,
     }));
     yield* takeOld(new Map(current.map((each) => [each.name, each])), found.at(-1));
-    await addMessages(work, names, current, oldList);
+    const runs = await addMessages(work, names, current, oldList);
+    await addCauses(work, current, runs);
     yield { current, ended: [] };
   }
   yield* takeOld(new Map());
@@ -107,14 +110,17 @@ async function addMessages({ services, module }: ModuleWork, names: string, case
   const byRun = new Map<string, Current[]>();
   for (const each of cases) {
     const { runId } = each.record.streak!;
-    if (each.old && records[each.old.record]!.streak!.runId === runId) each.message = each.old.message;
+    if (each.old && records[each.old.record]!.streak!.runId === runId)
+      [each.message, each.site] = [each.old.message, each.old.site];
     else if (byRun.has(runId)) byRun.get(runId)!.push(each);
     else byRun.set(runId, [each]);
   }
-  if (byRun.size === 0) return;
+  const runs = new Map<string, StoredRun>();
+  if (byRun.size === 0) return runs;
   const ids = [...byRun.keys()].map((id) => ({ module, id }));
   for (const run of await getRuns(services.entities, ids)) {
     if (!run) continue;
+    runs.set(run.id, run);
     const failed = byRun.get(run.id)!;
     const positions =
       run.cases.names === names
@@ -122,5 +128,21 @@ async function addMessages({ services, module }: ModuleWork, names: string, case
         : [...(await positionsOf(services.entities, run.cases.names, namesOf(failed)))];
     const details = await readMessages(services.entities, run, positions);
     details.forEach(({ message }, at) => (failed[at]!.message = message && shortened(message, MAX_MESSAGE_LENGTH)));
+  }
+  return runs;
+}
+
+/** Only a vague message costs the reading of its trace. `runs` are those that have been read already. */
+async function addCauses(
+  { services: { entities }, module }: ModuleWork,
+  cases: Current[],
+  runs: Map<string, StoredRun>,
+) {
+  for (const each of cases) each.reason = reasonOf(each.message);
+  const unplaced = cases.filter(({ reason, site }) => site === undefined && isVague(reason));
+  for (const [id, vague] of groupBy(unplaced, ({ record }) => record.streak!.runId)) {
+    const run = runs.get(id) ?? (await getRuns(entities, [{ module, id }]))[0];
+    const sites = await readSites(entities, run ? [run] : [], namesOf(vague));
+    vague.forEach((each, at) => (each.site = sites[at]));
   }
 }

@@ -1,40 +1,33 @@
-import { digestOf } from '../../../storage/keys';
-import { isVague, maskReason } from '../../cases';
 import type { ModuleCluster } from '../rules/module-state';
 import { mergeClusters } from '../rules/module-summary';
 import type { Current } from './breakage-list';
 
 const CLUSTERS_KEPT = 200;
-/** Bounds the memory that failures with no reason in common can take. A reason first seen after so many is not counted. */
+/** Bounds the memory that failures with no reason in common can take. A cluster first seen after so many is not counted. */
 const MAX_COUNTED = 20_000;
-const ID_LENGTH = 16;
 
-/** Groups one variant's breakages by their masked reasons. A vague reason joins no breakages of different modules. */
+/** Counts one variant's breakages by cluster. */
 export class ClusterCounter {
-  private readonly byReason = new Map<string, ModuleCluster>();
+  private readonly byId = new Map<string, ModuleCluster>();
 
   constructor(private readonly module: string) {}
 
-  /** Answers with the ID of the breakage's cluster. */
-  add({ name, message, record }: Current, isKnown: boolean): string {
-    const reason = maskReason(message);
+  add({ name, message, record, reason, site }: Current, id: string, isKnown: boolean): void {
     const { runId, labFault } = record.streak!;
-    let cluster = this.byReason.get(reason);
+    let cluster = this.byId.get(id);
     if (!cluster) {
-      const id = (isVague(reason) ? digestOf(reason, this.module) : digestOf(reason)).slice(0, ID_LENGTH);
-      if (this.byReason.size === MAX_COUNTED) return id;
+      if (this.byId.size === MAX_COUNTED) return;
       const example = { module: this.module, case: name, runId, message };
-      cluster = { id, reason, labFault, count: 0, knownCount: 0, example };
-      this.byReason.set(reason, cluster);
+      cluster = { id, reason, site, labFault, count: 0, knownCount: 0, example };
+      this.byId.set(id, cluster);
     }
     cluster.count++;
     if (isKnown) cluster.knownCount++;
     cluster.labFault &&= labFault;
-    return cluster.id;
   }
 
   largest(): ModuleCluster[] {
-    return mergeClusters(this.byReason.values())
+    return mergeClusters(this.byId.values())
       .slice(0, CLUSTERS_KEPT)
       .map(({ cluster }) => cluster);
   }

@@ -28,7 +28,8 @@ export class Effects {
 
   async commit(services: Services, transaction: Transaction, module: string): Promise<void> {
     transaction.put([...this.fixedIssues].map((id) => fixedIssueEntity(module, id, services.now())));
-    for (const id of this.reopenedIssues) await applyIssueEvent(transaction, id, { type: 'fix-undone' });
+    for (const id of this.reopenedIssues)
+      await applyIssueEvent(transaction, id, { type: 'fix-undone', nowMs: services.now() });
     await putNotifications(services, transaction, this.notifications);
     await withdrawUnsent(transaction, module, [...this.withdrawals.values()]);
   }
@@ -42,7 +43,8 @@ export async function withdrawDeletedBuilds({ entities }: Services, deleted: rea
   const runs = deleted.filter(({ type }) => type === 'postsubmit');
   if (runs.length === 0) return;
   const { module, type } = runs[0]!;
-  const isEmptied = async (run: Run) => !(await hasRuns(entities, { module, type, variant: run, buildKey: buildKey(run) }));
+  const isEmptied = async (run: Run) =>
+    !(await hasRuns(entities, { module, type, variant: run, buildKey: buildKey(run) }));
   for (const run of runs) {
     const ids = await listUnsent(entities, module, buildFilter(run));
     if (ids.length === 0 || !(await isEmptied(run))) continue;

@@ -1,11 +1,12 @@
 // Lists a variant's breakages anew, puts each case to `rules/policy.ts`, and gathers the events that it answers.
 import { MAX_LISTED, type NotificationOf } from '../../../model/notification';
-import { linesOfCause } from '../../cases';
-import { notificationId } from '../../notifications';
+import { clusterIdOf, linesOfCause } from '../../cases';
+import { findUnsent, notificationId } from '../../notifications';
 import type { BuildPlace } from '../../runs';
 import { readRecordsOf } from '../case-standing';
 import type { CaseRecord } from '../rules/case-record';
-import type { BreakageEntry, VariantReview } from '../rules/module-state';
+import type { BreakageEntry, BriefBreakage, VariantReview } from '../rules/module-state';
+import { briefOf, MAX_BRIEF_BREAKAGES, MAX_BRIEF_BYTES } from '../rules/open-breakages';
 import { type BreakageEvent, decideBroken, decideEnded, decideTold, type OldCase } from '../rules/policy';
 import { breakagesOf } from '../rules/telling';
 import { addPage } from '../store/module-state';
@@ -15,7 +16,10 @@ import { findFlakingElsewhere } from './siblings';
 import type { ModuleWork, VariantUnderReview } from './work';
 
 type Told = Pick<NotificationOf<'cases'>, 'broken' | 'brokenTotal' | 'fixed' | 'fixedTotal'>;
-type Listed = Pick<VariantReview, 'pages' | 'unconfirmed' | 'clusters' | 'knownCount' | 'newCount' | 'coveringIssues'>;
+type Listed = Pick<
+  VariantReview,
+  'pages' | 'unconfirmed' | 'clusters' | 'brief' | 'knownCount' | 'newCount' | 'coveringIssues'
+>;
 
 /** `fixes` has, for each known issue under which a case was fixed, the build that fixed it. */
 export async function reviewBreakages(
@@ -24,7 +28,7 @@ export async function reviewBreakages(
 ): Promise<Listed & { fixes: Record<string, BuildPlace> }> {
   const { table, identity, build } = review;
   const heading = { kind: 'cases', module: work.module, identity } as const;
-  const context = { ...review, notificationId: notificationId(heading) };
+  const context = { ...review, notificationId: notificationId(heading), unsent: new Set<string>() };
   const [breakageAt, oldBreakageAt] = [breakagesOf(table), breakagesOf(review.old)];
   const oldCaseOf = (entry: BreakageEntry): OldCase => ({ ...entry, breakage: oldBreakageAt(entry.record) });
   const placed = (record?: CaseRecord) => record && { record, builds: table.builds };
@@ -35,17 +39,24 @@ export async function reviewBreakages(
   const coveringIssues = new Set<string>();
   const pages: Listed['pages'] = [];
   const counts = { knownCount: 0, newCount: 0 };
+  const brief: BriefBreakage[] = [];
 
   for await (const { current, ended } of compareLists(work, review, review.old)) {
     for (const { old, record } of ended) tally.add(decideEnded(context, oldCaseOf(old), placed(record)));
     const suspects = current.filter(({ position }) => breakageAt(table.cases[position]!).isWorthTelling);
     const flaking = await findFlakingElsewhere(work, review, suspects);
+    if (review.hasNewIssues) {
+      const told = current.flatMap(({ old }) => old?.notificationId ?? []);
+      for (const id of await findUnsent(work.services.entities, work.module, told)) context.unsent.add(id);
+    }
     const entries = current.map((each): BreakageEntry => {
-      const { name, message } = each;
+      const { name, message, site } = each;
+      const cluster = clusterIdOf(work.module, each);
       const record = table.cases[each.position]!;
       const { issues, notificationId, events } = decideBroken(context, {
         name,
         message,
+        cluster,
         breakage: breakageAt(record),
         flakesElsewhere: flaking.has(each),
         old: each.old && oldCaseOf(each.old),
@@ -56,9 +67,12 @@ export async function reviewBreakages(
       for (const { id } of issues) coveringIssues.add(id);
       if (issues.length > 0) counts.knownCount++;
       else if (each.record.streak!.first === table.newest) counts.newCount++;
-      const cluster = clusters.add(each, issues.length > 0);
+      clusters.add(each, cluster, issues.length > 0);
       const flakesElsewhere = (flaking.has(each) && !notificationId) || undefined;
-      return { name, record, message, cluster, notificationId, flakesElsewhere };
+      const entry = { name, record, message, cluster, site, notificationId, flakesElsewhere };
+      const issueIds = issues.map(({ id }) => id);
+      if (brief.length <= MAX_BRIEF_BREAKAGES) brief.push(briefOf(entry, table, issueIds));
+      return entry;
     });
     if (entries.length > 0) pages.push({ id: addPage(work.blocks, entries), first: entries[0]!.name });
     await work.blocks.drain();
@@ -69,8 +83,10 @@ export async function reviewBreakages(
     tally.add(decideTold(context, told, placed(records[at])));
   const { told } = tally;
   if (told.brokenTotal + told.fixedTotal > 0) work.effects.notifications.push({ ...heading, build, ...told });
+  const isBrief = brief.length <= MAX_BRIEF_BREAKAGES && Buffer.byteLength(JSON.stringify(brief)) <= MAX_BRIEF_BYTES;
   return {
     pages,
+    brief: isBrief && brief.length > 0 ? brief : undefined,
     unconfirmed: tally.unconfirmed,
     clusters: clusters.largest(),
     ...counts,
@@ -84,6 +100,7 @@ class EventTally {
   readonly told: Told = { broken: [], brokenTotal: 0, fixed: [], fixedTotal: 0 };
   readonly unconfirmed: Listed['unconfirmed'] = [];
   readonly fixes: Record<string, BuildPlace> = {};
+  private readonly unconfirmedCounts = { told: 0, known: 0 };
 
   constructor(
     private readonly work: ModuleWork,
@@ -96,7 +113,7 @@ class EventTally {
       switch (event.type) {
         case 'broken': {
           if (told.brokenTotal++ >= MAX_LISTED) break;
-          const { name, message, breakage } = event.broken;
+          const { name, message, cluster, breakage } = event.broken;
           const { lastPassed, streak } = breakage.record;
           told.broken.push({
             case: name,
@@ -105,15 +122,22 @@ class EventTally {
             lastPassedBuild: lastPassed === undefined ? null : breakage.builds[lastPassed]!.build,
             reason: message && linesOfCause(message).join(' '),
             runId: streak!.runId,
+            cluster,
           });
           break;
         }
         case 'fixed':
           if (told.fixedTotal++ >= MAX_LISTED) break;
-          told.fixed.push({ case: event.name, ...review.variant, fixedBuild: event.build.build });
+          told.fixed.push({
+            case: event.name,
+            ...review.variant,
+            fixedBuild: event.build.build,
+            cluster: event.cluster,
+          });
           break;
         case 'unconfirmed':
-          if (unconfirmed.length < MAX_LISTED) unconfirmed.push(event.told);
+          if (this.unconfirmedCounts[event.told.notificationId ? 'told' : 'known']++ < MAX_LISTED)
+            unconfirmed.push(event.told);
           break;
         case 'withdrawn':
           work.effects.withdrawCase(event.notificationId, event.name);

@@ -4,7 +4,6 @@ import { notifiedBuild } from '../../../model/notification';
 import { variantKey } from '../../../model/run';
 import { digestOf } from '../../../storage/keys';
 import {
-  advanceIssue,
   appliesTo,
   fixesToCheck,
   getIssue,
@@ -75,6 +74,7 @@ export async function reviewVariant(
     old: { ...(previous ? await readRecords(entities, previous.table) : EMPTY_TABLE), pages: before?.pages ?? [] },
     unconfirmed: before?.unconfirmed ?? [],
     siblings,
+    hasNewIssues: active.length > 0 && before?.issuesDigest !== issuesDigest,
   };
   const { fixes, ...listed } = await reviewBreakages(work, review);
   for (const { id } of reopenable) if (listed.coveringIssues.includes(id)) work.effects.reopenedIssues.add(id);
@@ -107,8 +107,7 @@ async function readReopenable(
 ): Promise<Issue[]> {
   const ids = fixesToCheck(before, changes).filter((id) => !active.some((issue) => issue.id === id));
   const issues = await Promise.all(ids.map((id) => getIssue(services.entities, id)));
-  const wouldBeActive = (issue: Issue) =>
-    statusOf(advanceIssue(issue, { type: 'fix-undone' }), services.now()) === 'active';
+  const wouldBeActive = (issue: Issue) => statusOf({ ...issue, fixedAt: undefined }, services.now()) === 'active';
   return issues.flatMap((issue) =>
     issue && appliesTo(issue, module, history.variant) && wouldBeActive(issue) ? issue : [],
   );

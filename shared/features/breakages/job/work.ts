@@ -49,7 +49,7 @@ export interface VariantUpdate {
 }
 
 /** A variant as it is now, and in `old` and `unconfirmed` as it was at its last review. */
-export interface VariantUnderReview extends Omit<PolicyContext, 'notificationId'>, Required<NamedTable> {
+export interface VariantUnderReview extends Omit<PolicyContext, 'notificationId' | 'unsent'>, Required<NamedTable> {
   variant: Variant;
   /** What tells this review's notifications from all others, and the build that they are about. */
   identity: [version: number, variantKey: string];
@@ -57,6 +57,8 @@ export interface VariantUnderReview extends Omit<PolicyContext, 'notificationId'
   old: Records & Pick<VariantState, 'pages'>;
   unconfirmed: readonly ToldBreakage[];
   siblings: readonly VariantUpdate[];
+  /** The known issues differ from those of the last review, and there is at least one. */
+  hasNewIssues: boolean;
 }
 
 /** Failures whose names and messages are in memory together. It is also the size of a page of breakages. */

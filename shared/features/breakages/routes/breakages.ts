@@ -11,6 +11,7 @@ import { digestOf } from '../../../storage/keys';
 import { cursorOf, pageOfList, positionOf, toPage } from '../../../storage/paging';
 import type { Services } from '../../../storage/services';
 import { type Issue, listActiveIssues, noteOf } from '../../issues';
+import { type ModuleOwners, ownerFinder, readOwnership } from '../../owners';
 import { finderFor, readCaseRecords } from '../case-standing';
 import type { Records } from '../rules/case-table';
 import { describeFlakiness, flakinessOf } from '../rules/flakiness';
@@ -25,22 +26,27 @@ interface Source {
   entities: EntityStore;
   module: string;
   issues: Issue[];
+  owners: ModuleOwners;
   variants: VariantState[];
 }
 
 async function openModule({ entities, now }: Services, module: string): Promise<Source> {
-  const [state, issues] = await Promise.all([requireState(entities, module), listActiveIssues(entities, now())]);
-  return { entities, module, issues, variants: liveVariants(state) };
+  const [state, issues, ownership] = await Promise.all([
+    requireState(entities, module),
+    listActiveIssues(entities, now()),
+    readOwnership(entities),
+  ]);
+  return { entities, module, issues, owners: ownerFinder(ownership)(module), variants: liveVariants(state) };
 }
 
 /** Issues are matched as they are now, so a new one shows before the next alert job. */
-async function describer({ entities, module, issues }: Source, state: VariantState) {
+async function describer({ entities, module, issues, owners }: Source, state: VariantState) {
   const findIssues = finderFor(issues, module, state.variant, state);
   const { records, builds, newest }: Records = await readRecords(entities, newestBuild(state).table);
   return ({ name, message, cluster, flakesElsewhere, record: index }: BreakageEntry): api.Breakage => {
     const record = records[index]!;
     const { first, last, builds: failedBuilds, runId, labFault } = record.streak!;
-    const [issue] = findIssues({ name, message, fixedIn: lastFix({ record, builds }) });
+    const [issue] = findIssues({ name, message, cluster, fixedIn: lastFix({ record, builds }) });
     return {
       case: name,
       ...state.variant,
@@ -56,6 +62,7 @@ async function describer({ entities, module, issues }: Source, state: VariantSta
       flaky: flakesElsewhere ?? isFlaking(record),
       labFault,
       knownIssue: issue && noteOf(issue),
+      owner: owners.of({ name, cluster }),
     };
   };
 }

@@ -28,8 +28,8 @@ export const triageRoutes: Route[] = [
       ? clustersOfModule(stateInScope(await requireState(entities, module), query))
       : await listModuleClusters(entities, query);
     const clusters = mergeClusters(ofModules).map(({ cluster, parts }): api.Cluster => {
-      const { id, reason, labFault, count, knownCount, example } = cluster;
-      return { id, reason, labFault, count, knownCount, example, moduleCount: parts };
+      const { id, reason, site, labFault, count, knownCount, example } = cluster;
+      return { id, reason, site: site || undefined, labFault, count, knownCount, example, moduleCount: parts };
     });
     return pageOfList(clusters, query);
   }),

@@ -1,1 +1,2 @@
 export { isBrokenAfter } from './case-record';
+export type { BriefBreakage } from './module-state';

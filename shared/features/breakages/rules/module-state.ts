@@ -1,6 +1,7 @@
 // What the alert job keeps of a module. It lies in one block, which the module's Test points to.
 import type { BuildStatus } from '../../../model/api/tests';
 import { type Run, type Variant } from '../../../model/run';
+import type { Cause } from '../../cases/rules';
 import type { IssueMemory } from '../../issues/rules';
 import { type Ordering, type BuildPlace } from '../../runs/rules';
 import type { Rise } from './flakiness';
@@ -41,18 +42,33 @@ export interface VariantHistory {
   checkpoint?: BuildState;
 }
 
-/** A breakage that was told, with the first and last builds in which it failed. */
+/** A breakage that was told or had known issues, with the first and last builds in which it failed. */
 export interface ToldBreakage {
   name: string;
-  notificationId: string;
+  cluster?: string;
+  notificationId?: string;
+  issueIds?: string[];
   first: BuildPlace;
   last: BuildPlace;
 }
 
-/** Breakages with one masked reason. */
-export interface ModuleCluster {
+/** What the triage queue needs of a breakage. */
+export interface BriefBreakage {
+  name: string;
+  cluster: string;
+  /** The start of its first failing build. */
+  sinceMs: number;
+  firstFailedBuild: string;
+  lastPassedBuild?: string;
+  flaky?: true;
+  labFault?: true;
+  /** The known issues that cover it. */
+  issueIds?: string[];
+}
+
+/** Breakages with one cause. */
+export interface ModuleCluster extends Cause {
   id: string;
-  reason: string;
   labFault: boolean;
   count: number;
   knownCount: number;
@@ -80,6 +96,8 @@ export interface VariantReview extends IssueMemory {
   /** Those that have ended by a pass on retry in a later build. Their fix is told at the first clean pass. */
   unconfirmed: ToldBreakage[];
   clusters: ModuleCluster[];
+  /** Every breakage, unless they are too many or none. */
+  brief?: BriefBreakage[];
   flakiest: FlakyCase[];
   /** A hash of the issues that were active and applied to the variant. */
   issuesDigest: string;
@@ -122,6 +140,8 @@ export interface BreakageEntry {
   record: number;
   message?: string;
   cluster: string;
+  /** See `Cause.site`. */
+  site?: string;
   /** It has not been told because the case flakes on another variant. */
   flakesElsewhere?: true;
   /** Set once it has been told. */

@@ -15,12 +15,15 @@ export interface PolicyContext {
   retired: boolean;
   /** Of the notification that this review sends, if it has anything to tell. */
   notificationId: string;
+  /** Earlier notifications that have not gone out. They are looked for only when a known issue may be new. */
+  unsent?: ReadonlySet<string>;
 }
 
 /** A case as the last review listed it. It has a notification's ID if it was told. */
 export interface OldCase {
   name: string;
   message?: string;
+  cluster?: string;
   breakage: Breakage;
   notificationId?: string;
 }
@@ -28,6 +31,7 @@ export interface OldCase {
 export interface BrokenCase {
   name: string;
   message?: string;
+  cluster?: string;
   breakage: Breakage;
   /** Its flakiness on another variant explains its streak on this one. */
   flakesElsewhere: boolean;
@@ -39,10 +43,10 @@ export interface BrokenCase {
 
 export type BreakageEvent =
   | { type: 'broken'; broken: BrokenCase }
-  | { type: 'fixed'; name: string; build: BuildPlace }
+  | { type: 'fixed'; name: string; cluster?: string; build: BuildPlace }
   /** It has passed, but only on a retry. It is told as fixed at its first clean pass. */
   | { type: 'unconfirmed'; told: ToldBreakage }
-  /** It turns out never to have been broken, so it leaves its notification if that has not gone out. */
+  /** It turns out never to have been broken, or is known now, so it leaves its notification if that has not gone out. */
   | { type: 'withdrawn'; name: string; notificationId: string }
   | { type: 'fixed-under-issue'; issueId: string; build: BuildPlace };
 
@@ -57,15 +61,19 @@ export interface Decision {
 /** For a case that is a breakage now. */
 export function decideBroken(context: PolicyContext, broken: BrokenCase): Decision {
   const { order, findIssues, retired } = context;
-  const { name, message, breakage, old } = broken;
-  const issues = findIssues({ name, message, fixedIn: breakage.fixedIn, brokeIn: breakage.first });
+  const { name, message, cluster, breakage, old } = broken;
+  const issues = findIssues({ name, message, cluster, fixedIn: breakage.fixedIn, brokeIn: breakage.first });
   const endedIssues = old ? issuesEndedByLateFix(context, old, breakage) : [];
-  const events = endedIssues.length > 0 ? fixesUnder(endedIssues, breakage, breakage.fixedIn!) : [];
+  const events = endedIssues.length > 0 ? fixesUnder(idsOf(endedIssues), breakage, breakage.fixedIn!) : [];
 
   const told = (old && toldOf(old)) ?? broken.unconfirmed;
-  const isTold = told && endedIssues.length === 0 && isSameBreakage(order, told, breakage);
+  const isTold = told?.notificationId && endedIssues.length === 0 && isSameBreakage(order, told, breakage);
   const isSilent = !breakage.isWorthTelling || broken.flakesElsewhere || issues.length > 0 || retired;
   let notificationId = isTold ? told.notificationId : undefined;
+  if (notificationId && issues.length > 0 && context.unsent?.has(notificationId)) {
+    events.push({ type: 'withdrawn', name, notificationId });
+    notificationId = undefined;
+  }
   if (!isTold && !isSilent) {
     notificationId = context.notificationId;
     events.push({ type: 'broken', broken });
@@ -88,18 +96,19 @@ export function decideEnded(context: PolicyContext, old: OldCase, now?: PlacedRe
     const isUntrue = notificationId && context.changedBuilds.has(breakage.first.key);
     return isUntrue ? [{ type: 'withdrawn', name, notificationId }] : [];
   }
-  const told = toldOf(old);
-  return [
-    ...(end === 'unconfirmed' ? [] : fixesUnder(context.findIssues(old), now!, end)),
-    ...(told ? decideTold(context, told, now) : []),
-  ];
+  const issueIds = idsOf(context.findIssues(old));
+  if (!notificationId && issueIds.length === 0) return [];
+  return decideTold(context, { ...spanOf(old), notificationId, ...(issueIds.length > 0 && { issueIds }) }, now);
 }
 
-/** What those who were told of a breakage hear of its end. */
+/** What the end of a breakage means to those who were told of it, and to the known issues that covered it. */
 export function decideTold({ order, retired }: PolicyContext, told: ToldBreakage, now?: PlacedRecord): BreakageEvent[] {
   const end = endOf(order, told, now);
   if (end === 'unconfirmed') return [{ type: 'unconfirmed', told }];
-  return end === 'undone' || retired ? [] : [{ type: 'fixed', name: told.name, build: end }];
+  if (end === 'undone') return [];
+  const { name, cluster, notificationId, issueIds = [] } = told;
+  if (!notificationId || retired) return fixesUnder(issueIds, now!, end);
+  return [...fixesOf(issueIds, end), { type: 'fixed', name, cluster, build: end }];
 }
 
 /**
@@ -113,12 +122,23 @@ function issuesEndedByLateFix({ order, findIssues }: PolicyContext, old: OldCase
   return findIssues({ ...old, fixedIn: earlierFix }).filter((issue) => !remaining.includes(issue));
 }
 
-/** A flaky case passes often, so its passing fixes no issue. */
-function fixesUnder(issues: readonly Issue[], { record }: PlacedRecord, build: BuildPlace): BreakageEvent[] {
-  if (issues.length === 0 || flakinessOf(record.outcomes).flaky) return [];
-  return issues.map(({ id }) => ({ type: 'fixed-under-issue', issueId: id, build }));
+/** A flaky case passes often, so its passing fixes no issue, unless it is told as a fix. */
+function fixesUnder(issueIds: readonly string[], { record }: PlacedRecord, build: BuildPlace): BreakageEvent[] {
+  return issueIds.length === 0 || flakinessOf(record.outcomes).flaky ? [] : fixesOf(issueIds, build);
 }
 
-function toldOf({ name, notificationId, breakage: { first, last } }: OldCase): ToldBreakage | undefined {
-  return notificationId ? { name, notificationId, first, last } : undefined;
+function fixesOf(issueIds: readonly string[], build: BuildPlace): BreakageEvent[] {
+  return issueIds.map((issueId) => ({ type: 'fixed-under-issue', issueId, build }));
+}
+
+function idsOf(issues: readonly Issue[]): string[] {
+  return issues.map(({ id }) => id);
+}
+
+function spanOf({ name, cluster, breakage: { first, last } }: OldCase): ToldBreakage {
+  return { name, cluster, first, last };
+}
+
+function toldOf(old: OldCase): ToldBreakage | undefined {
+  return old.notificationId ? { ...spanOf(old), notificationId: old.notificationId } : undefined;
 }

@@ -8,6 +8,7 @@ import { forEachModule, getTest, testKey } from '../../runs';
 import { liveVariants, type FlakyCase, type ModuleCluster, type ModuleState } from '../rules/module-state';
 import { clustersOfModule, flakiestOf, flakiestOfModule, FLAKIEST_KEPT } from '../rules/module-summary';
 import { sharesOf } from '../rules/products';
+import { briefEntities } from './briefs';
 import { readState } from './module-state';
 import { listProductTriage, productEntities, type TriageLists } from './products';
 
@@ -49,7 +50,11 @@ function triageEntities(module: string, state: ModuleState): Entity[] {
     CLUSTERS.entity(module, clusters, { clusterIds: clusters.map(({ id }) => id), issueIds }),
     FLAKIEST.entity(module, flakiest, { order: `${steadiness}-${digestOf(module)}` }),
   ];
-  return [...lists.filter(({ document }) => document.length > 0), ...entitiesOfProducts(module, state)];
+  return [
+    ...lists.filter(({ document }) => document.length > 0),
+    ...briefEntities(module, state),
+    ...entitiesOfProducts(module, state),
+  ];
 }
 
 /** Writes only what differs. */

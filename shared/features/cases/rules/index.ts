@@ -12,3 +12,4 @@ export {
 } from './build-evidence';
 export { byStart, bySuiteAndStart, verdictOfEvidence, sumCounts, withoutSuperseded } from './fold-runs';
 export { appendedCrashes, crashLineOf, javaCrashOf, nativeCrashOf } from './crashes';
+export type { Cause } from './clusters';

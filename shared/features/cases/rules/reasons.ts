@@ -25,8 +25,6 @@ const VALUE_LINE = /^(?:Which is|Actual):/;
 const END_OF_CHECK = /^(?:$|Google Test trace:|Stack trace:)/;
 const TRACEBACK = 'Traceback (most recent call last):';
 const MAX_DERIVED_MESSAGE_LENGTH = 1000;
-/** The name of an error, with no word of its cause. */
-const BARE_ERROR = /^(?:[\w.$*]*(?:AssertionError|AssertionFailedError|Exception)|fail(?:ed|ure)?|error)?[:.]?$/i;
 
 /** A failure's message. Producers that cut it from the first line of the trace can leave only a heading. */
 export function explainFailure(message: string | undefined, trace: string | undefined): string | undefined {
@@ -63,11 +61,6 @@ export function maskReason(message = ''): string {
     .map(maskLine)
     .join('*')
     .replace(/(\\.)|\*+/g, (_, escaped?: string) => escaped ?? '*');
-}
-
-/** Whether failures with this masked reason may well have nothing in common. */
-export function isVague(reason: string): boolean {
-  return reason === '*' || BARE_ERROR.test(reason);
 }
 
 function maskLine(line: string): string {

@@ -2,9 +2,23 @@
 import type { IssueNote } from '../../../model/api/known-issues';
 import { productOfTarget } from '../../../model/product';
 import { VARIANT_PARTS, type Variant } from '../../../model/run';
-import { matcherOf } from '../../../model/wildcard';
+import { matcherOf as exactMatcherOf } from '../../../model/wildcard';
 import { isLater, type BuildOrder, type BuildPlace } from '../../runs/rules';
-import type { Issue } from './issue';
+import { memoryKeyOf, type Issue } from './issue';
+
+/** People paste patterns with stray spaces, so those around a name do not count. */
+export function matcherOf(pattern = '*'): (text: string) => boolean {
+  const matches = exactMatcherOf(pattern.trim());
+  return (text) => matches(text.trim());
+}
+
+/** In a message, any run of white space is as good as another. */
+function reasonMatcher(pattern: string | undefined): (message: string) => boolean {
+  if (pattern === undefined) return () => true;
+  const squeezed = (text: string) => text.replace(/\s{2,}|[^\S ]/g, ' ');
+  const matches = exactMatcherOf(squeezed(pattern).trim(), { anywhere: true });
+  return (message) => matches(squeezed(message));
+}
 
 export function noteOf({ id, note, link, author, waiver, grantedBy, grantedAt }: Issue): IssueNote {
   return { id, note, link, author, ...(waiver && { waiver, grantedBy, grantedAt }) };
@@ -29,12 +43,12 @@ export function issuesByModule(issues: readonly Issue[]): (module: string) => Is
 }
 
 function isAmong(patterns = '*', text: string): boolean {
-  return patterns.split(',').some((pattern) => matcherOf(pattern.trim())(text));
+  return patterns.split(',').some((pattern) => matcherOf(pattern)(text));
 }
 
 /** What a variant remembers of known issues, by their IDs. */
 export interface IssueMemory {
-  /** The variant's newest build when the issue was recorded; null if it had none. */
+  /** The variant's newest build when the issue was recorded, by `memoryKeyOf`; null if it had none. */
   knownSince: Record<string, BuildPlace | null>;
   /** The build that last fixed a case under the issue, for as long as that fix can be undone. */
   issueFixes?: Record<string, BuildPlace>;
@@ -43,6 +57,8 @@ export interface IssueMemory {
 export interface Failure {
   name: string;
   message?: string;
+  /** Without it, no issue that names a cluster matches. */
+  cluster?: string;
   /** The build that last fixed the case, and the one in which it broke again. */
   fixedIn?: BuildPlace;
   brokeIn?: BuildPlace;
@@ -50,10 +66,11 @@ export interface Failure {
 
 export type IssueFinder = (failure: Failure) => Issue[];
 
-/** Tests a failure against an issue's patterns for the case and the message. */
-export function failureMatcher(issue: Issue): (failure: Pick<Failure, 'name' | 'message'>) => boolean {
-  const [hasName, hasReason] = [matcherOf(issue.case), matcherOf(issue.reason, { anywhere: true })];
-  return ({ name, message = '' }) => hasName(name) && hasReason(message);
+/** Tests a failure against an issue's cluster, and its patterns for the case and the message. */
+export function failureMatcher(issue: Issue): (failure: Pick<Failure, 'name' | 'message' | 'cluster'>) => boolean {
+  const [hasName, hasReason] = [matcherOf(issue.case), reasonMatcher(issue.reason)];
+  return ({ name, message = '', cluster }) =>
+    (issue.cluster ?? cluster) === cluster && hasName(name) && hasReason(message);
 }
 
 /** Where only one issue is shown beside a failure, it is the waiver. */
@@ -71,7 +88,7 @@ export function issueFinder(
   const tests = issues.map((issue) => {
     const matches = failureMatcher(issue);
     if (issue.waiver) return matches;
-    const since = memory?.knownSince[issue.id];
+    const since = memory?.knownSince[memoryKeyOf(issue)];
     const endedIn = issue.fixedAt ? memory?.issueFixes?.[issue.id] : undefined;
     // A failure that follows a fix is a regression, which nobody knew of when they recorded the issue.
     const isRegression = ({ fixedIn, brokeIn }: Failure) =>

@@ -5,8 +5,9 @@ export {
   issuesByModule,
   type IssueFinder,
   type IssueMemory,
+  matcherOf,
   noteOf,
   waiversFirst,
 } from './coverage';
-export { advanceIssue, type Issue, statusOf } from './issue';
+export { advanceIssue, fieldsOf, type Issue, type IssueEvent, statusOf } from './issue';
 export { type BuildChanges, fixesToCheck, memoryAfterReview, memoryBeforeReview } from './memory';

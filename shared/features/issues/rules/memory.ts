@@ -1,7 +1,7 @@
 // The life of known issues on one variant: what the alert job remembers of them from one review to the next.
 import { isLater, placeOf, type BuildOrder, type BuildPlace } from '../../runs/rules';
 import type { IssueMemory } from './coverage';
-import type { Issue } from './issue';
+import { issueIdOf, memoryKeyOf, type Issue } from './issue';
 
 /** What has happened to a variant since its last review. */
 export interface BuildChanges {
@@ -32,16 +32,18 @@ export function memoryBeforeReview(
 ): IssueMemory {
   // Many issues share each of these, and the store then holds it once.
   const [newestPlace, previousPlaces] = [placeOf(newest), previous ? [placeOf(previous)] : []];
-  function knownSince({ id, createdAt }: Issue): BuildPlace | null {
-    const since = memory?.knownSince[id];
+  function knownSince(issue: Issue): BuildPlace | null {
+    const since = memory?.knownSince[memoryKeyOf(issue)];
     // Only a fix after this build ends the issue for a case. If the build is deleted, the next may have a lower number.
     if (since && isLater(order, since, newest)) return newestPlace;
     if (since !== undefined) return since;
-    const arrived = arrivals.filter(({ atMs }) => atMs <= Date.parse(createdAt)).map(({ build }) => build);
+    const arrived = arrivals
+      .filter(({ atMs }) => atMs <= Date.parse(issue.reopenedAt ?? issue.createdAt))
+      .map(({ build }) => build);
     return [...arrived, ...previousPlaces].sort(order).at(-1) ?? null;
   }
   return {
-    knownSince: Object.fromEntries(issues.map((issue) => [issue.id, knownSince(issue)])),
+    knownSince: Object.fromEntries(issues.map((issue) => [memoryKeyOf(issue), knownSince(issue)])),
     issueFixes: memory?.issueFixes,
   };
 }
@@ -55,7 +57,11 @@ export function memoryAfterReview(
 ): IssueMemory {
   const fixes = Object.entries({ ...last?.issueFixes, ...newFixes }).filter(([, fix]) => !isLater(order, oldest, fix));
   if (fixes.length === 0) return { knownSince: reviewed.knownSince };
-  const knownSince = { ...reviewed.knownSince };
-  for (const [id] of fixes) if (!(id in knownSince)) knownSince[id] = last?.knownSince[id] ?? null;
+  const fixed = new Set(fixes.map(([id]) => id));
+  const knownSince = {
+    ...Object.fromEntries([...fixed].map((id) => [id, null])),
+    ...Object.fromEntries(Object.entries(last?.knownSince ?? {}).filter(([key]) => fixed.has(issueIdOf(key)))),
+    ...reviewed.knownSince,
+  };
   return { knownSince, issueFixes: Object.fromEntries(fixes) };
 }

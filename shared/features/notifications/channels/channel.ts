@@ -12,6 +12,8 @@ export interface Recipient {
   notifications: Notification[];
   /** The modules among them that it can mute. */
   favorites?: ReadonlySet<string>;
+  /** The owners that have this address. */
+  owners?: string[];
 }
 
 /** A way to reach people. `Payload` is JSON of less than 900 KB, stored until it has been sent. */

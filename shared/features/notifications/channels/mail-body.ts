@@ -1,6 +1,6 @@
 import escapeHtml from 'escape-html';
 import type { Line } from '../../../model/notification-lines';
-import { pagePaths } from '../../../model/pages';
+import { pagePaths, withQuery } from '../../../model/pages';
 import type { Settings } from '../../../model/settings';
 import { linkTo, type Section, type Summary } from '../rules/summary';
 
@@ -15,6 +15,7 @@ export interface Mail {
 interface Reader {
   settings: Settings;
   favorites: ReadonlySet<string>;
+  owners?: string[];
 }
 
 // Mail programs drop style sheets, so every style is inline.
@@ -53,9 +54,19 @@ function muteLink({ module }: Section, { settings, favorites }: Reader): string 
   return module !== undefined && favorites.has(module) ? linkTo(settings, pagePaths.favorites(module)) : undefined;
 }
 
-function whyOf({ favorites }: Reader): string {
-  return favorites.size > 0
-    ? 'You are told about your favourite modules.'
+/** An address that gets only one owner's failures is led to that owner's queue. */
+function triageLink({ hasBroken }: Summary, { settings, favorites, owners = [] }: Reader): string | undefined {
+  const owner = owners.length === 1 && favorites.size === 0 ? owners[0] : undefined;
+  return hasBroken ? linkTo(settings, withQuery(pagePaths.triage(), { state: 'new', owner })) : undefined;
+}
+
+function whyOf({ favorites, owners = [] }: Reader): string {
+  const subjects = [
+    favorites.size > 0 && 'your favourite modules',
+    owners.length > 0 && `the cases of ${owners.join(', ')}`,
+  ];
+  return subjects.some(Boolean)
+    ? `You are told about ${subjects.filter(Boolean).join(' and ')}.`
     : 'An administrator has set this address to be told about every module.';
 }
 
@@ -78,20 +89,22 @@ function textOf(summary: Summary, reader: Reader): string {
     labelled('All notifications', linkTo(reader.settings, summary.path)),
     labelled('Your favourites', favoritesLink(reader)),
   );
-  return `${[summary.title, ...sections, summary.more, footer].filter(Boolean).join('\n\n')}\n`;
+  return `${[summary.title, labelled('Triage the new failures', triageLink(summary, reader)), ...sections, summary.more, footer].filter(Boolean).join('\n\n')}\n`;
 }
 
 function htmlOf(summary: Summary, reader: Reader): string {
   const all = linkTo(reader.settings, summary.path);
   const favorites = favoritesLink(reader);
+  const triage = triageLink(summary, reader);
   const links = [all && htmlLink('All notifications', all), favorites && htmlLink('Your favourites', favorites)];
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${escapeHtml(summary.title)}</title></head>
 <body style="margin:0;background:#fff"><div style="max-width:720px;padding:16px;color:#1f1f1f;font:14px/1.45 system-ui,Arial,sans-serif;word-break:break-word">
 <h1 style="margin:0;font-size:18px">${escapeHtml(summary.title)}</h1>
+${triage ? `<p style="margin:8px 0 0;font-weight:600">${htmlLink('Triage the new failures', triage)}</p>` : ''}
 ${summary.sections.map((section) => sectionHtml(section, reader)).join('\n')}
 ${summary.more ? `<p style="margin:20px 0 0;font-weight:600">${htmlLink(summary.more, all)}</p>` : ''}
-<p style="margin:24px 0 0;${FAINT}">${whyOf(reader)} ${links.filter(Boolean).join(' · ')}</p>
+<p style="margin:24px 0 0;${FAINT}">${escapeHtml(whyOf(reader))} ${links.filter(Boolean).join(' · ')}</p>
 </div></body></html>`;
 }
 

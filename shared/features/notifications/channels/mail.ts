@@ -3,8 +3,11 @@ import pMap from 'p-map';
 import { mailAccessOf, PAUSE_MAIL_AFTER_DAYS } from '../../../auth/mail';
 import { claimPauseNotice } from '../../../auth/store';
 import { messageOf } from '../../../model/errors';
+import type { Notification } from '../../../model/notification';
 import { productMatcher } from '../../../model/product';
 import type { Services } from '../../../storage/services';
+import { ownerFinder, readOwnership } from '../../owners';
+import { partOwnedBy } from '../rules/owners';
 import { partAbout } from '../rules/products';
 import { renderWithin } from '../rules/summary';
 import { allFavorites } from '../store/favorite';
@@ -25,22 +28,28 @@ export const mail: Channel<Mail> = {
     const notifications = batch.filter(({ mailable }) => mailable).map(({ notification }) => notification);
     const favoritesByAddress = await subscriptions(services, new Set(notifications.map(({ module }) => module)));
     const toldEverything = new Set(services.settings.VTS_MAIL_TO?.map((address) => address.toLowerCase()));
-    return [...new Set([...toldEverything, ...favoritesByAddress.keys()])].map((address) => {
+    const ownership = await readOwnership(services.entities);
+    const [{ contacts }, ownersOf] = [ownership, ownerFinder(ownership)];
+    const ofOwners = contacts.flatMap(({ addresses }) => addresses);
+    return [...new Set([...toldEverything, ...favoritesByAddress.keys(), ...ofOwners])].map((address) => {
       if (toldEverything.has(address)) return { address, name: address, notifications };
-      const favorites = favoritesByAddress.get(address)!;
+      const favorites = favoritesByAddress.get(address) ?? new Map<string, string[]>();
+      const owners = contacts.filter(({ addresses }) => addresses.includes(address)).map(({ name }) => name);
+      const partOf = (each: Notification) =>
+        (favorites.has(each.module) && partAbout(each, productMatcher(favorites.get(each.module)))) ||
+        (owners.length > 0 && partOwnedBy(each, ownersOf(each.module), owners));
       return {
         address,
         name: address,
         favorites: new Set(favorites.keys()),
-        notifications: notifications.flatMap(
-          (each) => (favorites.has(each.module) && partAbout(each, productMatcher(favorites.get(each.module)))) || [],
-        ),
+        owners,
+        notifications: notifications.flatMap((each) => partOf(each) || []),
       };
     });
   },
 
-  compose({ notifications, favorites = new Set() }, settings) {
-    return [renderWithin(notifications, SIZE, (summary) => mailOf(summary, { settings, favorites }))];
+  compose({ notifications, favorites = new Set(), owners }, settings) {
+    return [renderWithin(notifications, SIZE, (summary) => mailOf(summary, { settings, favorites, owners }))];
   },
 
   async send(services, message) {

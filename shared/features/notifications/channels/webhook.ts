@@ -7,6 +7,8 @@ import { productMatcher } from '../../../model/product';
 import type { Settings } from '../../../model/settings';
 import { matcherOf } from '../../../model/wildcard';
 import type { Ports } from '../../../platform/ports';
+import { ownerFinder, readOwnership } from '../../owners';
+import { partOwnedBy } from '../rules/owners';
 import { partAbout } from '../rules/products';
 import { allWebhooks, getWebhook, type StoredWebhook } from '../store/webhook';
 import { Outage, SEND_TIMEOUT_MS, type Channel } from './channel';
@@ -25,8 +27,13 @@ export function webhookChannel(type: WebhookType, format: WebhookFormat): Channe
 
     async recipients({ entities }, batch) {
       const webhooks = (await allWebhooks(entities)).filter((webhook) => webhook.type === type);
+      const ownersOf = webhooks.some(({ owner }) => owner) ? ownerFinder(await readOwnership(entities)) : undefined;
       return webhooks.map((webhook) => {
-        const wanted = batch.map(({ notification }) => notification).filter(wantedBy(webhook));
+        const { owner } = webhook;
+        const wanted = batch
+          .map(({ notification }) => notification)
+          .filter(wantedBy(webhook))
+          .flatMap((each) => (owner ? (partOwnedBy(each, ownersOf!(each.module), [owner]) ?? []) : each));
         const isWanted = productMatcher(webhook.products);
         return {
           address: webhook.id,

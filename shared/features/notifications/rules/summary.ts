@@ -1,3 +1,4 @@
+import { notificationsAcrossAbis } from '../../../model/abis';
 import { groupBy } from '../../../model/lists';
 import { totalOf, type Notification } from '../../../model/notification';
 import { linesOf, subjectPathOf, type Line } from '../../../model/notification-lines';
@@ -13,6 +14,7 @@ export interface Summary {
   sections: Section[];
   /** Says how many sections were left out. */
   more?: string;
+  hasBroken?: boolean;
   /** Of the list of notifications. */
   path: string;
 }
@@ -58,7 +60,7 @@ export function linkTo({ VTS_PUBLIC_URL }: Settings, path: string): string | und
 /** Trouble in the lab comes first, then builds' verdicts, then the modules with the most breakages. */
 function summarize(notifications: readonly Notification[], maxLines: number): Summary {
   const incidents = notifications.filter(incidentKey);
-  const results = notifications.filter((each) => !incidentKey(each));
+  const results = notificationsAcrossAbis(notifications.filter((each) => !incidentKey(each)));
   const broken = (some: Notification[]) => some.reduce((sum, each) => sum + each.brokenTotal, 0);
   const isVerdict = (some: Notification[]) => Number(some[0]!.kind === 'readiness');
   const modules = [...groupBy(results, ({ module }) => module).values()].sort(
@@ -77,6 +79,7 @@ function summarize(notifications: readonly Notification[], maxLines: number): Su
       ...shown.map((ofModule) => moduleSection(ofModule, linesEach)),
     ],
     more: left > 0 ? `and ${counted(left, 'more module')}` : undefined,
+    hasBroken: broken(results) > 0,
     path: pagePaths.notifications(),
   };
 }

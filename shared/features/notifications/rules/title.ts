@@ -1,3 +1,4 @@
+import { notificationsAcrossAbis } from '../../../model/abis';
 import { totalOf, shortened, type Notification } from '../../../model/notification';
 import { counted } from '../../../model/wording';
 import { incidentKey } from './incident';
@@ -5,7 +6,8 @@ import { incidentKey } from './incident';
 const MAX_NAME_LENGTH = 80;
 
 /** One line, such as `VtsHalLight: 2 cases broken, 1 case fixed (build 1234)`. */
-export function titleOf(notifications: readonly Notification[]): string {
+export function titleOf(all: readonly Notification[]): string {
+  const notifications = notificationsAcrossAbis(all);
   const ofKind = (kind: Notification['kind']) => notifications.filter((each) => each.kind === kind);
   const sum = (some: readonly Notification[], count = totalOf) => some.reduce((total, each) => total + count(each), 0);
   const distinct = (some: readonly Notification[], keyOf: (each: Notification) => string | undefined) =>

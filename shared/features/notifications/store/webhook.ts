@@ -13,6 +13,7 @@ export interface StoredWebhook {
   modules: string[];
   /** Patterns. Absent or empty for every product. */
   products?: string[];
+  owner?: string;
   enabled: boolean;
   /** While it is not enabled, what was decided up to this time is held for it. */
   pausedAt?: string;
@@ -33,10 +34,11 @@ export function describeWebhook({
   url,
   modules,
   products,
+  owner,
   enabled,
   createdAt,
 }: StoredWebhook): Webhook {
-  return { id, type, name, host: new URL(url).host, modules, products, enabled, createdAt };
+  return { id, type, name, host: new URL(url).host, modules, products, owner: owner || undefined, enabled, createdAt };
 }
 
 export function getWebhook(reader: EntityReader, id: string): Promise<StoredWebhook | undefined> {

@@ -4,7 +4,9 @@ import { appliesTo, failureMatcher, waiversFirst, type Issue } from '../../issue
 import type { Cell, OpenCell } from './findings';
 
 /** Gives the issue to show beside a failure of the cell: a waiver, if it has one. */
-export type Cover = (cell: Cell) => (failure: { name: string; message?: string }) => Issue | undefined;
+export type Cover = (
+  cell: Cell,
+) => (failure: { name: string; message?: string; cluster?: string }) => Issue | undefined;
 
 export function coverOf(issues: readonly Issue[]): Cover {
   const tests = waiversFirst(issues).map((issue) => ({

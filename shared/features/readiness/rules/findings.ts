@@ -4,7 +4,7 @@ import type { Variant } from '../../../model/run';
 import type { Mismatch } from './counting';
 
 /** Raise it when the same runs would give other findings, so that stored ones are not used. */
-export const FINDINGS_VERSION = 1;
+export const FINDINGS_VERSION = 2;
 
 /** One module on one ABI. */
 export interface Cell {
@@ -17,6 +17,7 @@ export interface CaseFailure {
   name: string;
   message?: string;
   cause: string;
+  cluster: string;
   runId: string;
   failedAttempts: number;
   attempts: number;

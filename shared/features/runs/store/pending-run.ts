@@ -96,6 +96,15 @@ export function reviewEntity(module: string, sinceMs: number): Entity {
   return taskEntity({ type: 'review', module, requestId: randomUUID(), sinceMs });
 }
 
+/** Those of the modules that the job has not looked at since the known issues changed. */
+export async function findAwaitingReview(entities: Entities, modules: readonly string[]): Promise<Set<string>> {
+  const tasks = await TASKS.getEach(
+    entities,
+    modules.map((module) => [module, 'review']),
+  );
+  return new Set(modules.filter((_, at) => tasks[at]));
+}
+
 export function fixedIssueEntity(module: string, issueId: string, sinceMs: number): Entity {
   return taskEntity({ type: 'check-issue', module, issueId, sinceMs });
 }

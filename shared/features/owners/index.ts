@@ -1,0 +1,3 @@
+export { ownerRoutes } from './routes';
+export { isOwnerOf, type ModuleOwners, ownerFinder, type OwnerFinder, type Ownership } from './rules';
+export { readOwnership } from './store';

@@ -1,0 +1,3 @@
+export { listOpenFailures } from './open-failures';
+export { queueRoutes } from './routes';
+export type { FailureGroup } from './rules/groups';
