@@ -33,9 +33,11 @@ describe('a known issue', () => {
     ['active', 'an earlier expiry', 'expired', edit(100)],
     ['expired', 'a later expiry', 'active', edit(101)],
     ['fixed', 'an edit', 'fixed', edit(200)],
+    ['fixed', 'being reopened', 'active', { type: 'reopened' }],
+    ['expired', 'being reopened', 'active', { type: 'reopened' }],
     ['fixed', 'an undone fix', 'active', { type: 'fix-undone' }],
   ])('that is %s is, after %s, %s', (from, _, to, event) => {
-    expect(statusOf(advanceIssue(ISSUES[from], event), 100)).toBe(to);
+    expect(statusOf(advanceIssue(ISSUES[from], { nowMs: 100, ...event }), 100)).toBe(to);
   });
 
   it('keeps the time of its first fix', () => expect(advanceIssue(ISSUES.fixed, lastFix)).toBe(ISSUES.fixed));

@@ -5,6 +5,6 @@ export { deliverNotifications } from './step';
 export { notificationId, putNotifications } from './store/notification';
 export { unlistDeleted } from './unlist';
 export { expireNotifications, readBacklog } from './upkeep';
-export { findUnsent, listUnsent, withdrawUnsent } from './withdraw';
+export { findOutgoing, findUnsent, listUnsent, withdrawUnsent } from './withdraw';
 export { postToWebhook } from './channels/webhook';
 export { allFavorites, keepFavoritesByAddress } from './store/favorite';

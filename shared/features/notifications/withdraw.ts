@@ -4,6 +4,7 @@ import type { Entities, EntityReader, Transaction } from '../../platform/entitie
 import { whatRemains, type Withdrawal } from './rules/withdrawal';
 import { getNotifications, notificationEntity, notificationKey, type StoredNotification } from './store/notification';
 import { listWaiting, outboxKey } from './store/outbox';
+import { allWebhooks } from './store/webhook';
 
 /**
  * The one way to take back a notification, or a part of it. Answers with the IDs of those that were still unsent; the
@@ -31,6 +32,13 @@ export async function withdrawUnsent(
 /** Those of the IDs that can still be withdrawn. */
 export async function findUnsent(reader: EntityReader, module: string, ids: readonly string[]): Promise<string[]> {
   return (await getUnsent(reader, module, ids)).map(({ notification }) => notification.id);
+}
+
+/** Those of the IDs that wait to go out by mail or to a webhook. Without either, being listed is all their telling. */
+export async function findOutgoing(entities: Entities, module: string, ids: readonly string[]): Promise<string[]> {
+  const unsent = await getUnsent(entities, module, ids);
+  const hasWebhooks = unsent.some(({ mailable }) => !mailable) && (await allWebhooks(entities)).length > 0;
+  return unsent.flatMap(({ notification, mailable }) => (mailable || hasWebhooks ? notification.id : []));
 }
 
 /** The IDs of a module's unsent notifications about a build, which is given as its runs' `buildKey` index. */

@@ -1,7 +1,7 @@
 // Lists a variant's breakages anew, puts each case to `rules/policy.ts`, and gathers the events that it answers.
 import { MAX_LISTED, type NotificationOf } from '../../../model/notification';
 import { clusterIdOf, linesOfCause } from '../../cases';
-import { findUnsent, notificationId } from '../../notifications';
+import { findOutgoing, notificationId } from '../../notifications';
 import type { BuildPlace } from '../../runs';
 import { readRecordsOf } from '../case-standing';
 import type { CaseRecord } from '../rules/case-record';
@@ -47,7 +47,7 @@ export async function reviewBreakages(
     const flaking = await findFlakingElsewhere(work, review, suspects);
     if (review.hasNewIssues) {
       const told = current.flatMap(({ old }) => old?.notificationId ?? []);
-      for (const id of await findUnsent(work.services.entities, work.module, told)) context.unsent.add(id);
+      for (const id of await findOutgoing(work.services.entities, work.module, told)) context.unsent.add(id);
     }
     const entries = current.map((each): BreakageEntry => {
       const { name, message, site } = each;
