@@ -2,7 +2,7 @@ import { bearer, tokenFor } from '../access/calls';
 import { many } from '../breakages/story';
 import { clientOf } from '../../testing/client';
 import { PUBLIC_URL, startMailLab, startReceiver } from '../notifications/support';
-import { startLab } from '../support/lab';
+import { serveApi, startLab } from '../support/lab';
 import { ABIS, draftFor, report, rowOf } from './support';
 
 const [NO_FRAME, SILENT, DARK] = ['No frame', 'No sound', 'Too dark'].map((message) => ['fail', message]);
@@ -44,7 +44,10 @@ it('is a queue of clusters, by owner, state, product, size and age', async () =>
   expect(await reasons({ state: 'waived' })).toEqual(['Too dark']);
 
   await lab.call('PUT', '/owners/Audio/addresses', { addresses: ['Lead@example.com'] });
-  const lead = clientOf(lab.url, bearer((await tokenFor(lab, 'triager', { email: 'lead@example.com' })).token));
+  const lead = clientOf(
+    (await serveApi(lab.services, true)).url,
+    bearer((await tokenFor(lab, 'triager', { email: 'lead@example.com' })).token),
+  );
   const clusters = [(await rowOf(lab, 'C#a')).id];
   await lead.call('POST', '/assignments', { clusters, owner: 'lead@example.com' });
   await lead.call('PUT', '/owners', await lead.get('/owners'));

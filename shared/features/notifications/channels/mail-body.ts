@@ -85,11 +85,12 @@ function textOf(summary: Summary, reader: Reader): string {
     ),
   );
   const footer = paragraph(
+    labelled('Triage the new failures', triageLink(summary, reader)),
     whyOf(reader),
     labelled('All notifications', linkTo(reader.settings, summary.path)),
     labelled('Your favourites', favoritesLink(reader)),
   );
-  return `${[summary.title, labelled('Triage the new failures', triageLink(summary, reader)), ...sections, summary.more, footer].filter(Boolean).join('\n\n')}\n`;
+  return `${[summary.title, ...sections, summary.more, footer].filter(Boolean).join('\n\n')}\n`;
 }
 
 function htmlOf(summary: Summary, reader: Reader): string {
