@@ -17,6 +17,7 @@ const BENCHMARKS = [
   'cloud/cost',
   'cloud/cold-start',
   'suites/month-reads',
+  'suites/readiness',
   'suites/history',
   'suites/routes',
   'suites/commands',

@@ -18,6 +18,7 @@ import * as notifications from '../../shared/model/api/notifications';
 import * as performance from '../../shared/model/api/performance';
 import * as plans from '../../shared/model/api/plans';
 import * as projects from '../../shared/model/api/projects';
+import * as readiness from '../../shared/model/api/readiness';
 import * as runs from '../../shared/model/api/runs';
 import * as selfBuilt from '../../shared/model/api/self-built';
 import * as tests from '../../shared/model/api/tests';
@@ -63,6 +64,7 @@ const ofCase = ({ params, breakage }: Context) => ({ params, query: { name: brea
 const ofFile = ({ measured: { params, path } }: Context) => ({ params, query: { path } });
 const ofPoint = ({ measured: { params, point } }: Context) => ({ params: { ...params, point } });
 const ofPlanRun = ({ run }: Context) => ({ params: { id: run.plan!.id } });
+const ofBuild = ({ run: { product, build } }: Context) => ({ query: { product, build } });
 const ofUpload = ({ run }: Context) => ({ params: { id: run.uploadIds[0]! } });
 const ofBuilds = ({ builds }: Context) => ({ query: builds });
 
@@ -122,6 +124,13 @@ export const PROBES: Probe[] = [
   ),
   probe(tests.getTest, ofRun),
   probe(tests.listVariants, ofRun),
+  probe(readiness.listVerdicts, () => ({ query: { limit: 30 } })),
+  probe(readiness.getReadiness, ofBuild),
+  probe(readiness.listBuildFailures, ofBuild),
+  probe(readiness.listPlanRunFailures, ofPlanRun),
+  probe(readiness.getSubplan, ofPlanRun),
+  probe(readiness.getRequirements),
+  probe(readiness.putRequirements, () => ({ body: { rules: [] } })),
   probe(runs.listRuns, ofRun),
   probe(runs.listRuns, ({ params }) => ({ params, query: { failCount: '>1000000' } }), 'by a count that none has'),
   probe(runs.getRun, ofRun),

@@ -35,9 +35,15 @@ export function PlanState({ plan }: { plan: PlanVerdict }) {
   );
 }
 
-/** By brand and product. `name` has the brand where that tells two apart. */
+/** By brand and product, those with requirements first, since they are the ones to release. `name` has the brand where that tells two apart. */
 export function byProduct(verdicts: readonly BuildVerdict[]) {
-  const groups = [...groupBy(verdicts, ({ product, brand }) => `${brand}/${product}`)];
+  const isSet = ({ requirements }: BuildVerdict) => Number(requirements === 'set');
+  const groups = [
+    ...groupBy(
+      verdicts.toSorted((left, right) => isSet(right) - isSet(left)),
+      ({ product, brand }) => `${brand}/${product}`,
+    ),
+  ];
   return groups.map(([key, builds]) => {
     const { product, brand } = builds[0]!;
     const hasTwin = groups.some(([other, [build]]) => other !== key && build!.product === product);

@@ -2,6 +2,6 @@
 export const OWN_SUBPLAN = 'vts-left-';
 
 /** Only letters, digits and `._-`, since it is a file's name and a word of a command. */
-export function subplanName(plan: string, build: string): string {
-  return `${OWN_SUBPLAN}${plan}-${build}`.replace(/[^\w.-]/g, '_').slice(0, 100);
+export function subplanName(plan: string, { product, build }: { product: string; build: string }): string {
+  return `${OWN_SUBPLAN}${plan}-${product}-${build}`.replace(/[^\w.-]/g, '_').slice(0, 100);
 }

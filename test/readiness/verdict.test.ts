@@ -198,7 +198,7 @@ it("takes the demo's product through six plans", async () => {
   await Promise.all((await sendCandidate({ baseUrl: lab.url }, Date.now())).map(lab.outcome));
   expect((await lab.list('/readiness/builds', { product: CANDIDATE })).map(({ summary }) => summary)).toEqual([
     'Blocked: GTS has not run, 3 failures have no waiver, STS ran on another patch level',
-    'Ready: all 6 plans ran to their end, with 1 failure waived',
+    'Ready: its 6 plans ran to their end, with 1 failure waived',
     'Blocked: 2 failures have no waiver',
     'Blocked: 10 failures have no waiver',
   ]);

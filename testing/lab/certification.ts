@@ -93,7 +93,7 @@ function sessionXml(session: Session): string {
   const abis = plan === 'cts' ? BOTH_ABIS : BOTH_ABIS.slice(0, 1);
   const modules = abis.flatMap((abi) => areas.map((area) => moduleXml(session, area, abi))).filter(Boolean);
   const earlier = Array.from({ length: isSubplan ? 0 : attempt }, (_, tried) => `<Run ${times(tried)} />`);
-  const command = isSubplan ? `${plan} --subplan ${subplanName(plan, id)}` : plan;
+  const command = isSubplan ? `${plan} --subplan ${subplanName(plan, { product: CANDIDATE, build: id })}` : plan;
   return `<?xml version='1.0' encoding='UTF-8' standalone='no' ?>
 <Result ${times(attempt)} suite_name="${suite}" suite_version="${version}" suite_plan="${plan}" suite_build_number="12912004" report_version="5.0" command_line_args="${command}" devices="4A210DLAQ0017R" host_name="cert-host-01">
 <Build build_fingerprint="${fingerprint ?? fingerprintOf(id)}" build_vendor_fingerprint="${plan === 'sts' ? fingerprint : fingerprintOf(id)}" build_version_security_patch="${patch}" build_version_base_os="${fingerprintOf('01.00.19')}" />

@@ -27,6 +27,7 @@ export default function BuildPage() {
         { label: 'Builds', href: pagePaths.builds() },
         ...(product ? [{ label: product, href: pagePaths.builds({ product, brand }) }] : []),
       ]}
+      subtitle={readiness.data?.fingerprint}
       actions={
         <button className="button" onClick={() => print()}>
           <Printer />

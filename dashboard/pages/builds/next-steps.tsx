@@ -13,7 +13,8 @@ const MODULES_SHOWN = 5;
 const hasSubplan = ({ retry, blockers, suite }: PlanDetail) =>
   Boolean(retry && consoleOf(suite) && blockers.some(({ count }) => count));
 
-export function NextSteps({ verdict: { plans, build } }: { verdict: Readiness }) {
+export function NextSteps({ verdict }: { verdict: Readiness }) {
+  const { plans } = verdict;
   const blocked = plans
     .filter(({ required, blockers }) => required && blockers.length > 0)
     .sort((left, right) => Number(hasSubplan(right)) - Number(hasSubplan(left)));
@@ -24,7 +25,7 @@ export function NextSteps({ verdict: { plans, build } }: { verdict: Readiness })
         <Card flush title="What to run next">
           <ul className="list">
             {blocked.map((plan) => (
-              <Step key={plan.plan} plan={plan} build={build} />
+              <Step key={plan.plan} plan={plan} build={verdict} />
             ))}
           </ul>
         </Card>
@@ -40,7 +41,7 @@ export function NextSteps({ verdict: { plans, build } }: { verdict: Readiness })
   );
 }
 
-function Step({ plan: detail, build }: { plan: PlanDetail; build: string }) {
+function Step({ plan: detail, build }: { plan: PlanDetail; build: Readiness }) {
   const { plan, suite, retry, blockers, minVersion, userdebug } = detail;
   const subplan = subplanName(plan, build);
   return (

@@ -103,19 +103,23 @@ function RuleCard({ rule, listId, onChange }: { rule: Rule; listId: string; onCh
           <RemoveButton label="Remove the rule" onClick={() => onChange()} />
         </div>
         <div className="required-plans">
+          <div className="requirement requirement-labels" aria-hidden>
+            <span>Plans</span>
+            <span>Oldest suite version that counts</span>
+          </div>
           {plans.map((plan, at) => (
             <div key={at} className="requirement">
               <input
                 required
                 aria-label="Plan"
-                placeholder="Plan, such as cts"
+                placeholder="Such as cts"
                 list={listId}
                 value={plan.plan}
                 onChange={({ target }) => setPlan(at, { ...plan, plan: target.value })}
               />
               <input
                 aria-label="Oldest suite version"
-                placeholder="Oldest suite version"
+                placeholder="Any"
                 pattern=".*\d.*"
                 title="A version such as 14_r3"
                 value={plan.minVersion ?? ''}

@@ -53,7 +53,7 @@ export const readinessRoutes: Route[] = [
   route(api.getSubplan, async ({ params, response }, services) => {
     const [planRun, judge] = await Promise.all([requireStored(services.entities, params.id), Judge.open(services)]);
     const lines = [...(await subplanOf(services.entities, judge, planRun))];
-    response.attachment(`${subplanName(planRun.summary.plan, planRun.summary.build)}.xml`).type('application/xml');
+    response.attachment(`${subplanName(planRun.summary.plan, planRun.summary)}.xml`).type('application/xml');
     await pipeline(
       [...inBatches(lines, LINES_PER_WRITE)].map((batch) => batch.join('')),
       response,

@@ -60,7 +60,7 @@ export function judgeBuild(source: Needs['source'], plans: readonly PlanVerdict[
   const blockers = [...(source === 'none' ? [NO_REQUIREMENTS] : []), ...required.flatMap((plan) => plan.blockers)];
   const sum = (count: 'left' | 'waived') => required.reduce((total, { failures }) => total + failures[count], 0);
   if (blockers.length === 0) {
-    const ran = required.length === 1 ? 'its plan ran to its end' : `all ${required.length} plans ran to their end`;
+    const ran = required.length === 1 ? 'its plan ran to its end' : `its ${required.length} plans ran to their end`;
     const rest = sum('waived') > 0 ? `${counted(sum('waived'), 'failure')} waived` : 'no failure left';
     return { ready: true, summary: `Ready: ${ran}, with ${rest}`, blockers };
   }
