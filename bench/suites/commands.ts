@@ -24,6 +24,7 @@ const COMMANDS: Record<string, (subject: Subject) => string[] | Promise<string[]
   'status MODULE': ({ params }) => [params.module],
   compare: ({ builds: { base, head, target } }) => [base, head, '--target', target],
   gate: ({ run }) => [`upload:${run.uploadIds[0]}`],
+  ready: ({ run }) => [run.build, '--product', run.product],
   'token create': () => ['bench'],
   'token list': () => [],
   'token revoke': async ({ server }) => [(await callApi(server, createToken, { body: { name: 'bench' } })).id],
@@ -39,7 +40,10 @@ const wordsOf = (command: string) => command.split(' ').filter((word) => !/^[A-Z
 
 async function measure(command: string, subject: Subject) {
   // The gate fails with 1 when it finds new failures, and otherwise says nothing on its standard output.
-  const options = { settings: { VTS_URL: subject.server.baseUrl }, codes: command === 'gate' ? [0, 1] : [0] };
+  const options = {
+    settings: { VTS_URL: subject.server.baseUrl },
+    codes: ['gate', 'ready'].includes(command) ? [0, 1] : [0],
+  };
   const times = await repeat(ROUNDS, async () => {
     const { ms, code, stdout } = await runNode(
       [PROGRAM, ...wordsOf(command), ...(await COMMANDS[command]!(subject))],

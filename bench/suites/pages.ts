@@ -18,6 +18,7 @@ const PATIENCE_MS = 60_000;
 /** Pages whose address does not depend on the subject. */
 const PLAIN_PAGES = [
   ...['/', '/plans', '/triage', '/triage/flaky', '/triage/known-issues', '/performance', '/coverage', '/uploads'],
+  ...['/builds', '/settings/requirements'],
   ...['/notifications', '/favorites', '/settings/tokens', '/settings/webhooks', '/settings/deliveries'],
 ];
 const PAGES: Record<string, (subject: Subject) => string> = {
@@ -29,6 +30,7 @@ const PAGES: Record<string, (subject: Subject) => string> = {
   '/tests/:module/case': ({ params, breakage }) => pagePaths.case(params.module, breakage.case),
   '/tests/:module/performance': ({ measured }) => pagePaths.performance(measured.params.module),
   '/tests/:module/coverage': ({ measured }) => pagePaths.coverage(measured.params.module),
+  '/builds/verdict': ({ run }) => pagePaths.build(run),
   '/plans/build': ({ run }) => pagePaths.planBuild(run.plan!.name, run.build),
   '/plan-runs/:id': ({ run }) => pagePaths.planRun(run.plan!.id),
   '/plan-runs/:id/hal-coverage': ({ measured }) => `${pagePaths.planRun(measured.planRunId)}/hal-coverage`,
