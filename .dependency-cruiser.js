@@ -9,6 +9,7 @@ const FEATURES = [
   'issues',
   'measurements',
   'plans',
+  'evidence',
   'breakages',
   'triage',
   'readiness',

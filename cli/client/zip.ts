@@ -1,4 +1,6 @@
 import { createWriteStream, readdirSync, statSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
@@ -8,16 +10,38 @@ import { Problem } from '../../shared/model/errors';
 /** Fixed, with the order of the files, so that the same files make the same zip and so the same upload. */
 const ENTRY = { mtime: new Date(2000, 0, 1), mode: 0o644, forceDosTimestamp: true, compressionLevel: 1 };
 
-/** Zips files, and all the files below folders, into `target`. */
-export async function zipFiles(paths: readonly string[], target: string): Promise<void> {
+export interface Packing {
+  /** The folder that the names begin below. By default, the one that the paths lie in. */
+  root?: string;
+  /** An xTS installation's logs are sent apart. */
+  withoutLogs?: boolean;
+}
+
+/** Zips files, and all the files below folders, into a file that lasts until `use` ends. */
+export async function withZip<Result>(
+  paths: readonly string[],
+  packing: Packing,
+  use: (zip: string) => Promise<Result>,
+): Promise<Result> {
+  const scratch = await mkdtemp(join(tmpdir(), 'vts-dashboard-'));
+  try {
+    await zipFiles(paths, packing, join(scratch, 'upload.zip'));
+    return await use(join(scratch, 'upload.zip'));
+  } finally {
+    await rm(scratch, { recursive: true });
+  }
+}
+
+async function zipFiles(paths: readonly string[], packing: Packing, target: string): Promise<void> {
   const files = paths.flatMap(filesAt).sort();
   if (files.length === 0) throw new Problem(400, `There are no files in ${paths.join(', ')}.`);
-  const root = commonFolder(paths.map((path) => resolve(path, '..')));
+  const root = packing.root ?? commonFolder(paths.map((path) => resolve(path, '..')));
   const names = new Map(files.map((file) => [file, relative(root, file).replaceAll(sep, '/')]));
   const layout = new Layout([...names.values()]);
   const zip = new ZipFile();
   // The test programs of an xTS installation take many gigabytes, and are no results.
-  for (const [file, name] of names) if (layout.roleOf(name) !== 'xts-test') zip.addFile(file, name, ENTRY);
+  const leftOut = packing.withoutLogs ? ['xts-test', 'xts-log'] : ['xts-test'];
+  for (const [file, name] of names) if (!leftOut.includes(layout.roleOf(name))) zip.addFile(file, name, ENTRY);
   zip.end();
   const output = createWriteStream(target);
   zip.on('error', (error: Error) => output.destroy(error));

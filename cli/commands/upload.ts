@@ -58,6 +58,6 @@ async function uploadAll(paths: string[], options: Options): Promise<void> {
   for (const path of paths) {
     const tree = isFolder(path) && (await (await import('../upload/result-tree')).readTree(path));
     if (tree && tree.results.length > 1) await (await import('../upload/history')).sendHistory(sending, path, tree);
-    else await deliver(sending, { label: path, paths: [path] });
+    else await deliver(sending, { label: path, paths: [path], result: tree ? tree.results[0]?.path : path });
   }
 }

@@ -4,15 +4,12 @@ import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../shared/model/errors';
-import { LIMITS } from '../../shared/model/limits';
 import { counted } from '../../shared/model/wording';
 import { filesAt } from '../client/zip';
 import { printable } from '../terminal';
 import { type FoundResult, readTree, type ResultTree, unlessGone } from './result-tree';
 import { deliver, type Delivery, type Parcel, type Sending } from './send';
 
-/** Leaves room for the zip's own headers, and for what compressed files unpack to. */
-const MAX_BYTES_WITH_LOGS = LIMITS.uploadBytes / 2;
 /** Past the closing tag, a report has at most a line end and a few log lines. */
 const TAIL_BYTES = 4096;
 
@@ -70,14 +67,8 @@ function pathsOf({ path, logs }: FoundResult): string[] {
   return logs ? [path, logs] : [path];
 }
 
-function parcelOf(result: FoundResult, label: string): Parcel {
-  const alone = { label, paths: [result.path], mayBeKnown: true };
-  if (!result.logs) return alone;
-  if (statsOf(pathsOf(result)).reduce((sum, { size }) => sum + size, 0) <= MAX_BYTES_WITH_LOGS) {
-    return { ...alone, paths: pathsOf(result), zipName: `${basename(result.logs)}.zip` };
-  }
-  console.error(`${printable(result.logs)}: left out, since it and its result are past 1 GiB.`);
-  return alone;
+function parcelOf({ path }: FoundResult, label: string): Parcel {
+  return { label, paths: [path], result: path, isInHistory: true, mayBeKnown: true };
 }
 
 function statsOf(paths: string[]) {

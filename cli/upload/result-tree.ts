@@ -1,6 +1,6 @@
 // Finds the Tradefed results in a folder, however a lab has filed them.
 import { createReadStream, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { HEAD_BYTES, peek, UnpackedBudget } from '../../shared/formats/input/bytes';
 import { decodeHead } from '../../shared/formats/input/text';
@@ -15,7 +15,7 @@ export interface FoundResult {
   path: string;
   /** The file that has the report. */
   report: string;
-  /** The folder that xTS keeps apart from the results, if it is in the tree. */
+  /** The folder that xTS keeps apart from the results, if there is one. */
   logs?: string;
   /** In milliseconds. For a report that does not say, the time of its file. */
   startedAt: number;
@@ -52,17 +52,10 @@ export async function readTree(root: string): Promise<ResultTree> {
 
   /** What is named as a result counts as one even if it is damaged, so that it is rejected by itself. */
   async function add(path: string, report: string, isNamedAsResult: boolean): Promise<void> {
-    const stats = unlessGone(() => statSync(report));
-    if (!stats) return;
-    const head = await heads.fetch(`${stats.size} ${stats.mtimeMs} ${report}`, {
-      context: { path: report, size: stats.size },
-    });
-    if (!head?.isReport && !isNamedAsResult) return void tree.others.push(path);
-    const name = basename(path).replace(ARCHIVE_NAME, '');
-    const logs = join(path, '../../logs', name);
-    const hasLogs =
-      isXtsFolder(path, 'results') && !relative(root, logs).startsWith('..') && unlessGone(() => statSync(logs));
-    tree.results.push({ path, report, logs: hasLogs ? logs : undefined, startedAt: head?.startedAt ?? stats.mtimeMs });
+    const head = await readHead(report);
+    if (!head) return;
+    if (!head.isReport && !isNamedAsResult) return void tree.others.push(path);
+    tree.results.push({ path, report, logs: logsOf(path), startedAt: head.startedAt });
   }
 
   await visit(root);
@@ -76,6 +69,12 @@ export async function readTree(root: string): Promise<ResultTree> {
     unfinished: tree.unfinished.filter((folder) => !archived.has(folder)),
     others: tree.others,
   };
+}
+
+/** `path` is a results folder, or an archive of one. */
+export function logsOf(path: string): string | undefined {
+  const logs = join(path, '../../logs', basename(path).replace(ARCHIVE_NAME, ''));
+  return XTS_STAMP.test(basename(path)) && unlessGone(() => statSync(logs))?.isDirectory() ? logs : undefined;
 }
 
 function isXtsFolder(path: string, parent: string): boolean {
@@ -95,6 +94,18 @@ export function unlessGone<Value>(read: () => Value): Value | undefined {
 interface ReportHead {
   isReport: boolean;
   startedAt?: number;
+  /** The starts of the earlier attempts, in milliseconds. */
+  retryOf?: number[];
+  isSharded?: boolean;
+}
+
+/** Undefined if the file is gone. */
+export async function readHead(report: string): Promise<(ReportHead & { startedAt: number }) | undefined> {
+  const stats = unlessGone(() => statSync(report));
+  if (!stats) return undefined;
+  const context = { path: report, size: stats.size };
+  const head = (await heads.fetch(`${stats.size} ${stats.mtimeMs} ${report}`, { context }))!;
+  return { ...head, startedAt: head.startedAt ?? stats.mtimeMs };
 }
 
 /** By a file's size, time and path, so that watching a tree does not list its archives again and again. */
@@ -111,6 +122,8 @@ const heads = new LRUCache<string, ReportHead, { path: string; size: number }>({
     return {
       isReport: start !== undefined || (root === 'TestResult' && text.includes('testPlan')),
       startedAt: Number(start) || undefined,
+      retryOf: [...text.matchAll(/(?:<Run start=|startTime)\D{1,9}(\d+)/g)].map(([, time]) => Number(time)),
+      isSharded: /<Result\b[^>]*?\sdevices\s*=\s*["'][^"']*,/.test(text),
     };
   },
 });

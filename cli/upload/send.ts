@@ -1,9 +1,7 @@
 // One upload, from its paths on the disk to what is printed of it.
 import { createHash } from 'node:crypto';
 import { createReadStream, statSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import type { Connection } from '../../shared/model/api/client';
 import { getUpload } from '../../shared/model/api/uploads';
 import { messageOf, Problem } from '../../shared/model/errors';
@@ -30,6 +28,10 @@ export interface Parcel {
   paths: string[];
   /** Of the zip that the paths are packed in. By default, after their folder. */
   zipName?: string;
+  /** The Tradefed result among the paths, whose logs are to follow it. */
+  result?: string;
+  /** The earlier attempts of a retry are sent too, and bring their own logs. */
+  isInHistory?: boolean;
   /** Whether to ask first if the server has it already. */
   mayBeKnown?: boolean;
   /** It is fine if it proves to hold no results. */
@@ -53,6 +55,7 @@ export async function deliver(sending: Sending, parcel: Parcel): Promise<Deliver
     if (json) console.log(JSON.stringify(upload));
     if (upload.status === 'rejected') throw new Problem(400, upload.error!);
     if (!json) console.log(isKnown ? `${label}: already there` : describe(label, upload, connection));
+    if (parcel.result && !(isKnown && upload.logs)) await (await import('./logs')).sendLogs(sending, upload, parcel);
     return isKnown ? 'known' : 'sent';
   } catch (error) {
     showStatus('');
@@ -67,19 +70,13 @@ export async function deliver(sending: Sending, parcel: Parcel): Promise<Deliver
 }
 
 async function withFile<Result>(
-  { label, paths, zipName }: Parcel,
+  { label, paths, zipName, result }: Parcel,
   use: (path: string, fileName: string) => Promise<Result>,
 ): Promise<Result> {
   if (!zipName && paths.length === 1 && statSync(paths[0]!).isFile()) return use(paths[0]!, basename(paths[0]!));
-  const { zipFiles, zipNameOf } = await import('../client/zip');
-  const scratch = await mkdtemp(join(tmpdir(), 'vts-dashboard-'));
-  try {
-    showStatus(`${label}: packing`);
-    await zipFiles(paths, join(scratch, 'upload.zip'));
-    return await use(join(scratch, 'upload.zip'), zipName ?? zipNameOf(paths));
-  } finally {
-    await rm(scratch, { recursive: true });
-  }
+  const { withZip, zipNameOf } = await import('../client/zip');
+  showStatus(`${label}: packing`);
+  return withZip(paths, { withoutLogs: result !== undefined }, (zip) => use(zip, zipName ?? zipNameOf(paths)));
 }
 
 async function store(sending: Sending, { label, mayBeKnown }: Parcel, path: string, fileName: string) {

@@ -1,6 +1,7 @@
 import { accessRoutes } from '../../shared/features/access';
 import { breakageRoutes } from '../../shared/features/breakages';
 import { compareRoutes } from '../../shared/features/compare';
+import { evidenceRoutes } from '../../shared/features/evidence';
 import { historyRoutes } from '../../shared/features/history';
 import { knownIssueRoutes } from '../../shared/features/issues';
 import { measurementRoutes } from '../../shared/features/measurements';
@@ -26,6 +27,7 @@ export const queryRoutes: Route[] = [
   ...projectRoutes,
   ...planRoutes,
   ...readinessRoutes,
+  ...evidenceRoutes,
   ...historyRoutes,
   ...measurementRoutes,
   ...breakageRoutes,

@@ -36,6 +36,13 @@ export function isClutter(path: string): boolean {
   return CLUTTER.test(path);
 }
 
+const XTS_LOG = new RegExp(`(^|/)logs/${XTS_STAMP.source}[^/]*/`);
+
+/** Such a file has the role `xts-log`, whatever lies beside it. */
+export function isXtsLog(path: string): boolean {
+  return XTS_LOG.test(path);
+}
+
 export class Layout {
   private readonly homes = new Set<string>();
   /** The names of the files read so far, from the folder that each lies in and from the one above. */

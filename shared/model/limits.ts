@@ -1,7 +1,7 @@
 const KIB = 1024;
 const MIB = 1024 * KIB;
 
-/** Past one of these the answer is a refusal that names it. Only failure text is cut instead. */
+/** Past one of these the answer is a refusal that names it. Only failure text and evidence are cut instead. */
 export const LIMITS = {
   /** As sent, and again as unpacked. */
   uploadBytes: 2048 * MIB,
@@ -20,6 +20,14 @@ export const LIMITS = {
   labelLength: 1000,
   devicesInRun: 1000,
   failureTextBytes: 64 * KIB,
+  /** Evidence past these is left out, with a warning. Each is for one upload, but `mediaBytes` for one file. */
+  failuresWithEvidence: 10_000,
+  outputCharacters: 64 * MIB,
+  mediaBytes: 16 * MIB,
+  /** As they lie on the host. A zip of them fits an upload, even if they are compressed already. */
+  logBytesSent: 2000 * MIB,
+  /** Unpacked. A log counts each time that it is read, which is up to three times. */
+  logBytesRead: 8192 * MIB,
   nestingLevels: 200,
   /** Besides `default`. */
   projects: 100,

@@ -59,9 +59,24 @@ export interface PlanHeader
   totals?: { passCount: number; failCount: number; modulesDone: number; bootFailed: boolean; categories: string[] };
 }
 
+/** What a report holds or names as a failure's evidence. It is no part of the result, nor of the run's ID. */
+export interface Attachment {
+  case: string;
+  /** The case's origin, with slashes. */
+  place?: string;
+  name: string;
+  text?: string;
+  /** The text is its whole suite's. */
+  isShared?: boolean;
+  /** On the test host. */
+  path?: string;
+  url?: string;
+}
+
 /** Methods throw `InvalidUpload` past a limit on cases, modules or names. Failure text is cut here, not by readers. */
 export interface RunSink {
   addCase(result: CaseResult): void;
+  attach?(attachment: Attachment): void;
   addProfilingPoint(point: ProfilingPoint): void;
   addCoverage(record: CoverageRecord): void;
   /** Keeps or drops the coverage added since the last call. Whatever is unsettled when the run closes is kept. */

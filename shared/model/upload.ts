@@ -76,6 +76,14 @@ export type UploadParameters = z.infer<typeof UploadParameters>;
 export const UploadKind = z.enum(['file', 'host-report', 'suite-result']);
 export type UploadKind = z.infer<typeof UploadKind>;
 
+/** An upload of logs takes this parameter, and no other. */
+export const SentParameters = UploadParameters.extend({
+  logsOf: Label.optional().describe(
+    'The ID of the upload whose logs this archive holds. It is deleted once it is read.',
+  ),
+});
+export type SentParameters = z.infer<typeof SentParameters>;
+
 export const UploadStatus = z.enum(['queued', 'ingested', 'rejected']);
 export type UploadStatus = z.infer<typeof UploadStatus>;
 
@@ -86,13 +94,14 @@ export const Upload = z.object({
   error: z.string().optional().describe('Why it was rejected or, while it is queued, why the last attempt failed'),
   fileName: z.string().optional(),
   bytes: z.int(),
-  parameters: UploadParameters,
+  parameters: SentParameters,
   uploadedBy: z.string(),
   receivedAt: z.iso.datetime(),
   finishedAt: z.iso.datetime().optional(),
   counts: ResultCounts.optional(),
   coverage: CoverageTotals.optional(),
   runCount: z.int().optional(),
+  flakyCount: z.int().optional().describe('Cases that passed after a failure, if there are any'),
   runTypes: z.array(RunType).optional().describe('The types of its runs. Only postsubmit runs change counts.'),
   runs: z
     .array(z.object({ module: z.string(), id: z.string() }))
@@ -109,6 +118,10 @@ export const Upload = z.object({
       passedOver: z.int().describe('Logs, twins of what was read, and files of no known format'),
     })
     .optional(),
+  logs: z
+    .object({ uncutCount: z.int().describe('Failures that have no log of their own') })
+    .optional()
+    .describe('Set once logs have been sent after it'),
   warnings: z.array(z.string()).optional().describe('Parts that were left out, and why'),
 });
 export type Upload = z.infer<typeof Upload>;

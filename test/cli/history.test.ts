@@ -43,7 +43,7 @@ it('sends each result of a tree, oldest first, skips a bad one, and then sends o
   expect(first.stderr).toContain(`${stamp(6)}: skipped`);
   expect(first.stderr).toContain('5 results: 4 sent, 0 already there, 1 rejected.');
   expect((await namesOf(lab)).slice(0, 4)).toEqual(['z-first.xml', 'second.zip', `${stamp(3)}.zip`, `${stamp(4)}.zip`]);
-  expect(await lab.list('/uploads')).toMatchObject([{ counts: { fail: 1 } }, { files: { passedOver: 1 } }, {}, {}, {}]);
+  expect(await lab.list('/uploads')).toMatchObject([{ counts: { fail: 1 } }, { files: { passedOver: 0 } }, {}, {}, {}]);
 
   write(root, { [`android-cts/results/${stamp(3)}/test_result.xml`]: resultOf('3') });
   expect(await send()).toMatchObject({

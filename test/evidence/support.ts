@@ -45,3 +45,28 @@ export const nativeCrash = (process = 'cameraserver', offset = 44) => [
   `      #00 pc 00000000000${offset}6c4  /apex/com.android.runtime/lib64/bionic/libc.so (abort+164) (BuildId: 7f68)`,
   `      #01 pc 00000000000${offset}554  /data/app/~~${offset}==/lib/libcam.so (cam::Stream::flush(int) const+${offset}) (BuildId: ${offset})`,
 ];
+
+export const STAMP = '2026.03.01_00.00.00';
+export const PNG = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',
+  'base64',
+);
+
+/** Lines of a logcat with a UID column. `who` is such as `E AndroidRuntime`. */
+export const logged = (who, texts, { time = '03-01 10:00:00.000', pid = 500 } = {}) =>
+  [texts].flat().map((text) => `${time} shell ${pid} ${pid} ${who}: ${text}`);
+
+const marker = (event, name, at) => logged('I TestRunner', `${event}: ${name.replace(/(.*)#(.*)/, '$2($1)')}`, at);
+
+/** What the runner writes around a test. `died` leaves it without an end. */
+export function ran(name, outcome, lines = [], at = undefined) {
+  const end = { pass: ['finished'], fail: ['failed', 'finished'], died: [] }[outcome];
+  return [...marker('started', name, at), ...lines.flat(), ...end.flatMap((event) => marker(event, name, at))];
+}
+
+export const logOf = (...lines) => `${lines.flat(2).join('\n')}\n`;
+
+export async function evidenceOf(lab, module, name, query = {}) {
+  const [run] = await lab.list(`/tests/${module}/runs`, query);
+  return lab.get(`/tests/${module}/runs/${run.id}/evidence`, { name });
+}

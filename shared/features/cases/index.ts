@@ -21,6 +21,7 @@ export { MESSAGES, type CaseDetails, DURATIONS, TRACES, type CaseColumns } from 
 export { findCases } from './store/find';
 export { evidenceOf } from './store/fold';
 export { nameList, positionsOf, rangesOf } from './store/name-list';
+export { nameCrashes } from './store/name-crashes';
 export { packResults } from './store/pack';
 export { RunCases } from './store/run-cases';
 export { uniteNames } from './store/unite-names';

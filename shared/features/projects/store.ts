@@ -7,6 +7,7 @@ export interface StoredSettings {
   keepPresubmitDays?: number;
   keepPostsubmitDays?: number;
   keepLocalDays?: number;
+  keepEvidenceDays?: number;
   source?: string;
   sourceStrip?: string;
   sourceAuthorization?: string;

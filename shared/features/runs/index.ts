@@ -55,6 +55,8 @@ export {
   findKeptRuns,
   amendEachRun,
   amendRuns,
+  changeRun,
+  listRunsWithEvidence,
   findRuns,
   findRunsLike,
   findRunRefs,

@@ -7,6 +7,7 @@ import { getFormat } from '../../storage/format';
 import { holdsLease, underLease } from '../../storage/lease';
 import type { Services } from '../../storage/services';
 import type { Step } from '../../storage/step';
+import { expireEvidence } from '../evidence';
 import { expireNotifications } from '../notifications';
 import { cleanUpAbandonedRuns, expireRuns, uploadsOfObject } from '../uploads';
 import { getUpkeep, KINDS_THAT_HAND_ON_BLOCKS, type Upkeep, upkeepEntity } from './store';
@@ -24,7 +25,7 @@ function keptDays(settings: Settings): Record<RunType, number | undefined> {
 }
 
 function retentionOfToday({ now, settings }: Services): string {
-  return JSON.stringify([dayOf(now()), keptDays(settings)]);
+  return JSON.stringify([dayOf(now()), keptDays(settings), settings.VTS_KEEP_EVIDENCE_DAYS]);
 }
 
 /** A collection reads the whole history. Waiting as long as that is keeps its cost for each run constant. */
@@ -89,7 +90,7 @@ async function applyRetention(services: Services, deadline: number): Promise<num
     count += await expireRuns(services, type, time, deadline);
     if (type === 'postsubmit') count += await expireNotifications(services, time, deadline);
   }
-  return count;
+  return count + (await expireEvidence(services, deadline));
 }
 
 export function rootsOf({ entities }: Services): Roots {

@@ -14,7 +14,8 @@ const MAX_LISTED = 100;
 const MAX_REASON_LENGTH = 500;
 
 /** Those that wait for their first ingest are the queue's, and one that was set aside might end this process. */
-function isSettled({ life }: StoredUpload): boolean {
+function isSettled({ life, parameters }: StoredUpload): boolean {
+  if (parameters.logsOf) return false;
   if (life.status === 'queued') return life.requeuedAt !== undefined && life.revivals === 0;
   return life.status === 'ingested' || life.status === 'rejected';
 }

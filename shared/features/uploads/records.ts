@@ -13,13 +13,13 @@ export async function requireStoredUpload(reader: EntityReader, id: string): Pro
 /** The upload is not being deleted. */
 export function describeUpload(upload: StoredUpload): Upload {
   const { id, kind, fileName, bytes, parameters, uploadedBy, receivedAt, life } = upload;
-  const { counts, coverage, runCount, runs, plans, files, warnings, runTypes } = upload;
+  const { counts, coverage, runCount, flakyCount, runs, plans, files, logs, warnings, runTypes } = upload;
   return {
     ...{ id, kind, fileName, bytes, parameters, uploadedBy, receivedAt },
     status: shownStatusOf(life)!,
     error: 'error' in life ? life.error : undefined,
     finishedAt: 'finishedAt' in life ? life.finishedAt : undefined,
-    ...{ counts, coverage, runCount, runs, plans, files, warnings, runTypes },
+    ...{ counts, coverage, runCount, flakyCount, runs, plans, files, logs, warnings, runTypes },
   };
 }
 

@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import yauzl from 'yauzl';
 import { InvalidUpload, messageOf } from '../../model/errors';
 import type { UploadSource } from '../../model/report';
+import { isXtsLog } from '../layout';
 import { invalidFile } from '../refusal';
 import { type ArchiveMember, Listing } from './archive';
 import type { Bytes, UnpackedBudget } from './bytes';
@@ -27,8 +28,9 @@ export async function listZip(source: UploadSource, archive: string, budget: Unp
     const listing = new Listing('zip', archive);
     listing.checkCount(zip.entryCount);
     for await (const entry of zip.eachEntry()) {
-      budget.spend(entry.uncompressedSize, archive);
       const path = listing.add(textOf(entry.fileNameRaw));
+      // Gigabytes of logs must not cost an upload its results. What reads them has a limit of its own.
+      if (!isXtsLog(path)) budget.spend(entry.uncompressedSize, archive);
       const checksum = `${entry.crc32}:${entry.uncompressedSize}`;
       if (/[^/]$/.test(path)) members.push({ path, archive, checksum, open: () => unpack(zip, entry, path, reader) });
     }

@@ -10,6 +10,7 @@ import { durationMsOf } from '../syntax/time';
 import { type Attributes, readXml, type Shortcut, type XmlHandler } from '../syntax/xml';
 import { Completeness } from './completeness';
 import { concludeCase, declaredResult, readReason, REASONS, type OpenCase } from './outcome';
+import { FailureOutput, OUTPUTS } from './output';
 import { isNodeGroup, isTitledFreely, type Repeats, repeatsInSuite } from './producers';
 
 const ROOTS = ['testsuites', 'testsuite'];
@@ -49,6 +50,7 @@ class JunitReader implements XmlHandler {
   readonly roots = ROOTS;
   private readonly source: FileSource;
   private readonly completeness: Completeness;
+  private readonly output = new FailureOutput(() => this.context.shared.run);
   private root: Attributes = {};
   private suite: Suite;
   private readonly outerSuites: Suite[] = [];
@@ -84,6 +86,7 @@ class JunitReader implements XmlHandler {
     else if (name === 'testsuite' || name === 'testsuites') this.openSuite(name === 'testsuite', attributes, depth);
     else if (name === 'property' && !this.current) this.readProperty(attributes);
     else if (name === 'stackTrace' || (name === 'system-err' && !this.current)) return true;
+    else if (OUTPUTS.has(name)) return this.output.isWanted(this.current, depth);
     else if (name === 'ignored' && this.current?.test.result === 'pass') this.current.test.result = 'skip';
     else if (REASONS.has(name)) {
       this.reason = attributes;
@@ -98,8 +101,10 @@ class JunitReader implements XmlHandler {
     if (depth === current?.depth) this.closeCase(current);
     else if (depth === this.suite.depth) this.closeSuite();
     else if (name === 'stackTrace') this.stackTrace = text;
-    else if (name === 'system-err') completeness.noteErrorLog(text);
-    else if (!REASONS.has(name)) return;
+    else if (OUTPUTS.has(name)) {
+      if (name === 'system-err' && !current) completeness.noteErrorLog(text);
+      this.output.add(current, depth, name, text);
+    } else if (!REASONS.has(name)) return;
     else {
       if (name !== 'skipped') completeness.noteFailure();
       if (current) readReason(current, name, reason, this.stackTrace || text);
@@ -133,6 +138,7 @@ class JunitReader implements XmlHandler {
       this.isGoogleTest = !isSuite && name === 'AllTests';
     }
     this.completeness.openSuite(isSuite, attributes);
+    this.output.openSuite();
     this.outerSuites.push(outer);
     this.suite = {
       depth,
@@ -210,6 +216,7 @@ class JunitReader implements XmlHandler {
     if (test.result === 'skip' && test.repeats === 'unknown') test.repeats = undefined;
     else if (this.isTestNg) test.repeats = 'distinct';
     this.completeness.noteCase(test);
+    this.output.noteCase(test);
     this.context.shared.run.addCase(test);
     this.current = this.outerCases.pop();
   }

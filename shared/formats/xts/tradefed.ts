@@ -31,6 +31,7 @@ const RESULT_OF_WORD = new Map<string, Result>([
   ),
 ]);
 const UNFINISHED = new Set(['incomplete', 'notexecuted', 'not_executed']);
+const LOGGED_FILES = new Set(['Logcat', 'Screenshot', 'BugReport']);
 const ESCAPED: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&', '&quot;': '"', '&apos;': "'" };
 
 /** `Summary`, `RunHistory` and `Metric` each mean something else at another depth. */
@@ -119,7 +120,7 @@ class ModuleReader implements XmlHandler {
       this.detail = attributes;
       this.trace = '';
       if (name === 'Summary') this.scores = new ScoredMetrics();
-      return name === 'Metric';
+      return name === 'Metric' || LOGGED_FILES.has(name);
     } else return this.scores ? this.scores.open(name, attributes) : name === 'StackTrace';
     return false;
   }
@@ -139,6 +140,8 @@ class ModuleReader implements XmlHandler {
       if (test.result === 'pass') test.failedBefore = true;
       addReason(test, this.clean(this.detail.message ?? ''), this.clean(this.trace));
       test.message = withIdentifier(test.message ?? '', this.detail.error_name, this.detail.error_code) || undefined;
+    } else if (LOGGED_FILES.has(name)) {
+      this.readLoggedFile(test, name, text.trim());
     } else if (name === 'Metric') {
       this.readMetric(test, this.detail.key, text);
     } else if (scores) {
@@ -208,6 +211,14 @@ class ModuleReader implements XmlHandler {
     if (isUnfinished) this.unfinishedCount++;
     test.result = isUnfinished ? 'skip' : (RESULT_OF_WORD.get(lowerCase) ?? 'unknown');
     if (test.result === 'unknown') test.message = `The result is ${quote(word)}.`;
+  }
+
+  /** `address` is a URL, or a path on the host. */
+  private readLoggedFile({ name, result, failedBefore }: CaseResult, element: string, address: string): void {
+    const isLink = /^https?:\/\//.test(address);
+    if (!address || (result === 'pass' && !failedBefore) || (!isLink && element === 'BugReport')) return;
+    const where = isLink ? { url: address } : { path: address };
+    this.run.attach?.({ case: name, name: this.detail.file_name || element, ...where });
   }
 
   private readMetric(test: CaseResult, key: string | undefined, text: string): void {

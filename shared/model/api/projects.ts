@@ -45,6 +45,7 @@ export const ProjectSettings = z.strictObject({
   keepPresubmitDays: Days,
   keepPostsubmitDays: Days,
   keepLocalDays: Days,
+  keepEvidenceDays: Days,
   source: z
     .string()
     .max(2000)
@@ -66,6 +67,7 @@ const ShownSettings = z.object({
   keepPresubmitDays: z.number().optional(),
   keepPostsubmitDays: z.number().optional(),
   keepLocalDays: z.number().optional(),
+  keepEvidenceDays: z.number().optional(),
   source: z.string().optional(),
   sourceStrip: z.string().optional(),
   hasSourceAuthorization: z.boolean(),

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Upload, UploadParameters, UploadStatus } from '../upload';
+import { SentParameters, Upload, UploadStatus } from '../upload';
 import { endpoint, pageOf, PageQuery } from './endpoint';
 
 const Accepted = z.object({ id: z.string() });
 
-const UploadQuery = UploadParameters.extend({
+const UploadQuery = SentParameters.extend({
   fileName: z.string().max(1000).optional().describe('The name of the file, for messages and the list of uploads'),
 });
 

@@ -11,6 +11,8 @@ export const OperationsSettings = z.object({
   VTS_KEEP_PRESUBMIT_DAYS: Days,
   VTS_KEEP_POSTSUBMIT_DAYS: Days,
   VTS_KEEP_LOCAL_DAYS: Days,
+  /** How long logs and screenshots stay after they were received. Unset, as long as their run. */
+  VTS_KEEP_EVIDENCE_DAYS: Days,
   /** How often what nothing uses is deleted. Each platform has its own default. */
   VTS_COLLECT_EVERY_DAYS: Days,
 });

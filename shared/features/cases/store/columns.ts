@@ -1,4 +1,5 @@
 import type { FoldedCase, Result } from '../../../model/cases';
+import { maskPrivate } from '../../../model/masking';
 import type { BlockDecoder } from '../../../storage/blocks';
 import { jsonSection, parseSection } from '../../../storage/sections';
 
@@ -27,7 +28,7 @@ export const CODES: BlockDecoder<Uint8Array> = {
 
 export type CaseDetails = Pick<FoldedCase, 'message' | 'attempts' | 'trace' | 'durationMs'>;
 
-type Note = [offset: number, message: string | null, attempts?: Result[]];
+export type Note = [offset: number, message: string | null, attempts?: Result[]];
 type Trace = [offset: number, trace: string];
 
 /** A block of details has three sections: messages and attempts, traces, and durations (32-bit floats; NaN for none). */
@@ -59,16 +60,27 @@ export class DetailsEncoder {
 
 export type DetailsColumn = BlockDecoder<{ at(offset: number): CaseDetails | undefined }>;
 
+/** Every reader of failure text comes through here. A flood of failures mostly repeats one text. */
+function masker(): (text: string | null | undefined) => string | undefined {
+  let [last, masked] = ['', ''];
+  return (text) => {
+    if (!text) return undefined;
+    if (text !== last) [last, masked] = [text, maskPrivate(text)];
+    return masked;
+  };
+}
+
 export const MESSAGES: DetailsColumn = {
   kind: 'TestCaseRun',
   name: 'messages',
   sections: [0],
   decode([json]) {
     const notes = new Map(parseSection<Note[]>(json!).map((note) => [note[0], note]));
+    const mask = masker();
     return {
       at(offset) {
         const note = notes.get(offset);
-        return note && { message: note[1] ?? undefined, attempts: note[2] };
+        return note && { message: mask(note[1]), attempts: note[2] };
       },
     };
   },
@@ -80,7 +92,8 @@ export const TRACES: DetailsColumn = {
   sections: [1],
   decode([json]) {
     const traces = new Map(parseSection<Trace[]>(json!));
-    return { at: (offset) => ({ trace: traces.get(offset) }) };
+    const mask = masker();
+    return { at: (offset) => ({ trace: mask(traces.get(offset)) }) };
   },
 };
 

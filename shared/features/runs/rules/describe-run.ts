@@ -1,5 +1,6 @@
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
+import { maskPrivate } from '../../../model/masking';
 import type { RunHeader } from '../../../model/report';
 import {
   isSelfBuilt,
@@ -78,7 +79,7 @@ export function describeRun(
       reportedStart: parameters.start && header.retryOf ? reportedStart : undefined,
       endedAt: endOfRun(header, startedAt),
       links: linksOf([parameters.link, ...(header.links ?? [])], warn),
-      incomplete: header.incomplete?.slice(0, MAX_REASON_LENGTH),
+      incomplete: header.incomplete && maskPrivate(header.incomplete.slice(0, MAX_REASON_LENGTH)),
       filtered: header.filtered ?? false,
       ...(header.scope && { scope: header.scope }),
       retryOf: header.retryOf ?? [],

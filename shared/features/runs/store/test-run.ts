@@ -15,7 +15,7 @@ import {
   type RunType,
   type Variant,
 } from '../../../model/run';
-import { nameOf, type Entity, type EntityReader, type Key } from '../../../platform/entities';
+import { nameOf, type Entity, type EntityReader, type Key, type Transaction } from '../../../platform/entities';
 import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf, invertedTime } from '../../../storage/keys';
 import { Kind, type Filter } from '../../../storage/kind';
@@ -27,6 +27,10 @@ import { moduleOfKey, testKey } from './test';
 export interface StoredRun extends Run {
   cases: CaseColumns;
   measurements?: MeasurementBlocks;
+  /** The block of its failures' evidence, and when the first of that came, in ISO 8601. */
+  evidence?: { block: string; receivedAt: string };
+  /** The device of a sharded invocation that its host logs say ran the whole module. */
+  serial?: string;
   /** An earlier release gave it its ID, and this one may derive another from the same file. */
   isIdKept?: true;
   /** That other ID, once this release has read the file. */
@@ -49,6 +53,7 @@ type RunIndexes = Record<DeviceField | 'uploadIds', string[]> & {
   buildKey: string;
   /** The start, if the ID is kept. */
   keptStart?: number;
+  evidenceSince?: string;
 } & VariantMarks;
 
 const KEYS_PER_COUNT = 5000;
@@ -139,7 +144,24 @@ export function runEntity(run: StoredRun, devices: readonly Device[]): Entity<St
     buildKey: buildFilter(run),
     uploadIds: run.uploadIds,
     keptStart: run.isIdKept && run.startedAt,
+    evidenceSince: run.evidence && `${run.evidence.receivedAt}-${digestOf(run.module, run.id)}`,
   });
+}
+
+/** Does nothing if the run is gone. */
+export async function changeRun(
+  transaction: Transaction,
+  run: RunRef,
+  fields: Partial<Pick<StoredRun, 'evidence' | 'serial' | 'cases'>>,
+): Promise<void> {
+  const [stored] = await transaction.get<StoredRun>([RUNS.key(run)]);
+  if (stored) transaction.put([amended(stored, fields)]);
+}
+
+/** Those whose evidence came before `time`, in milliseconds, oldest first. */
+export async function listRunsWithEvidence(entities: EntityStore, time: number, limit: number): Promise<StoredRun[]> {
+  const before = time === Infinity ? undefined : new Date(time).toISOString();
+  return (await RUNS.sorted(entities, { orderBy: 'evidenceSince', before }, limit)).map(({ document }) => document);
 }
 
 export function withUploadIds(stored: Entity<StoredRun>, uploadIds: string[]): Entity<StoredRun> {
@@ -233,7 +255,7 @@ export async function countRunsOfBuild(entities: EntityStore, build: string): Pr
 
 type Amendment = Pick<Run, 'suite' | 'suiteVersion' | 'brand' | 'keys' | 'fingerprint' | 'receivedAt'>;
 
-function amended(stored: Entity<StoredRun>, fields: Amendment): Entity<StoredRun> {
+function amended(stored: Entity<StoredRun>, fields: Partial<StoredRun>): Entity<StoredRun> {
   const entity = runEntity({ ...stored.document!, ...fields }, []);
   const { branch, target, abi, product, build } = stored.indexed!;
   const ofDevices = Object.entries({ branch, target, abi, product, build }).filter(

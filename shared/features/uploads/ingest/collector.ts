@@ -1,18 +1,20 @@
 import { type CaseResult, isFailing, type ResultCounts } from '../../../model/cases';
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
-import type { PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/report';
+import type { Attachment, PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/report';
 import { buildNameOf, type CoverageTotals, type Device } from '../../../model/run';
 import { quote } from '../../../model/wording';
 import type { Entity, Key } from '../../../platform/entities';
 import { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
 import { applyCaseLimits, CaseSorter, packResults } from '../../cases';
+import { keepEvidence } from '../../evidence';
 import { RunMeasurements } from '../../measurements';
 import { correctPlanRuns, type InvocationRef, type NewPlanRun, UploadPlans } from '../../plans';
 import { buildEntities, describeRun, deviceEntities, moduleOf, runEntity, runIdOf, type StoredRun } from '../../runs';
 import { countsSelfBuilt } from '../store/self-built';
 import { getUpload, mayIngest, type StoredUpload, type UploadContents } from '../store/upload';
+import { AttachmentBudget } from './attachments';
 import { commitRuns, type RunToCommit, UploadDeleted } from './commit-runs';
 import { type Occasion, recognizeRuns } from './known-runs';
 import { replaceRuns } from './replace-runs';
@@ -28,6 +30,7 @@ interface OpenRun {
   cases: CaseSorter;
   measurements: RunMeasurements;
   resultCount: number;
+  attachments?: Attachment[];
 }
 
 /** Its entities are made at the commit, when its ID is sure. */
@@ -40,6 +43,7 @@ interface PackedRun {
 export interface Committed {
   contents: UploadContents;
   runs: StoredRun[];
+  attachments?: Map<StoredRun, Attachment[]>;
   invocations: InvocationRef[];
   /** Plan runs and builds that are to be put with the Upload. */
   remaining: Entity[];
@@ -56,6 +60,8 @@ export class Collector implements ReportSink {
   private readonly closed: { run: OpenRun; header: RunHeader }[] = [];
   /** By module and ID, since an upload can hold one run twice. */
   private readonly packed = new Map<string, PackedRun>();
+  private readonly attachments = new Map<StoredRun, Attachment[]>();
+  private readonly attachmentBudget = new AttachmentBudget((message) => this.warn(message));
   private readonly modules = new Set<string>();
   private readonly abis = new Set<string | undefined>();
   /** The first module that a file named, where the parameter `module` replaces it. */
@@ -84,6 +90,10 @@ export class Collector implements ReportSink {
         applyCaseLimits(result, run.resultCount, this.counts.results);
         if (repeatsAreRetries && result.repeats === 'unknown') result.repeats = undefined;
         run.cases.add(result);
+      },
+      attach: (attachment) => {
+        const admitted = this.attachmentBudget.admit(attachment);
+        if (admitted) (run.attachments ??= []).push(admitted);
       },
       addProfilingPoint: (point) => run.measurements.addProfilingPoint(point),
       addCoverage: (record) => run.measurements.addCoverage(record),
@@ -126,6 +136,7 @@ export class Collector implements ReportSink {
     await this.blocks.flush();
     const runs = [...this.packed.values()].map(({ run }) => run);
     const known = await recognizeRuns(this.services, this.upload, runs, occasion);
+    for (const [run, { stored }] of known) await keepEvidence(this.services, stored, run);
     const plans = await this.plans.identify((run) => known.get(run)?.stored);
     const entries = [...this.packed.values()].map(entitiesOf);
     const releaseIds = async (error: unknown): Promise<never> => {
@@ -144,6 +155,7 @@ export class Collector implements ReportSink {
       counts: this.counts,
       coverage: totalCoverage(runs),
       runCount: runs.length,
+      flakyCount: runs.reduce((sum, run) => sum + run.flakyCount, 0) || undefined,
       runs: runs.slice(0, MAX_LISTED).map(({ module, id }) => ({ module, id })),
       plans: plans.slice(0, MAX_LISTED),
       files: this.files,
@@ -160,6 +172,7 @@ export class Collector implements ReportSink {
     return {
       contents,
       runs,
+      attachments: this.attachments,
       invocations,
       newPlanRun,
       remaining: [...reports, ...builds.filter((_, at) => !listed[at])],
@@ -230,6 +243,7 @@ export class Collector implements ReportSink {
     };
     run.id = runIdOf(run, devices, [digest, measured.digest]);
     if (this.packed.has(run.id + run.module)) return;
+    if (open.attachments) this.attachments.set(run, open.attachments);
     this.plans.join(run, devices, header.plan);
     this.packed.set(run.id + run.module, {
       run,

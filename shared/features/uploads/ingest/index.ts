@@ -4,6 +4,7 @@ import type { Run } from '../../../model/run';
 import type { Ports } from '../../../platform/ports';
 import type { Subscriber, UploadMessage } from '../../../platform/topic';
 import { createServices, type Services } from '../../../storage/services';
+import { gatherEvidence } from '../../evidence';
 import { correctPlanRuns, forgetStaleInvocations } from '../../plans';
 import { rawFileOf } from '../raw-file';
 import { cleanUpAfter } from '../removal/clean-up';
@@ -19,10 +20,12 @@ import {
   uploadKey,
   uploadOf,
   type StoredUpload,
+  withWarnings,
 } from '../store/upload';
 import { Collector, type Committed } from './collector';
 import { UploadDeleted } from './commit-runs';
 import { noteFailure, reasonOf, setAside } from './failures';
+import { ingestLogs } from './logs';
 
 /** With the Upload, within the 25 groups of a legacy transaction. */
 const MAX_COMMITTED_WITH_UPLOAD = 20;
@@ -52,6 +55,7 @@ async function ingest(shared: Services, { uploadId }: UploadMessage): Promise<vo
   const services = { ...shared, log: shared.log.child({ uploadId }) };
   const queued = await getUpload(services.entities, uploadId);
   if (queued?.life.status !== 'queued') return services.log.debug('nothing left to ingest');
+  if (queued.parameters.logsOf) return ingestLogs(services, queued);
 
   const began = performance.now();
   const collector = new Collector(services, queued);
@@ -94,16 +98,34 @@ async function conclude(
   isRepeat: boolean,
   error?: string,
 ) {
-  const { contents, runs, invocations } = committed;
+  const { runs, invocations } = committed;
   if (isRepeat) {
     await forgetStaleInvocations(services, upload, invocations);
     await removeStaleRuns(services, upload, runs);
   }
+  const { contents, ...rest } = error === undefined ? await withEvidence(services, upload, committed) : committed;
   const finishedAt = new Date(services.now()).toISOString();
   const life: UploadLife =
     error === undefined ? { status: 'ingested', finishedAt } : { status: 'rejected', finishedAt, error };
-  await finish(services, { ...receiptOf(upload), ...contents, life }, committed);
+  await finish(services, { ...receiptOf(upload), ...contents, life }, { ...rest, contents });
   return life;
+}
+
+/** The upload stays queued while its logs are read, but all its results are visible before that begins. */
+async function withEvidence(services: Services, upload: StoredUpload, committed: Committed): Promise<Committed> {
+  let left = committed;
+  const results = rawFileOf(services.objects, upload);
+  const { warnings } = await gatherEvidence(services, {
+    ...committed,
+    results,
+    logs: committed.contents.files?.passedOver ? results : undefined,
+    receivedAt: upload.receivedAt,
+    async beforeLogs() {
+      await finish(services, upload, committed);
+      left = { ...committed, remaining: [], newPlanRun: undefined };
+    },
+  });
+  return { ...left, contents: withWarnings(left.contents, warnings) };
 }
 
 function receiptOf(receipt: Receipt): Receipt {

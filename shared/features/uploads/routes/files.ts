@@ -6,7 +6,9 @@ import { beginDirectUpload, finishDirectUpload, postUpload } from '../../../mode
 import { InvalidUpload, NotFound, Problem } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import { UPLOADS_FOLDER } from '../../../storage/collection';
+import type { Services } from '../../../storage/services';
 import { acceptContent, acceptObject, Checksum, type Submission } from '../accept';
+import { requireStoredUpload } from '../records';
 
 const UPLOAD_LIMIT = { bytes: LIMITS.uploadBytes, refusal: 'The upload is larger than the limit of 2 GiB.' };
 const REQUEST_LIMIT = {
@@ -14,8 +16,14 @@ const REQUEST_LIMIT = {
   refusal: 'A request carries at most 32 MB here. Compress the file, or send it with `vts-dashboard upload`.',
 };
 
-function submissionOf({ query, caller }: Pick<Call<typeof postUpload>, 'query' | 'caller'>): Submission {
+async function submissionOf(
+  { query, caller }: Pick<Call<typeof postUpload>, 'query' | 'caller'>,
+  { entities }: Services,
+): Promise<Submission> {
   const { fileName, ...parameters } = query;
+  if (parameters.logsOf && (await requireStoredUpload(entities, parameters.logsOf)).life.status !== 'ingested') {
+    throw new Problem(409, 'Logs can be sent only for an upload that has been ingested.');
+  }
   return { kind: 'file', parameters, fileName, uploadedBy: caller.name };
 }
 
@@ -35,7 +43,7 @@ function directObject(ticket: string): string {
 export const fileRoutes: Route[] = [
   route(postUpload, async (call, services) => {
     const body = readBody(call.request, services.objects.signPut ? REQUEST_LIMIT : UPLOAD_LIMIT);
-    return { id: await acceptContent(services, submissionOf(call), refuseEmpty(body)) };
+    return { id: await acceptContent(services, await submissionOf(call, services), refuseEmpty(body)) };
   }),
 
   route(beginDirectUpload, async ({ body }, { objects }) => {
@@ -53,7 +61,7 @@ export const fileRoutes: Route[] = [
     const checksum = new Checksum();
     for await (const chunk of services.objects.read(stored.name)) checksum.add(chunk);
     // The object stays even if it is a repeat: this call may be made again, or was made with other parameters.
-    const { id } = await acceptObject(services, submissionOf(call), stored.name, checksum);
+    const { id } = await acceptObject(services, await submissionOf(call, services), stored.name, checksum);
     return { id };
   }),
 ];

@@ -1,7 +1,7 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { ResultCounts } from '../../../model/cases';
 import type { CoverageTotals, RunType } from '../../../model/run';
-import type { UploadKind, UploadParameters, UploadStatus } from '../../../model/upload';
+import type { SentParameters, UploadKind, UploadStatus } from '../../../model/upload';
 import type { Entities, Entity, EntityReader, Key } from '../../../platform/entities';
 import { invertedTime } from '../../../storage/keys';
 import { Kind } from '../../../storage/kind';
@@ -13,7 +13,7 @@ import { lifeAfter, shownStatusOf, type UploadEvent, type UploadLife } from '../
 export interface Receipt {
   id: string;
   kind: UploadKind;
-  parameters: UploadParameters;
+  parameters: SentParameters;
   fileName?: string;
   bytes: number;
   uploadedBy: string;
@@ -29,10 +29,12 @@ export interface UploadContents {
   counts?: ResultCounts;
   coverage?: CoverageTotals;
   runCount?: number;
+  flakyCount?: number;
   runs?: { module: string; id: string }[];
   plans?: { name: string; id: string }[];
   files?: { read: string[]; readCount: number; passedOver: number };
   warnings?: string[];
+  logs?: { uncutCount: number };
   /** The types of its runs that have not expired. */
   runTypes?: RunType[];
 }
@@ -97,6 +99,14 @@ export function typesOf({ runTypes, parameters }: StoredUpload): RunType[] {
 
 function ageOf({ receivedAt, id }: UploadRef): string {
   return `${receivedAt}-${id}`;
+}
+
+const MAX_WARNINGS = 100;
+const MAX_WARNING_LENGTH = 500;
+
+export function withWarnings<Contents extends UploadContents>(contents: Contents, added: readonly string[]): Contents {
+  const all = new Set([...(contents.warnings ?? []), ...added.map((text) => text.slice(0, MAX_WARNING_LENGTH))]);
+  return { ...contents, warnings: [...all].slice(0, MAX_WARNINGS) };
 }
 
 export function isSameUpload(stored: StoredUpload | undefined, { receivedAt }: UploadRef): stored is StoredUpload {
