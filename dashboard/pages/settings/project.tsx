@@ -9,7 +9,12 @@ import { call, useApi } from '../../lib/api';
 import { PROJECT } from '../../lib/paths';
 import './settings.css';
 
-const KEPT = { keepPostsubmitDays: 'postsubmit', keepPresubmitDays: 'presubmit', keepLocalDays: 'local' } as const;
+const KEPT = {
+  keepPostsubmitDays: 'postsubmit runs',
+  keepPresubmitDays: 'presubmit runs',
+  keepLocalDays: 'local runs',
+  keepEvidenceDays: 'logs and screenshots',
+} as const;
 const KEPT_NAMES = Object.keys(KEPT) as (keyof typeof KEPT)[];
 
 function save(fields: Fields) {
@@ -43,7 +48,7 @@ function ProjectForm() {
               <textarea name="mailTo" rows={3} defaultValue={settings.mailTo.join('\n')} />
             </Field>
             {KEPT_NAMES.map((name) => (
-              <Field key={name} label={`Days to keep ${KEPT[name]} runs`}>
+              <Field key={name} label={`Days to keep ${KEPT[name]}`}>
                 <input name={name} type="number" min={1} placeholder="For good" defaultValue={settings[name]} />
               </Field>
             ))}

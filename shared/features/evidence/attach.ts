@@ -4,7 +4,7 @@ import pMap from 'p-map';
 import { BlockWriter } from '../../storage/blocks';
 import type { Services } from '../../storage/services';
 import { type CaseColumns, nameCrashes } from '../cases';
-import { changeRun, getRuns, listRunsWithEvidence, putRereadTask, type RunRef, type StoredRun } from '../runs';
+import { changeRun, getRuns, listRunsWithEvidence, renewRunTask, type RunRef, type StoredRun } from '../runs';
 import { mergeEvidence } from './rules/case-evidence';
 import { causeAmong } from './rules/crash-finder';
 import { addEvidence, readEvidence, type RunEvidence } from './store';
@@ -44,7 +44,7 @@ export async function attach(services: Services, ref: RunRef, findings: Findings
     const namesDevice = changes.serial !== run.serial || [...findings.cases.values()].some(({ serial }) => serial);
     // The alert job may have seen the run already.
     if (namesDevice || !isDeepStrictEqual(changes.cases, run.cases)) {
-      await putRereadTask(transaction, current, false, now());
+      await renewRunTask(transaction, run.module, run.id, now());
     }
     await changeRun(transaction, ref, changes);
     return true;

@@ -29,6 +29,7 @@ export {
   pendingRunEntity,
   pendingRunKey,
   putRereadTask,
+  renewRunTask,
   removedRunEntity,
 } from './store/pending-run';
 export { listRuns, endOf } from './store/run-list';

@@ -106,13 +106,15 @@ class OldEntries {
 }
 
 /** A message is read from its run once and then carried in the list, which so outlives the run. */
-async function addMessages({ services, module }: ModuleWork, names: string, cases: Current[], { records }: OldList) {
+async function addMessages(work: ModuleWork, names: string, cases: Current[], { records }: OldList) {
+  const { services, module, changedRuns } = work;
   const byRun = new Map<string, Current[]>();
   for (const each of cases) {
     const { runId } = each.record.streak!;
-    if (each.old && records[each.old.record]!.streak!.runId === runId)
-      [each.message, each.site] = [each.old.message, each.old.site];
-    else if (byRun.has(runId)) byRun.get(runId)!.push(each);
+    const isSameRun = each.old && records[each.old.record]!.streak!.runId === runId;
+    if (isSameRun) [each.message, each.site] = [each.old!.message, each.old!.site];
+    if (isSameRun && !changedRuns?.has(runId)) continue;
+    if (byRun.has(runId)) byRun.get(runId)!.push(each);
     else byRun.set(runId, [each]);
   }
   const runs = new Map<string, StoredRun>();

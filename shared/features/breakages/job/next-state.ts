@@ -21,12 +21,13 @@ export interface RunChange {
 }
 
 export async function nextState(
-  work: ModuleWork,
+  ofModule: ModuleWork,
   before: ModuleState,
   allChanges: readonly RunChange[],
   issues: readonly Issue[],
 ): Promise<ModuleState> {
   const changes = allChanges.filter(({ run }) => run.type === 'postsubmit');
+  const work = { ...ofModule, changedRuns: new Set(changes.map(({ run }) => run.id)) };
   const added = changes.filter(({ how }) => how === 'added');
   const replayed: Omit<VariantUpdate, 'retired' | 'flakyCount'>[] = [];
   for (const [key, { old, ...ofVariant }] of byVariant(before, changes)) {

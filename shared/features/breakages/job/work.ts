@@ -19,6 +19,8 @@ export interface ModuleWork {
   version: number;
   /** See `routine.ts`. */
   isRoutine?: boolean;
+  /** The IDs of the runs that this update takes in. One that comes again may have gained a crash from its logs. */
+  changedRuns?: ReadonlySet<string>;
 }
 
 /** Postsubmit runs of one variant. */

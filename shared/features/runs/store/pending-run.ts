@@ -92,6 +92,14 @@ export async function putRereadTask(transaction: Transaction, before: StoredRun,
   transaction.put([taskEntity({ ...task, replaces })]);
 }
 
+/** Has the job take in a run once more, as it does a new one: only the run's own build and later ones are replayed. */
+export async function renewRunTask(transaction: Transaction, module: string, runId: string, now: number) {
+  const key = pendingRunKey(module, runId);
+  const waiting = (await transaction.get<PendingRun>([key]))[0]?.document;
+  // A job that is under way clears a task only if it has not changed.
+  transaction.put([{ key, document: { ...waiting, since: waiting ? waiting.since + 1 : now } }]);
+}
+
 export function reviewEntity(module: string, sinceMs: number): Entity {
   return taskEntity({ type: 'review', module, requestId: randomUUID(), sinceMs });
 }
