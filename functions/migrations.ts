@@ -1,7 +1,7 @@
 import { storeSessionsApart } from '../shared/features/access';
 import { clusterBySite, countWaitingRuns, listModulesByProduct, splitVariants } from '../shared/features/breakages';
 import { splitTracks, recountSeries } from '../shared/features/measurements';
-import { keepFavoritesByAddress } from '../shared/features/notifications';
+import { indexNotificationsByBuild, keepFavoritesByAddress } from '../shared/features/notifications';
 import { listBuildsOfPlans, mergePlanParts } from '../shared/features/plans';
 import { keepRunIds } from '../shared/features/runs';
 import { markRuns } from '../shared/features/uploads';
@@ -13,6 +13,7 @@ export const MIGRATIONS: Migrations = {
     keepRunIds,
     storeSessionsApart,
     keepFavoritesByAddress,
+    indexNotificationsByBuild,
     countWaitingRuns,
     markRuns,
     listBuildsOfPlans,

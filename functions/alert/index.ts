@@ -16,6 +16,9 @@ import { createServices, type Services } from '../../shared/storage/services';
 import type { Step } from '../../shared/storage/step';
 import { MIGRATIONS } from '../migrations';
 
+/** Until a lab sets its hour there is no daily timer, and the digests are written as the job's day begins. */
+const AT_THE_LABS_HOUR = { daily: writeDigests };
+
 /** In order. */
 const STEPS: Record<string, Step> = {
   reviveUploads,
@@ -24,7 +27,7 @@ const STEPS: Record<string, Step> = {
   completePlanReports,
   reviewBuilds,
   // After every step that decides what to tell.
-  deliverNotifications,
+  deliverNotifications: (services, deadline) => deliverNotifications(services, deadline, AT_THE_LABS_HOUR),
   keepUp: daily('keepUp', runUpkeep),
 };
 

@@ -8,6 +8,11 @@ const MAX_LIST_BYTES = 128 * 1024;
 /** Characters of a reason. The pages have the whole text. */
 const MAX_REASON_LENGTH = 300;
 
+/** Those that may hold only their first items. */
+export const LISTS = ['broken', 'fixed', 'rises', 'changes'] as const;
+/** The IDs of the blocks of each list that has more than `MAX_LISTED` items. */
+export type WholeLists = Partial<Record<(typeof LISTS)[number], string[]>>;
+
 const CaseOnVariant = Variant.extend({ case: z.string() });
 export type CaseOnVariant = z.infer<typeof CaseOnVariant>;
 
@@ -103,20 +108,19 @@ type DraftOf<Each> = Each extends Notification
       Partial<Pick<Each, Extract<keyof Each, 'broken' | 'fixed' | `${string}Total`>>> & {
         /** Any JSON that tells this event from others of its kind and module. The ID is derived from it. */
         identity: unknown;
+        whole?: WholeLists;
       }
   : never;
 
 /** What a step of the alert job decides. Lists may be of any length; give a total only for one that is already cut. */
 export type NotificationDraft = DraftOf<Notification>;
 
-export function fromDraft({ identity, ...draft }: NotificationDraft, id: string, now: number): Notification {
+export function fromDraft({ identity, whole, ...draft }: NotificationDraft, id: string, now: number): Notification {
   const { broken = [], fixed = [] } = draft;
   const common = {
     id,
     createdAt: new Date(now).toISOString(),
-    broken: firstThatFit(
-      broken.slice(0, MAX_LISTED).map((item) => ({ ...item, reason: item.reason && brief(item.reason) })),
-    ),
+    broken: firstThatFit(broken.slice(0, MAX_LISTED).map(briefly)),
     brokenTotal: draft.brokenTotal ?? broken.length,
     fixed: firstThatFit(fixed),
     fixedTotal: draft.fixedTotal ?? fixed.length,
@@ -151,6 +155,10 @@ function firstThatFit<Item>(items: readonly Item[]): Item[] {
   });
 }
 
+export function briefly(item: BrokenCase): BrokenCase {
+  return { ...item, reason: item.reason && brief(item.reason) };
+}
+
 function brief(reason: string): string {
   return shortened(reason.trim().split('\n', 1)[0]!, MAX_REASON_LENGTH);
 }
@@ -165,6 +173,10 @@ export function totalOf(notification: Notification): number {
   if (notification.kind === 'cases') return notification.brokenTotal + notification.fixedTotal;
   if (notification.kind === 'failure-rate') return notification.risesTotal;
   return 'changes' in notification ? notification.changesTotal : 1;
+}
+
+export function buildOf(notification: Notification): string | undefined {
+  return (notification.kind === 'readiness' ? notification.verdict.build : notification.build?.name) || undefined;
 }
 
 /** Stands as the `module` of a notification about a product's builds. */

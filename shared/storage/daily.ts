@@ -1,7 +1,7 @@
 import type { Step } from './step';
 
 const DAY_MS = 24 * 3600_000;
-/** 07:00 UTC, when daily digests go out. */
+/** 07:00 UTC, which is also the hour of the digest in a lab that has set none. */
 const DAY_START_MS = 7 * 3600_000;
 
 /** A day of the alert job is known by the time at which it ends. */

@@ -2,7 +2,7 @@ import type { NotificationDraft } from '../../model/notification';
 import type { BlockWriter } from '../../storage/blocks';
 import type { Services } from '../../storage/services';
 import { swapVersion } from '../../storage/versioned';
-import { putNotifications, withdrawUnsent } from '../notifications';
+import { addWholeList, putNotifications, withdrawUnsent } from '../notifications';
 import { getMeasuredTest, measuredTestEntity, withTracks, type MeasuredState } from './store/measured-test';
 
 interface StateChange extends Partial<Omit<MeasuredState, 'version'>> {
@@ -24,7 +24,10 @@ export function changeMeasuredState(
       const state = await withTracks(services.entities, stored);
       const changed = await change(state, blocks);
       if (!changed) return undefined;
-      const { notifications = [], withdrawn = [] } = changed;
+      const { withdrawn = [] } = changed;
+      const notifications = (changed.notifications ?? []).map((draft) =>
+        'changes' in draft ? { ...draft, whole: { changes: addWholeList(blocks, draft.changes) } } : draft,
+      );
       const entity = measuredTestEntity(module, { ...state, ...changed, version: state.version + 1 }, blocks);
       return async (transaction) => {
         await withdrawUnsent(

@@ -1,5 +1,7 @@
+import { dayAt } from '../../model/schedule';
 import type { Services } from '../../storage/services';
 import type { Step } from '../../storage/step';
+import { readSchedule } from '../notifications';
 import { largestFirst, levelChanges } from './rules/level-changes';
 import { changeMeasuredState } from './state';
 import { listDueDigests } from './store/measured-test';
@@ -28,7 +30,7 @@ function writeDigest(services: Services, module: string): Promise<void> {
     const changes = tracks
       .flatMap(({ variant }, at) => levelChanges(variant, lists[at]!, ({ foundIn }) => foundIn > digestedVersion))
       .sort(largestFirst);
-    const day = new Date(digestDueAt).toISOString().slice(0, 10);
+    const day = dayAt(digestDueAt, (await readSchedule(services.entities)).zone);
     return {
       digestedVersion: version,
       digestDueAt: undefined,

@@ -4,6 +4,7 @@ import { route, type Route } from '../../http/route';
 import * as favoriteApi from '../../model/api/favorites';
 import * as api from '../../model/api/notifications';
 import * as webhookApi from '../../model/api/webhooks';
+import * as scheduleApi from '../../model/api/schedule';
 import { userIdOf } from '../../model/caller';
 import { NotFound } from '../../model/errors';
 import type { EntityReader } from '../../platform/entities';
@@ -11,9 +12,12 @@ import { requireTest } from '../runs';
 import { listDeliveries, resendMessage } from './delivery/deliveries';
 import { sendTestMessage } from './delivery/test-message';
 import { muteFavorites } from './mute';
+import { listParts } from './parts';
 import { deleteFavorite, getFavorite, listFavorites, putFavorites } from './store/favorite';
 import { listNotifications } from './store/notification';
+import { readSchedule } from './store/schedule';
 import { deleteWebhook, describeWebhook, getWebhook, listWebhooks, webhookEntity } from './store/webhook';
+import { setSchedule } from './timers';
 
 async function requireWebhook(reader: EntityReader, id: string) {
   const webhook = await getWebhook(reader, id);
@@ -23,6 +27,12 @@ async function requireWebhook(reader: EntityReader, id: string) {
 
 export const notificationRoutes: Route[] = [
   route(api.listNotifications, ({ query }, { entities }) => listNotifications(entities, query)),
+
+  route(api.listNotificationParts, ({ params, query }, { entities }) => listParts(entities, params, query.cursor)),
+
+  route(scheduleApi.getSchedule, (_, { entities }) => readSchedule(entities)),
+
+  route(scheduleApi.putSchedule, async ({ body }, services) => void (await setSchedule(services, body))),
 
   route(api.listDeliveries, ({ query }, services) => listDeliveries(services, query)),
 

@@ -2,7 +2,13 @@
 import type { Notification } from '../../model/notification';
 import type { Entities, EntityReader, Transaction } from '../../platform/entities';
 import { whatRemains, type Withdrawal } from './rules/withdrawal';
-import { getNotifications, notificationEntity, notificationKey, type StoredNotification } from './store/notification';
+import {
+  getNotifications,
+  notificationEntity,
+  notificationKey,
+  shortDigestOf,
+  type StoredNotification,
+} from './store/notification';
 import { listWaiting, outboxKey } from './store/outbox';
 import { allWebhooks } from './store/webhook';
 
@@ -24,9 +30,19 @@ export async function withdrawUnsent(
       if (notification && withdrawal.id === id) notification = whatRemains(notification, withdrawal);
     if (!notification)
       transaction.delete([notificationKey({ module, id }), outboxKey({ type: 'waiting', module, id })]);
-    else if (notification !== stored.notification) transaction.put([notificationEntity({ ...stored, notification })]);
+    else if (notification !== stored.notification)
+      transaction.put([notificationEntity({ ...stored, notification, withdrawn: withdrawnFrom(stored, withdrawals) })]);
   }
   return unsent.map(({ notification }) => notification.id);
+}
+
+function withdrawnFrom({ notification, whole, withdrawn }: StoredNotification, withdrawals: readonly Withdrawal[]) {
+  if (!whole?.broken?.length) return undefined;
+  const own = withdrawals.filter((each) => each.part === 'broken').filter(({ id }) => id === notification.id);
+  return {
+    digests: [...(withdrawn?.digests ?? []), ...own.flatMap(({ names }) => names.map(shortDigestOf))],
+    blocks: [...(withdrawn?.blocks ?? []), ...own.flatMap(({ blocks = [] }) => blocks)],
+  };
 }
 
 /** Those of the IDs that can still be withdrawn. */

@@ -11,8 +11,18 @@ export const listNotifications = endpoint({
   query: PageQuery.extend({
     ...ProductScope.shape,
     module: z.string().optional(),
+    build: z.string().optional().describe("The build's name"),
     kind: z.enum(Notification.options.map(({ shape }) => shape.kind.value)).optional(),
   }),
+  response: pageOf(Notification),
+});
+
+export const listNotificationParts = endpoint({
+  method: 'get',
+  path: '/api/v1/tests/:module/notifications/:id/parts',
+  summary: 'List all that a notification counts, past the first 100. Each part has a piece of one of its lists.',
+  role: 'viewer',
+  query: PageQuery,
   response: pageOf(Notification),
 });
 

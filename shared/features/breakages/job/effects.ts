@@ -1,9 +1,10 @@
-import { MAX_LISTED, type NotificationDraft } from '../../../model/notification';
+import type { NotificationDraft } from '../../../model/notification';
 import { buildKey, type Run } from '../../../model/run';
 import type { Transaction } from '../../../platform/entities';
+import type { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
 import { applyIssueEvent } from '../../issues';
-import { listUnsent, putNotifications, unlistDeleted, withdrawUnsent } from '../../notifications';
+import { listUnsent, putNotifications, unlistDeleted, WholeList, withdrawUnsent } from '../../notifications';
 import type { Withdrawal } from '../../notifications/rules';
 import { buildFilter, fixedIssueEntity, hasRuns, type StoredRun } from '../../runs';
 
@@ -14,6 +15,9 @@ export class Effects {
   readonly fixedIssues = new Set<string>();
   readonly reopenedIssues = new Set<string>();
   private readonly withdrawals = new Map<string, Withdrawal>();
+  private readonly withdrawnCases = new Map<string, WholeList<string>>();
+
+  constructor(private readonly blocks: BlockWriter) {}
 
   withdraw(id: string): void {
     this.withdrawals.set(id, { id, part: 'all' });
@@ -21,9 +25,16 @@ export class Effects {
 
   /** Cases must come in order of name, since a notification lists its first cases and only counts the rest. */
   withdrawCase(id: string, name: string): void {
-    const withdrawal = this.withdrawals.get(id) ?? { id, part: 'broken', names: [], count: 0 };
-    if (withdrawal.part === 'broken' && withdrawal.count++ < MAX_LISTED) withdrawal.names.push(name);
-    this.withdrawals.set(id, withdrawal);
+    if (!this.withdrawnCases.has(id)) this.withdrawnCases.set(id, new WholeList(this.blocks));
+    this.withdrawnCases.get(id)!.add(name);
+  }
+
+  /** After the last `withdrawCase`, and before the blocks are flushed. */
+  finish(): void {
+    for (const [id, names] of this.withdrawnCases) {
+      if (this.withdrawals.has(id)) continue;
+      this.withdrawals.set(id, { id, part: 'broken', names: names.listed, count: names.total, blocks: names.finish() });
+    }
   }
 
   async commit(services: Services, transaction: Transaction, module: string): Promise<void> {

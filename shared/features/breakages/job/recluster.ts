@@ -20,7 +20,7 @@ export const clusterBySite = forEachModule('cluster vague failures by where they
     const before = await readState(entities, test);
     if (before.variants.every(({ failCount }) => failCount === 0)) return undefined;
     // Its effects are never committed.
-    const work = { services, module, blocks, effects: new Effects(), version: test.version };
+    const work = { services, module, blocks, effects: new Effects(blocks), version: test.version };
     const variants = before.variants.map((variant) => ({ ...variant, issuesDigest: '' }));
     const next = await nextState(work, { ...before, variants }, [], await listActiveIssues(entities, now()));
     const after = { ...next, silence: before.silence };

@@ -1,7 +1,7 @@
 // Lists a variant's breakages anew, puts each case to `rules/policy.ts`, and gathers the events that it answers.
-import { MAX_LISTED, type NotificationOf } from '../../../model/notification';
+import { type BrokenCase, type FixedCase, MAX_LISTED } from '../../../model/notification';
 import { clusterIdOf, linesOfCause } from '../../cases';
-import { findOutgoing, notificationId } from '../../notifications';
+import { findOutgoing, notificationId, WholeList } from '../../notifications';
 import type { BuildPlace } from '../../runs';
 import { readRecordsOf } from '../case-standing';
 import type { CaseRecord } from '../rules/case-record';
@@ -15,7 +15,6 @@ import { ClusterCounter } from './clusters';
 import { findFlakingElsewhere } from './siblings';
 import type { ModuleWork, VariantUnderReview } from './work';
 
-type Told = Pick<NotificationOf<'cases'>, 'broken' | 'brokenTotal' | 'fixed' | 'fixedTotal'>;
 type Listed = Pick<
   VariantReview,
   'pages' | 'unconfirmed' | 'clusters' | 'brief' | 'knownCount' | 'newCount' | 'coveringIssues'
@@ -81,7 +80,7 @@ export async function reviewBreakages(
   const records = await readRecordsOf(work.services.entities, review, [...unconfirmed.keys()]);
   for (const [at, told] of [...unconfirmed.values()].entries())
     tally.add(decideTold(context, told, placed(records[at])));
-  const { told } = tally;
+  const told = tally.finish();
   if (told.brokenTotal + told.fixedTotal > 0) work.effects.notifications.push({ ...heading, build, ...told });
   const isBrief = brief.length <= MAX_BRIEF_BREAKAGES && Buffer.byteLength(JSON.stringify(brief)) <= MAX_BRIEF_BYTES;
   return {
@@ -95,9 +94,10 @@ export async function reviewBreakages(
   };
 }
 
-/** A review can have a million events, so only the first of each kind are kept, and the rest counted. */
+/** A review can have a million events, so only the first of each kind stay in memory. */
 class EventTally {
-  readonly told: Told = { broken: [], brokenTotal: 0, fixed: [], fixedTotal: 0 };
+  private readonly broken: WholeList<BrokenCase>;
+  private readonly fixed: WholeList<FixedCase>;
   readonly unconfirmed: Listed['unconfirmed'] = [];
   readonly fixes: Record<string, BuildPlace> = {};
   private readonly unconfirmedCounts = { told: 0, known: 0 };
@@ -105,17 +105,25 @@ class EventTally {
   constructor(
     private readonly work: ModuleWork,
     private readonly review: VariantUnderReview,
-  ) {}
+  ) {
+    this.broken = new WholeList(work.blocks);
+    this.fixed = new WholeList(work.blocks);
+  }
+
+  finish() {
+    const { broken, fixed } = this;
+    const whole = { broken: broken.finish(), fixed: fixed.finish() };
+    return { broken: broken.listed, brokenTotal: broken.total, fixed: fixed.listed, fixedTotal: fixed.total, whole };
+  }
 
   add(events: readonly BreakageEvent[]): void {
-    const { told, unconfirmed, review, work } = this;
+    const { unconfirmed, review, work } = this;
     for (const event of events) {
       switch (event.type) {
         case 'broken': {
-          if (told.brokenTotal++ >= MAX_LISTED) break;
           const { name, message, cluster, breakage } = event.broken;
           const { lastPassed, streak } = breakage.record;
-          told.broken.push({
+          this.broken.add({
             case: name,
             ...review.variant,
             firstFailedBuild: breakage.first.build,
@@ -127,8 +135,7 @@ class EventTally {
           break;
         }
         case 'fixed':
-          if (told.fixedTotal++ >= MAX_LISTED) break;
-          told.fixed.push({
+          this.fixed.add({
             case: event.name,
             ...review.variant,
             fixedBuild: event.build.build,

@@ -1,6 +1,7 @@
 import { inBatches } from '../../../model/lists';
-import { MAX_LISTED, type RateRise } from '../../../model/notification';
+import type { RateRise } from '../../../model/notification';
 import { nameList } from '../../cases';
+import { WholeList } from '../../notifications';
 import { readCaseRecords } from '../case-standing';
 import { casesWhere } from '../rules/case-table';
 import { describeFlakiness, flakinessOf } from '../rules/flakiness';
@@ -31,12 +32,11 @@ export async function listFlakiest(
 
 /** Tells of the cases whose record has a rise in their rate of failure, and had none after the build `before`. */
 export async function tellRises(
-  { services: { entities }, module, effects }: ModuleWork,
+  { services: { entities }, module, effects, blocks }: ModuleWork,
   { variant, table, names, identity, build, findIssues }: VariantUnderReview,
   before: BuildState | undefined,
 ): Promise<void> {
-  const rises: RateRise[] = [];
-  let risesTotal = 0;
+  const rises = new WholeList<RateRise>(blocks);
   for (const positions of inBatches(
     casesWhere(table, ({ rise }) => rise),
     BATCH,
@@ -46,8 +46,10 @@ export async function tellRises(
     found.forEach((name, at) => {
       if (old?.records[at]?.rise || findIssues({ name }).length > 0) return;
       const { from, to } = table.records[table.cases[positions[at]!]!]!.rise!;
-      if (risesTotal++ < MAX_LISTED) rises.push({ case: name, ...variant, before: from, after: to });
+      rises.add({ case: name, ...variant, before: from, after: to });
     });
   }
-  if (risesTotal > 0) effects.notifications.push({ kind: 'failure-rate', module, identity, build, rises, risesTotal });
+  if (rises.total === 0) return;
+  const lists = { rises: rises.listed, risesTotal: rises.total, whole: { rises: rises.finish() } };
+  effects.notifications.push({ kind: 'failure-rate', module, identity, build, ...lists });
 }

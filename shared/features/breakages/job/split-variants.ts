@@ -42,7 +42,7 @@ export const splitVariants = forEachModule('give breakages their new variants', 
     if (isDone || test.isEmpty) return undefined;
 
     // Its effects are never committed.
-    const work = { services, module, blocks, effects: new Effects(), version: test.version };
+    const work = { services, module, blocks, effects: new Effects(blocks), version: test.version };
     const variants: VariantState[] = [];
     const runs: StoredRun[] = [];
     for (const type of ['local', 'presubmit'] as const) runs.push(...(await findRuns(entities, { module, type }, 100)));

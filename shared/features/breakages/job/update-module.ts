@@ -63,7 +63,7 @@ export async function updateModule(
       services,
       module,
       blocks,
-      effects: new Effects(),
+      effects: new Effects(blocks),
       version: test.version,
       isRoutine: listed !== undefined,
     };
@@ -127,6 +127,7 @@ async function prepareState(
 ): Promise<Commit | undefined> {
   const { services, module, blocks, effects, version } = work;
   const after = await nextState(work, before, changes, issues);
+  effects.finish();
   const { state, packedState } = after.variants.length > 0 || after.uncounted ? await addState(blocks, after) : {};
   const dueAt = nextVisitMs(after, issues);
   const mayBeEmpty = !state && (test.isEmpty ?? changes.some(({ how }) => how !== 'added'));

@@ -1,7 +1,8 @@
 import { compareText, groupBy } from '../../../model/lists';
 import { qualifierAmong, variantKey, variantOf, type Variant } from '../../../model/run';
-import { dayOf } from '../../../storage/daily';
+import { nextDigestMs } from '../../../model/schedule';
 import type { Services } from '../../../storage/services';
+import { readSchedule } from '../../notifications';
 import { getRuns, type StoredRun } from '../../runs';
 import { changeMeasuredState } from '../state';
 import { findTrack, type Track } from '../store/measured-test';
@@ -63,7 +64,9 @@ function updateTrack(services: Services, variant: Variant, changed: ChangedRuns)
       tracks: [...tracks.filter((other) => other !== old), track]
         .filter(({ segments, coverage }) => segments ?? coverage)
         .sort((a, b) => compareText(variantKey(a.variant), variantKey(b.variant))),
-      digestDueAt: state.digestDueAt ?? (performance.hasNewChanges ? dayOf(services.now()) : undefined),
+      digestDueAt:
+        state.digestDueAt ??
+        (performance.hasNewChanges ? nextDigestMs(await readSchedule(entities), services.now()) : undefined),
       notifications: [performance, coverage].flatMap(({ notification }) => notification ?? []),
       withdrawn: [performance, coverage].flatMap(({ withdrawn = [] }) => withdrawn),
     };

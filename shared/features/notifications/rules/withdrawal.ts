@@ -4,8 +4,11 @@ import { variantKey, type Variant } from '../../../model/run';
 /** What turned out to be untrue of the notification with this ID. */
 export type Withdrawal = { id: string } & (
   | { part: 'all' }
-  /** `count` of its broken cases. A notification lists only its first cases, and `names` has at least those. */
-  | { part: 'broken'; names: string[]; count: number }
+  /**
+   * `count` of its broken cases. A notification lists only its first cases, and `names` has at least those.
+   * If it lacks any, `blocks` has them all.
+   */
+  | { part: 'broken'; names: string[]; count: number; blocks?: string[] }
   /** Its fixes and failure rates on a variant, whose runs of that build were all deleted. */
   | { part: 'variant'; variant: Variant }
 );

@@ -1,9 +1,16 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
-import { fromDraft, type Notification, type NotificationDraft } from '../../../model/notification';
+import {
+  buildOf,
+  fromDraft,
+  type Notification,
+  type NotificationDraft,
+  type WholeLists,
+} from '../../../model/notification';
 import { isInScope, type ProductScope } from '../../../model/product';
 import type { Entities, Entity, EntityReader, Key, Transaction } from '../../../platform/entities';
 import { digestOf, invertedTime } from '../../../storage/keys';
 import { Kind } from '../../../storage/kind';
+import { rewriteEach } from '../../../storage/migration';
 import { toPage } from '../../../storage/paging';
 import type { Pinned } from '../../../storage/pinned';
 import type { Services } from '../../../storage/services';
@@ -34,6 +41,13 @@ export interface StoredNotification {
   batch?: string;
   /** Lists leave out what it says of these. Delivery does not, since a batch that is repeated must send the same. */
   deleted?: Deleted;
+  whole?: WholeLists;
+  /** The broken cases in `whole` that were taken back: the `shortDigestOf` a few names, and the blocks of many. */
+  withdrawn?: { digests: string[]; blocks: string[] };
+}
+
+export function shortDigestOf(name: string): string {
+  return digestOf(name).slice(0, 16);
 }
 
 /** Undefined if all that it tells of has been deleted. */
@@ -41,20 +55,21 @@ export function listedPartOf({ notification, deleted }: StoredNotification): Not
   return deleted ? withoutDeleted(notification, deleted) : notification;
 }
 
-type Indexes = Record<'order' | 'kindOrder' | 'moduleOrder' | 'moduleKindOrder', string>;
-type NotificationFilter = Partial<Pick<Notification, 'module' | 'kind'>>;
+type Indexes = Record<'order' | 'kindOrder' | 'moduleOrder' | 'moduleKindOrder' | 'buildOrder', string>;
+type NotificationFilter = Partial<Pick<Notification, 'module' | 'kind'>> & { build?: string };
 
 const NOTIFICATIONS = new Kind<NotificationRef, StoredNotification, Indexes>('Notification', ({ module, id }) => [
   ...testKey(module),
   id,
 ]);
 
-/** For one product, a request looks through this many before it answers with a place to go on from. */
+/** Under a filter that has no index, a request looks through this many before it answers with a place to go on from. */
 const MAX_SEARCHED = 1000;
 const SEARCH_BATCH = 100;
 
 /** The index that lists a filter's notifications, and what their values in it start with. */
-function indexOf({ module, kind }: NotificationFilter): { orderBy: keyof Indexes; prefix: string } {
+function indexOf({ module, kind, build }: NotificationFilter): { orderBy: keyof Indexes; prefix: string } {
+  if (build && !module) return { orderBy: 'buildOrder', prefix: `${digestOf(build)}-` };
   if (!module) return kind ? { orderBy: 'kindOrder', prefix: `${digestOf(kind)}-` } : { orderBy: 'order', prefix: '' };
   if (!kind) return { orderBy: 'moduleOrder', prefix: `${digestOf(module)}-` };
   return { orderBy: 'moduleKindOrder', prefix: `${digestOf(module, kind)}-` };
@@ -73,7 +88,8 @@ export function notificationEntity(stored: StoredNotification): Entity {
   const { module, kind } = stored.notification;
   const order = newestFirst(stored.notification);
   // Expiry finds it through the index without a filter.
-  const indexes = (listedPartOf(stored) ? [{}, { module }, { kind }, { module, kind }] : [{}]).map(indexOf);
+  const filters = [{ module }, { kind }, { module, kind }, { build: buildOf(stored.notification) }];
+  const indexes = [{}, ...(listedPartOf(stored) ? filters : [])].map(indexOf);
   const values = Object.fromEntries(indexes.map(({ orderBy, prefix }) => [orderBy, prefix + order]));
   return NOTIFICATIONS.entity(stored.notification, stored, values as Indexes);
 }
@@ -95,11 +111,13 @@ export async function putNotifications(
   const createdAt = now();
   const notifications = drafts.map((draft) => fromDraft(draft, notificationId(draft), createdAt));
   const stored = await NOTIFICATIONS.getEach(transaction, notifications);
-  for (const notification of notifications.filter((_, index) => !stored[index])) {
+  for (const [at, notification] of notifications.entries()) {
+    if (stored[at]) continue;
+    const { whole } = drafts[at]!;
     const { module, id } = notification;
     const build = notification.build ? digestOf(notification.build.key) : '';
     transaction.put([
-      notificationEntity({ notification, mailable: settings.VTS_SMTP_URL !== undefined }),
+      notificationEntity({ notification, mailable: settings.VTS_SMTP_URL !== undefined, whole }),
       outboxEntity({ type: 'waiting', module, id, build, createdAt, dueAt: createdAt }),
     ]);
   }
@@ -108,30 +126,55 @@ export async function putNotifications(
 /** Newest first. */
 export async function listNotifications(
   entities: Entities,
-  { module, kind, product, brand, limit, cursor }: PageQuery & NotificationFilter & ProductScope,
+  { module, kind, build, product, brand, limit, cursor }: PageQuery & NotificationFilter & ProductScope,
 ): Promise<Page<Notification>> {
   async function pageAt(page: PageQuery): Promise<Page<Notification>> {
     const found = await NOTIFICATIONS.pageSorted(
       entities,
-      indexOf({ module, kind }),
+      indexOf({ module, kind, build }),
       page,
       (each) => listedPartOf(each) ?? null,
     );
     return { ...found, items: found.items.filter((item) => item !== null) };
   }
-  if (!product) return pageAt({ limit, cursor });
+  if (!product && !(build && (module || kind))) return pageAt({ limit, cursor });
+  const isAsked = (each: Notification) => (!build || buildOf(each) === build) && (!kind || each.kind === kind);
   const found: Notification[] = [];
   let nextCursor = cursor;
   for (let searched = 0; searched < MAX_SEARCHED; searched += SEARCH_BATCH) {
     const page = await pageAt({ limit: SEARCH_BATCH, cursor: nextCursor });
     found.push(
-      ...page.items.flatMap((each) => partAbout(each, (variant) => isInScope({ product, brand }, variant)) ?? []),
+      ...page.items
+        .filter(isAsked)
+        .flatMap((each) => partAbout(each, (variant) => isInScope({ product, brand }, variant)) ?? []),
     );
     nextCursor = page.nextCursor;
     if (!nextCursor || found.length >= limit) break;
   }
   return { nextCursor, ...toPage(found, limit, (each) => each, newestFirst) };
 }
+
+/** Those of a kind that were made from `fromMs` until before `toMs`, newest first. */
+export async function notificationsBetween(
+  entities: Entities,
+  { kind, fromMs, toMs, ...scope }: Pick<Notification, 'kind'> & ProductScope & Record<'fromMs' | 'toMs', number>,
+): Promise<Notification[]> {
+  const { orderBy, prefix } = indexOf({ kind });
+  const [after, before] = [toMs, fromMs].map((ms) => `${prefix}${invertedTime(ms * 1000)}~`);
+  const found: Notification[] = [];
+  for await (const { document } of NOTIFICATIONS.scanSorted(entities, { orderBy, after, before })) {
+    const listed = listedPartOf(document);
+    const part = listed && scope.product ? partAbout(listed, (variant) => isInScope(scope, variant)) : listed;
+    if (part) found.push(part);
+  }
+  return found;
+}
+
+export const indexNotificationsByBuild = rewriteEach<StoredNotification>(
+  'index notifications by build',
+  NOTIFICATIONS,
+  ({ document }) => [notificationEntity(document)],
+);
 
 export async function* scanNotifications(entities: Entities, module: string): AsyncGenerator<StoredNotification> {
   for await (const { document } of NOTIFICATIONS.scan(entities, { ancestor: testKey(module) })) yield document;

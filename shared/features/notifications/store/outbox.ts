@@ -56,13 +56,26 @@ export interface OutgoingMessage<Payload = unknown> {
   dueAt: number;
 }
 
-type Entry = Waiting | Watch | OutgoingMessage;
+/** See `timers.ts`. */
+export interface Timer {
+  type: 'timer';
+  name: 'daily' | 'weekly';
+  /** The lab's day on which it is next due. */
+  day: string;
+  dueAt: number;
+}
+
+type Entry = Waiting | Watch | OutgoingMessage | Timer;
 type EntryId =
-  Pick<Waiting, 'type' | 'module' | 'id'> | Pick<Watch, 'type' | 'build'> | Pick<OutgoingMessage, 'type' | 'id'>;
+  | Pick<Waiting, 'type' | 'module' | 'id'>
+  | Pick<Watch, 'type' | 'build'>
+  | Pick<OutgoingMessage, 'type' | 'id'>
+  | Pick<Timer, 'type' | 'name'>;
 type EntryOf<Id extends EntryId> = Extract<Entry, { type: Id['type'] }>;
 
 const OUTBOX = new Kind<EntryId, Entry, { build?: string; order?: string }>('Outbox', (entry) => {
   if (entry.type === 'waiting') return [...testKey(entry.module), entry.id];
+  if (entry.type === 'timer') return [`timer-${entry.name}`];
   return [entry.type === 'watch' ? `watch-${entry.build}` : entry.id];
 });
 
