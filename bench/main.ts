@@ -12,6 +12,7 @@ const BENCHMARKS = [
   'suites/lab-ingest',
   'suites/large-runs',
   'suites/readers',
+  'suites/evidence',
   'cloud/job',
   'cloud/datastore',
   'cloud/cost',

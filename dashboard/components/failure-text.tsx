@@ -1,11 +1,14 @@
 import type { RunCase } from '../../shared/model/api/runs';
+import { CRASH_LINE } from '../../shared/model/crash';
 import { ownFrameOf } from '../lib/stack-trace';
 import { CodeBlock } from './text';
 
 /** A message is often the start of the trace, but for the line ends that an XML attribute changes. */
 const withoutBlanks = (text = '') => text.replace(/\s+/g, '');
 
-export function FailureText({ name, message, trace }: Pick<RunCase, 'name' | 'message' | 'trace'>) {
+export function FailureText({ name, message: stored, trace }: Pick<RunCase, 'name' | 'message' | 'trace'>) {
+  // The evidence beside it names the crash.
+  const message = stored?.replace(CRASH_LINE, '').trim();
   const text =
     message && !withoutBlanks(trace).includes(withoutBlanks(message))
       ? [message, trace].filter(Boolean).join('\n\n')

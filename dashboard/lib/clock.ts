@@ -13,7 +13,7 @@ export function useTicking(textNow: () => string): string {
 }
 
 /** The last value that stayed the same for `ms`. */
-export function useSettled(value: number, ms: number): number {
+export function useSettled<Value>(value: Value, ms: number): Value {
   const [settled, setSettled] = useState(value);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(value), ms);

@@ -9,3 +9,6 @@ export const Crash = z.object({
   line: z.int().optional().describe("Where it begins in the log, from 1. Absent if it is from the failure's text."),
 });
 export type Crash = z.infer<typeof Crash>;
+
+/** How a stored message names its crash. */
+export const CRASH_LINE = /^Crash signature: .+/m;

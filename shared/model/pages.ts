@@ -52,6 +52,7 @@ export function pagePathsBelow(base: string) {
     breakages: page('/tests/:module/breakages'),
     /** With a case's name, the page opens on that case. */
     run: page('/tests/:module/runs/:id', (name?: string) => ({ case: name })),
+    evidence: page('/tests/:module/runs/:id/evidence', (name: string, view: Query = {}) => ({ name, ...view })),
     case: page('/tests/:module/case', (name: string) => ({ name })),
     performance: page('/tests/:module/performance'),
     coverage: page('/tests/:module/coverage'),

@@ -31,6 +31,7 @@ it('has a page at every address, and keeps its links, files and calls below the 
   const [upload] = await lab.list('/uploads');
   const values = {
     run: [MODULE, run.id],
+    evidence: [MODULE, run.id, BROKEN],
     case: [MODULE, BROKEN],
     build: [{ product: run.product, build: '6' }],
     planBuild: [run.plan.name, '6'],

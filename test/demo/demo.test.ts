@@ -124,3 +124,13 @@ it('leaves nothing behind when it is interrupted', async () => {
   expect(scratch()).toEqual([]);
   await expect(lab.get('/health')).rejects.toThrow();
 });
+
+it('shows a crash that joins three modules, with its log and its screenshot', async () => {
+  const { example } = (await lab.list('/clusters')).find(
+    ({ reason, moduleCount }) => moduleCount === 3 && reason.includes('SIGABRT'),
+  );
+  const evidence = await lab.get(`${modulePath(example.module)}/runs/${example.runId}/evidence`, {
+    name: example.case,
+  });
+  expect(evidence).toMatchObject({ crashes: [{ kind: 'native' }], files: [{ type: 'image' }, { type: 'text' }] });
+});

@@ -7,6 +7,7 @@ import { createKnownIssue } from '../../shared/model/api/known-issues';
 import { postHostReport, postUpload } from '../../shared/model/api/uploads';
 import { sendCandidate } from './certification';
 import { hostReport } from './host-report';
+import { sendLogs } from './logs';
 import { CTS_MODULES, HOSTED_MODULES, VTS_MODULES, type LabModule } from './modules';
 import { DAYS, jobsOfDay, type Job } from './schedule';
 import { resultFiles } from './tradefed';
@@ -49,6 +50,7 @@ async function sendJob(server: Connection, job: Job): Promise<string[]> {
   if (!job.isPresubmit) files.push(...resultFiles('vts', modulesOf(VTS_MODULES, job), job));
   const ids: string[] = [];
   for (const file of files) ids.push(await sendResult(server, file, job));
+  if (job.age <= 1) await sendLogs(server, ids[0]!, modulesOf(CTS_MODULES, job), job);
   // A virtual device's timings say more about its host than about the build.
   if (job.isPresubmit || job.abi === 'x86_64') return ids;
   return [...ids, (await callApi(server, postHostReport, {}, { body: hostReport(HOSTED_MODULES, job) })).id];

@@ -6,6 +6,7 @@ import { MarkCaseButton } from '../../components/case-standing';
 import { VerdictBadge } from '../../components/badges';
 import { timeColumn, variantColumns } from '../../components/columns';
 import { Tabs } from '../../components/controls';
+import { InlineEvidence } from '../../components/evidence';
 import { FailureText } from '../../components/failure-text';
 import { IssueLine } from '../../components/known-issue';
 import { Card, Page } from '../../components/page';
@@ -151,7 +152,14 @@ function LatestFailure({ module, name, id, build, variant }: Failure & { module:
         </a>
       }
     >
-      <Loaded query={detail}>{(item) => <FailureText {...item} />}</Loaded>
+      <Loaded query={detail}>
+        {(item) => (
+          <div className="stack">
+            <FailureText {...item} />
+            <InlineEvidence module={module} id={id} name={name} />
+          </div>
+        )}
+      </Loaded>
     </Card>
   );
 }

@@ -6,6 +6,7 @@ import { verdictOfResult } from '../../../shared/model/cases';
 import { variantKey } from '../../../shared/model/run';
 import { Badge, Mark, VerdictBadge } from '../../components/badges';
 import { RegressionRange, MarkCaseButton } from '../../components/case-standing';
+import { InlineEvidence } from '../../components/evidence';
 import { FailureText } from '../../components/failure-text';
 import { IssueLine } from '../../components/known-issue';
 import { Loaded, type Reading } from '../../components/states';
@@ -71,6 +72,9 @@ export function CaseDetail({ run, name, detail, isChosen }: CaseDetailProps) {
             <FailureText {...item} />
             {item.verdict === 'failed' && !item.message && !item.trace && (
               <p className="muted">The upload gives no message for this failure.</p>
+            )}
+            {(item.verdict === 'failed' || item.verdict === 'flaky') && (
+              <InlineEvidence key={name} module={module} id={run.id} name={name} />
             )}
           </>
         )}

@@ -129,6 +129,7 @@ async function addMessages(work: ModuleWork, names: string, cases: Current[], { 
         ? failed.map(({ position }) => position)
         : [...(await positionsOf(services.entities, run.cases.names, namesOf(failed)))];
     const details = await readMessages(services.entities, run, positions);
+    for (const each of failed) each.site = undefined;
     details.forEach(({ message }, at) => (failed[at]!.message = message && shortened(message, MAX_MESSAGE_LENGTH)));
   }
   return runs;

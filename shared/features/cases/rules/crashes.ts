@@ -1,6 +1,6 @@
 // Reads the text of a crash, and gives it a signature: what stays the same when it happens again, in any module.
 // A signature leaves out the process where it has frames, since each module's tests run in a process of their own.
-import type { Crash } from '../../../model/crash';
+import { type Crash, CRASH_LINE } from '../../../model/crash';
 import { withSecondLine } from '../../../model/error-identifiers';
 
 const SIGNATURE_FRAMES = 3;
@@ -80,8 +80,6 @@ export function appendedCrashes(text = ''): Crash[] {
   }
   return crashes;
 }
-
-const CRASH_LINE = /^Crash signature: .+/m;
 
 /** The line of a stored message that names its crash. Clusters, known issues and searches see it there. */
 export function crashLineOf(message = ''): string | undefined {
