@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withZip } from '../../cli/client/zip';
 import { callApi } from '../../shared/model/api/client';
 import { getEvidence, listLogLines } from '../../shared/model/api/evidence';
 import { listRuns } from '../../shared/model/api/runs';
@@ -13,7 +14,6 @@ import type { Report, Row } from '../harness/report';
 import { scratchFolder, using } from '../harness/scratch';
 import { PROGRAM, startServer, upload } from '../harness/server';
 import { millisecondsOf, timed } from '../harness/timing';
-import { withZip } from '../../cli/client/zip';
 
 const STAMP = '2026.03.01_00.00.00';
 const LINES_OF_TEST = 200;
@@ -72,7 +72,7 @@ export default async function evidence(report: Report): Promise<void> {
       rows.push({ Work, Seconds: ms / 1000, Ratio: ms / bare.ms, 'CPU, s': cpu / 1000, MiB: mib });
       Object.assign(worst, { ratio: Math.max(worst.ratio, ms / bare.ms), mib: Math.max(worst.mib, mib) });
 
-      const [{ id }] = (await callApi(server, listRuns, { params: { module: 'M' } })).items as [{ id: string }];
+      const { id } = (await callApi(server, listRuns, { params: { module: 'M' } })).items[0]!;
       const params = { module: 'M', id };
       const last = await callApi(server, getEvidence, { params, query: { name: nameOf(tests - 1) } });
       assert.equal(last.crashes[0]?.summary, `SIGABRT: 'test ${tests - 1}'`);

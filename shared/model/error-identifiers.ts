@@ -51,8 +51,12 @@ export function blameIn(message = ''): Blame | undefined {
   return code ? blameOfCode(Number(code)) : undefined;
 }
 
-/** Lists show a message's first line and keep only its start, so a note goes second. */
+/** With a note, it fits the 1,000 characters that lists keep of a message. */
+const MAX_FIRST_LINE = 500;
+
+/** Lists show a message's first line and keep only its start, so a note goes second, or first if it would be cut. */
 export function withSecondLine(message: string, line: string): string {
+  if (message.search(/$/m) > MAX_FIRST_LINE) return `${line}\n${message}`;
   return message ? message.replace(/$/m, () => `\n${line}`) : line;
 }
 

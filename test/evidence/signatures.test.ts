@@ -18,7 +18,7 @@ it('joins failures across modules by the crash that Tradefed appended, and parts
       Two: {
         'b.B#java': { message: appended('Java', javaCrash(2)).trace },
         'b.B#native': appended('Native', nativeCrash('two', 22)),
-        'b.B#other': appended('Java', other),
+        'b.B#other': { ...appended('Java', other), message: CRASHED.repeat(40) },
       },
     }),
   );
@@ -30,7 +30,7 @@ it('joins failures across modules by the crash that Tradefed appended, and parts
     'Crash signature: java.lang.SecurityException at a.B.c': 1,
   });
   for (const { reason, example } of clusters) {
-    expect(example.message.startsWith(CRASHED)).toBe(true);
+    expect(example.message).toContain(CRASHED);
     expect(matcherOf(reason, { anywhere: true })(example.message)).toBe(true);
   }
 });

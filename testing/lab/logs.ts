@@ -20,8 +20,10 @@ const COMPOSER_FRAMES = [
 
 function troubleOf(log: LogcatWriter, message: string): string[] {
   if (message.includes('SurfaceFlinger died')) {
-    const crash = log.abort('/system/bin/surfaceflinger', 'framebuffer is incomplete: 0x8cd6', COMPOSER_FRAMES);
-    return [log.line('E plover-gles: glFramebufferTexture2D: unsupported format RGBA_1010102'), ...crash];
+    return [
+      log.line('E plover-gles: glFramebufferTexture2D: unsupported format RGBA_1010102'),
+      ...log.abort('/system/bin/surfaceflinger', 'framebuffer is incomplete: 0x8cd6', COMPOSER_FRAMES),
+    ];
   }
   if (!message.includes('crop region')) return [];
   return [
