@@ -26,6 +26,8 @@ const PAGES: Record<string, (subject: Subject) => string> = {
   '/tests/:module': ({ params }) => pagePaths.module(params.module),
   '/tests/:module/runs': ({ params }) => pagePaths.runs(params.module),
   '/tests/:module/runs/:id': ({ params, breakage }) => pagePaths.run(params.module, breakage.runId),
+  '/tests/:module/runs/:id/evidence': ({ params, breakage }) =>
+    pagePaths.evidence(params.module, breakage.runId, breakage.case),
   '/tests/:module/breakages': ({ params }) => pagePaths.breakages(params.module),
   '/tests/:module/case': ({ params, breakage }) => pagePaths.case(params.module, breakage.case),
   '/tests/:module/performance': ({ measured }) => pagePaths.performance(measured.params.module),

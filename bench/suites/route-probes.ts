@@ -7,6 +7,7 @@ import { callApi } from '../../shared/model/api/client';
 import * as compare from '../../shared/model/api/compare';
 import * as coverage from '../../shared/model/api/coverage';
 import { urlOf, type Endpoint, type RequestOf } from '../../shared/model/api/endpoint';
+import * as evidence from '../../shared/model/api/evidence';
 import * as favorites from '../../shared/model/api/favorites';
 import { runGate } from '../../shared/model/api/gate';
 import { getHealth } from '../../shared/model/api/health';
@@ -107,6 +108,20 @@ async function newMessage(context: Context): Promise<string> {
   await services.entities.put([outboxEntity({ type: 'message', status: 'sent', attempts: 1, ...names, ...times })]);
   services.close();
   return id;
+}
+
+const FAILURE_WITH_LOG = `<testsuite timestamp="2026-03-01T00:00:00"><testcase name="t"><failure/>
+<system-out>${'03-01 10:00:00.000 1 1 I Probe: a line of its log\n'.repeat(1000)}</system-out></testcase></testsuite>`;
+
+async function ofLoggedFailure({ server }: Context) {
+  const { runs } = await upload(server, Buffer.from(FAILURE_WITH_LOG), { ...NEW_RUN, build: 'logged' });
+  return { params: runs![0]!, query: { name: 't' } };
+}
+
+async function ofLog(context: Context) {
+  const { params, query } = await ofLoggedFailure(context);
+  const { logs } = await callApi(context.server, evidence.getEvidence, { params, query });
+  return { params, query: { ...query, file: logs[0]!.url.split('file=')[1] } };
 }
 
 /** Reads come first, so that they see the lab as it was filled. */
@@ -237,6 +252,9 @@ export const PROBES: Probe[] = [
   probe(webhooks.deleteWebhook, async (context) => ({ params: await newWebhook(context) })),
   probe(notifications.listDeliveries),
   probe(notifications.resendDelivery, async (context) => ({ params: { id: await newMessage(context) } })),
+  probe(evidence.getEvidence, ofLoggedFailure),
+  probe(evidence.listLogLines, ofLoggedFailure),
+  probe(evidence.downloadEvidence, ofLog),
   probe(uploads.postUpload, (context) => ({ query: NEW_RUN, bytes: newFile(context) })),
   probe(uploads.postHostReport, (context) => ({
     bytes: Buffer.from(hostReportBody({ ...newRun(context), token: '' })),

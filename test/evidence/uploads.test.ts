@@ -1,9 +1,16 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { jest } from '@jest/globals';
+import { copyDataFolder } from '../../cli/transfer/folders';
 import { rebuild } from '../../shared/features/uploads';
 import { createServices } from '../../shared/storage/services';
+import { clientOf } from '../../testing/client';
+import { startCloud } from '../../testing/stand-ins';
 import { until } from '../../testing/until';
 import { suiteXml, zipOf } from '../formats/files';
-import { startLab } from '../support/lab';
+import { embeddedServices, serveApi, startLab } from '../support/lab';
+import { afterTests, scratchFolder } from '../support/scratch';
 import { evidenceOf, logged, logOf, nativeCrash, PNG, ran, resultXml, STAMP, START } from './support';
 
 const DAY_MS = 24 * 3600_000;
@@ -232,4 +239,37 @@ it('outlasts a collection, expires before its run, and leaves nothing once the r
   await lab.call('DELETE', `/uploads/${again.id}`);
   await passDays(10);
   expect(await holds(url)).toBe(false);
+});
+
+it('is in a backup, and has its addresses below the base of its project', async () => {
+  const lab = await startLab();
+  await lab.upload(await session(RESULTS, LOGS));
+  const backup = join(scratchFolder(), 'backup');
+  await copyDataFolder(lab.services.folder, backup);
+  const restored = await serveApi(embeddedServices({}, backup));
+  expect(await evidenceOf(restored, 'One', 'a.A#bad')).toEqual(await evidenceOf(lab, 'One', 'a.A#bad'));
+
+  await lab.call('POST', '/projects', { name: 'acme' });
+  const acme = clientOf(`${lab.url}/p/acme`);
+  await sendLogs(acme, await acme.upload(RESULTS), inLogs(LOGS));
+  const [{ url }] = (await evidenceOf(acme, 'One', 'a.A#bad')).files;
+  expect([url.startsWith('/p/acme/'), (await fetch(lab.url + url)).status]).toEqual([true, 200]);
+});
+
+it('works on a legacy Datastore, with a picture that no commit holds and an ingest that may not write objects', async () => {
+  const cloud = await startCloud({ legacy: true });
+  afterTests(() => cloud.stop());
+  const adapt = (services) => ({ ...services, entities: cloud.services.entities });
+  const lab = await startLab({ adapt, environment: { VTS_KEEP_EVIDENCE_DAYS: '1' } });
+  const picture = Buffer.concat([PNG, randomBytes(11_000_000)]);
+  const upload = await lab.upload(RESULTS);
+  const writes = ['put', 'delete'].map((method) => jest.spyOn(lab.services.objects, method));
+  await sendLogs(lab, upload, inLogs({ ...LOGS, 'a.A#bad-SER1-screenshot-on-failure_2.png': picture }));
+  // The one put is that of the request.
+  expect(writes.map(({ mock }) => mock.calls.length)).toEqual([1, 0]);
+  const [{ url }] = (await evidenceOf(lab, 'One', 'a.A#bad')).files;
+  expect(picture.equals(Buffer.from(await (await fetch(lab.url + url)).arrayBuffer()))).toBe(true);
+  lab.clock.offset += 2 * DAY_MS;
+  await lab.runAlerts();
+  expect((await evidenceOf(lab, 'One', 'a.A#bad')).files).toEqual([]);
 });

@@ -1,5 +1,5 @@
-import { Readable } from 'node:stream';
-import { crc32 } from 'node:zlib';
+import { pipeline, Readable } from 'node:stream';
+import { crc32, createInflateRaw } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import yauzl from 'yauzl';
 import { InvalidUpload, messageOf } from '../../model/errors';
@@ -12,6 +12,7 @@ import { textOf } from './text';
 
 /** A range of the source can cost a request, while a zip is read in many small steps. */
 const BLOCK_BYTES = 4 * 2 ** 20;
+const INFLATED_PIECE_BYTES = 512 * 1024;
 const MAX_INNER_ZIP_MIB = 128;
 
 export function isZip(head: Buffer): boolean {
@@ -47,7 +48,7 @@ async function* unpack(zip: yauzl.ZipFile, entry: yauzl.Entry, path: string, rea
   }
   let checksum = 0;
   try {
-    for await (const piece of (await zip.openReadStreamPromise(entry)) as Bytes) {
+    for await (const piece of await contentOf(zip, entry)) {
       checksum = crc32(piece, checksum);
       yield piece;
     }
@@ -55,6 +56,26 @@ async function* unpack(zip: yauzl.ZipFile, entry: yauzl.Entry, path: string, rea
     throw reader.explain(error, path);
   }
   if (checksum !== entry.crc32) throw invalidFile(path, 'The zip is damaged: the checksum of this file is wrong.');
+}
+
+async function contentOf(zip: yauzl.ZipFile, entry: yauzl.Entry): Promise<Bytes> {
+  const isLarge = entry.isCompressed() && entry.uncompressedSize > INFLATED_PIECE_BYTES;
+  if (!isLarge) return (await zip.openReadStreamPromise(entry)) as Bytes;
+  return inflated(await zip.openReadStreamPromise(entry, { decodeFileData: false }), entry.uncompressedSize);
+}
+
+/** yauzl inflates 16 KiB at a time, and the trips to the thread pool then take as long as the work. */
+async function* inflated(packed: Readable, declaredSize: number): Bytes {
+  let size = 0;
+  // Any fault also destroys the last stream, and so reaches its reader.
+  for await (const piece of pipeline(
+    packed,
+    createInflateRaw({ chunkSize: INFLATED_PIECE_BYTES }),
+    () => {},
+  ) as Bytes) {
+    if ((size += piece.length) > declaredSize) throw new Error('too many bytes in the stream');
+    yield piece;
+  }
 }
 
 /** A zip is read from its end, which a stream out of another archive does not allow. */

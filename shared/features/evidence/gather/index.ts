@@ -27,7 +27,7 @@ export interface Gathering {
   runs: readonly StoredRun[];
   /** The upload that the runs came from. */
   results: UploadSource;
-  /** The archive that has the logs, which may be the same upload. Absent if no file was passed over. */
+  /** The archive that has the logs, which may be the same upload. Absent if none is needed. */
   logs?: UploadSource;
   /** The logs were sent for these runs, so they are theirs whatever their folder is named. */
   areSentApart?: boolean;

@@ -26,13 +26,15 @@ export class Keeper {
     private readonly blocks: BlockWriter,
   ) {}
 
-  /** Cuts all the parts in one reading. They can overlap. */
-  async keepParts(file: ArchiveMember, parts: readonly Part[]): Promise<Map<Part, KeptLog>> {
+  /** Cuts all the parts, which can overlap, in one reading. `alsoWhole` saves `keepWhole` a reading of its own. */
+  async keepParts(file: ArchiveMember, parts: readonly Part[], alsoWhole: boolean): Promise<Map<Part, KeptLog>> {
     const kept = new Map<Part, KeptLog>();
     const waiting = [...new Set(parts)].sort((left, right) => right.from - left.from);
     const open = new Map<Part, ReturnType<Keeper['openLog']>>();
     let offset = 0;
-    await this.reader.readLines(file, async (text) => {
+    const whole = alsoWhole ? this.openLog(file.path, false) : undefined;
+    const isRead = await this.reader.readLines(file, async (text) => {
+      whole?.add(text);
       const end = offset + text.length;
       while (waiting.length > 0 && waiting.at(-1)!.from < end) open.set(waiting.pop()!, this.openLog(file.path, true));
       for (const [part, log] of open) {
@@ -43,8 +45,9 @@ export class Keeper {
       }
       offset = end;
       await this.blocks.drain();
-      return waiting.length + open.size === 0;
+      return !whole && waiting.length + open.size === 0;
     });
+    if (whole && isRead) this.wholeFiles.set(file, whole.end());
     return kept;
   }
 

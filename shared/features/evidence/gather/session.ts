@@ -14,7 +14,7 @@ import {
   onlyOne,
   serialOfFailure,
 } from '../rules/choose';
-import { fileKeyOf, findByEnd, type LogRole, ownersOf, roleOf, serialIn } from '../rules/files';
+import { fileKeyOf, findByEnd, type LogRole, ownersOf, roleOf, serialIn, sharedLogsAmong } from '../rules/files';
 import { HostLogs } from '../rules/host-log';
 import { PartFinder } from '../rules/markers';
 import type { Keeper, KeptLog } from './keeper';
@@ -43,6 +43,8 @@ export class Session {
   private readonly byName: Map<string, File[]>;
   private readonly isWanted: (name: string) => boolean;
   private readonly outputs = new Map<string, KeptLog>();
+  /** What a failure without markers is offered. */
+  private sharedLogs: File[] = [];
   private missingCount = 0;
 
   constructor(
@@ -62,6 +64,7 @@ export class Session {
   /** One answer for each failure. */
   async gather(): Promise<CaseEvidence[]> {
     const parts = await this.findParts();
+    this.sharedLogs = sharedLogsAmong(this.files);
     const hasRepeats = [...parts.values()].some((found) => found.length > 1);
     if (this.serials.length > 1 || hasRepeats) await this.readHostLogs();
     const owned = this.files.flatMap((file) => ownersOf(file.path).map((key) => ({ key, file })));
@@ -82,8 +85,10 @@ export class Session {
 
     const cut = new Map<object, KeptLog>();
     const chosen = plans.flatMap(({ part }) => part ?? []);
+    const bare = plans.filter(({ part, own, failure }) => !part && own.length + failure.attachments.length === 0);
+    const offered = new Set(bare.flatMap(({ failure, serial }) => this.wholeLogs(failure, serial)));
     for (const [file, ofFile] of groupBy(chosen, (part) => part.file)) {
-      for (const [part, kept] of await this.keeper.keepParts(file, ofFile)) cut.set(part, kept);
+      for (const [part, kept] of await this.keeper.keepParts(file, ofFile, offered.has(file))) cut.set(part, kept);
     }
     const evidence: CaseEvidence[] = [];
     for (const plan of plans) evidence.push(await this.assemble(plan, plan.part && cut.get(plan.part)));
@@ -163,10 +168,6 @@ export class Session {
   }
 
   private wholeLogs(failure: Failure, serial: string | undefined): File[] {
-    const logcats = this.files.filter(({ role }) => role === 'logcat');
-    const isShared = ({ role, path }: File) =>
-      role === 'excerpt' && !/#|(^|\/)logcat-|\/test_?[^/]*\/[^/]*$/.test(path);
-    const offered = logcats.length > 0 ? logcats : this.files.filter(isShared);
-    return nearest(offered, (file) => file, failure, serial).slice(-MAX_FILES_OF_FAILURE);
+    return nearest(this.sharedLogs, (file) => file, failure, serial).slice(-MAX_FILES_OF_FAILURE);
   }
 }

@@ -56,6 +56,13 @@ export function mayBeEvidence(path: string): boolean {
   return roleOf(path) !== undefined || ownersOf(path).some((key) => path.includes('#') || key.includes('#test_'));
 }
 
+/** The logcats of whole sessions or, without any, the excerpts that are not named after one case. */
+export function sharedLogsAmong<File extends { path: string; role?: LogRole }>(files: readonly File[]): File[] {
+  const logcats = files.filter(({ role }) => role === 'logcat');
+  const isOfOneCase = (path: string) => /#|(^|\/)logcat-|(^|\/)test_[^/]*\/[^/]*$/.test(path);
+  return logcats.length > 0 ? logcats : files.filter(({ role, path }) => role === 'excerpt' && !isOfOneCase(path));
+}
+
 /** The CLI sends these. A bug report is too large, and cannot be masked. */
 export function isWorthSending(path: string, hasFailures: boolean): boolean {
   const role = roleOf(path);

@@ -2,7 +2,7 @@ import { type CaseResult, isFailing, type ResultCounts } from '../../../model/ca
 import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { Attachment, PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/report';
-import { buildNameOf, type CoverageTotals, type Device } from '../../../model/run';
+import { buildNameOf, bySerial, type CoverageTotals, type Device } from '../../../model/run';
 import { quote } from '../../../model/wording';
 import type { Entity, Key } from '../../../platform/entities';
 import { BlockWriter } from '../../../storage/blocks';
@@ -44,6 +44,8 @@ export interface Committed {
   contents: UploadContents;
   runs: StoredRun[];
   attachments?: Map<StoredRun, Attachment[]>;
+  /** Files were passed over, and a failure or a sharded run may need them. */
+  mayHaveLogs?: boolean;
   invocations: InvocationRef[];
   /** Plan runs and builds that are to be put with the Upload. */
   remaining: Entity[];
@@ -173,6 +175,7 @@ export class Collector implements ReportSink {
       contents,
       runs,
       attachments: this.attachments,
+      mayHaveLogs: Boolean(this.files?.passedOver) && [...this.packed.values()].some(needsLogs),
       invocations,
       newPlanRun,
       remaining: [...reports, ...builds.filter((_, at) => !listed[at])],
@@ -251,6 +254,10 @@ export class Collector implements ReportSink {
       measurementEntities: measured.children,
     });
   }
+}
+
+function needsLogs({ run, devices }: PackedRun): boolean {
+  return run.failCount + run.flakyCount > 0 || bySerial(devices).length > devices.length;
 }
 
 function entitiesOf({ run, devices, measurementEntities }: PackedRun): RunToCommit {

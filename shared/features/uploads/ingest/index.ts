@@ -118,7 +118,7 @@ async function withEvidence(services: Services, upload: StoredUpload, committed:
   const { warnings } = await gatherEvidence(services, {
     ...committed,
     results,
-    logs: committed.contents.files?.passedOver ? results : undefined,
+    logs: committed.mayHaveLogs ? results : undefined,
     receivedAt: upload.receivedAt,
     async beforeLogs() {
       await finish(services, upload, committed);
