@@ -273,3 +273,18 @@ it('works on a legacy Datastore, with a picture that no commit holds and an inge
   await lab.runAlerts();
   expect((await evidenceOf(lab, 'One', 'a.A#bad')).files).toEqual([]);
 });
+
+it('reads a logcat alike, however it was saved', async () => {
+  const lab = await startLab();
+  const text = logOf(ran('a.A#bad', 'fail', logged('I Said', 'größer')));
+  const savings = [
+    `\ufeff${text.trimEnd()}`,
+    text.replaceAll('\n', '\r\r\n'),
+    Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
+  ].map((saved) => ({ 'device_logcat_test_SER1_1.txt': saved }));
+  savings.push({ 'a.A#bad-logcat_1.zip': await zipOf({ 'a.A#bad-logcat.txt': text }) });
+  for (const [at, files] of savings.entries()) {
+    await lab.upload(await session(RESULTS.replace('/100:', `/${at}:`), files));
+    expect((await evidenceOf(lab, 'One', 'a.A#bad', { build: at })).log).toBe(text);
+  }
+});
