@@ -1,4 +1,7 @@
+import { acrossAbis } from '../../shared/model/abis';
 import { listBreakages, type Breakage } from '../../shared/model/api/breakages';
+import { LIMITS } from '../../shared/model/limits';
+import { compareText } from '../../shared/model/lists';
 import { variantKey } from '../../shared/model/run';
 import { usePages } from '../lib/api';
 import { useScope } from '../lib/location';
@@ -24,6 +27,7 @@ function columnsFor(module: string): Column<Breakage>[] {
       ),
     },
     { header: 'Notes', extra: true, cell: (row) => <BreakageBadges breakage={row} /> },
+    { header: 'Owner', hide: 'narrow', value: (row) => row.owner },
     ...variantColumns((row: Breakage) => row),
     { header: 'Broke', hide: 'narrow', cell: (row) => <RegressionRange module={module} breakage={row} /> },
     { header: 'Last passed build', hide: 'always', value: (row) => row.lastPassedBuild ?? undefined },
@@ -43,8 +47,18 @@ function columnsFor(module: string): Column<Breakage>[] {
   ];
 }
 
+/** A case is shown as known only if it is on every ABI. */
+function oneRowACase(rows: readonly Breakage[]): Breakage[] {
+  const isKnown = (row: Breakage) => Number(Boolean(row.knownIssue));
+  const ordered = rows.toSorted((left, right) => compareText(left.case, right.case) || isKnown(left) - isKnown(right));
+  return acrossAbis(ordered, (row) => row.case);
+}
+
 export function BreakageTable({ title, module, cluster }: { title: string; module: string; cluster?: string }) {
-  const breakages = usePages(listBreakages, { params: { module }, query: { ...useScope(), cluster } });
+  const breakages = usePages(listBreakages, {
+    params: { module },
+    query: { ...useScope(), cluster, limit: LIMITS.pageItems },
+  });
   return (
     <Loaded query={breakages}>
       {(rows) => (
@@ -52,6 +66,7 @@ export function BreakageTable({ title, module, cluster }: { title: string; modul
           title={title}
           rows={rows}
           pages={breakages}
+          fold={oneRowACase}
           columns={columnsFor(module)}
           rowKey={(row) => variantKey(row) + row.case}
           empty={

@@ -42,6 +42,8 @@ export interface TableProps<Row> {
   rows: readonly Row[];
   columns: readonly Column<Row>[];
   rowKey(row: Row): string;
+  /** Joins the rows that are one to a reader, on the page and in the export. */
+  fold?(rows: readonly Row[]): Row[];
   /** Where `rows` is the start of a longer list. The export then holds all of it. */
   pages?: Pages<Row>;
   tools?: ReactNode;
@@ -57,14 +59,16 @@ export function csvRows<Row>(columns: readonly Column<Row>[], rows: readonly Row
 }
 
 /** A card with a table and its export. */
-export function Table<Row>({ title, heading, rows, columns, rowKey, pages, tools, notice, empty }: TableProps<Row>) {
+export function Table<Row>(props: TableProps<Row>) {
+  const { title, heading, columns, rowKey, fold = (all) => all, pages, tools, notice, empty } = props;
+  const rows = fold(props.rows);
   const [limit, setLimit] = useState(ROWS_AT_A_TIME);
   const shown = columns.filter((column) => column.hide !== 'always');
   const notes = columns.filter((column) => column.narrowText);
   const onNarrow = shown.filter(({ hide, extra }) => hide !== 'narrow' && !extra);
   const mainColumn = onNarrow.find(({ wide }) => wide) ?? onNarrow.at(-1);
   const exportRows = async () =>
-    csvRows(columns, pages?.hasNextPage || pages?.isPlaceholderData ? await pages.loadAll() : rows);
+    csvRows(columns, pages?.hasNextPage || pages?.isPlaceholderData ? fold(await pages.loadAll()) : rows);
   function showMore() {
     if (rows.length <= limit) pages?.fetchNextPage();
     setLimit(Math.min(limit, rows.length) + ROWS_AT_A_TIME);

@@ -69,6 +69,7 @@ export function pagePathsBelow(base: string) {
     cluster: page('/triage/clusters/:id'),
     flakyCases: page('/triage/flaky'),
     knownIssues: page('/triage/known-issues'),
+    owners: page('/triage/owners'),
     /** Takes the parameters of the API's comparison. */
     compare: page('/compare', (query: Query = {}) => query),
     performanceModules: page('/performance'),
@@ -84,6 +85,7 @@ export function pagePathsBelow(base: string) {
     requirements: page('/settings/requirements', (product?: string) => ({ for: product })),
     tokens: page('/settings/tokens'),
     buildSettings: page('/settings/builds'),
+    tracker: page('/settings/tracker'),
     webhooks: page('/settings/webhooks'),
     deliveries: page('/settings/deliveries'),
     projectSettings: page('/settings/project'),

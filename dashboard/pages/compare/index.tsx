@@ -1,4 +1,5 @@
 import { GitCompareArrows } from 'lucide-react';
+import { acrossAbis } from '../../../shared/model/abis';
 import {
   compare,
   listChangedCases,
@@ -169,6 +170,7 @@ function Changes({ query }: { query: Partial<CompareQuery> }) {
             {(rows) => (
               <Table
                 title={shown.label}
+                fold={(all) => acrossAbis(all, (row) => `${row.module} ${row.case}`)}
                 rows={rows}
                 pages={cases}
                 columns={CASE_COLUMNS}

@@ -15,6 +15,11 @@ export const routes = [
     label: 'Builds',
     role: 'administrator',
   }),
+  lazyPage(pagePaths.tracker, () => import('./tracker'), {
+    menu: 'settings',
+    label: 'Bug tracker',
+    role: 'administrator',
+  }),
   lazyPage(pagePaths.webhooks, () => import('./webhooks'), {
     menu: 'settings',
     label: 'Webhooks',

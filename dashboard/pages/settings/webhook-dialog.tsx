@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { createWebhook, updateWebhook, WebhookType, type Webhook } from '../../../shared/model/api/webhooks';
 import { Dialog, Field, Select } from '../../components/controls';
 import { Form, linesOf, type Fields } from '../../components/form';
+import { OwnerInput } from '../../components/owner-input';
 import { call } from '../../lib/api';
 import { ProductsField } from './products-field';
 
@@ -15,13 +16,14 @@ const TYPE_OPTIONS = WebhookType.options.map((value) => ({ value, label: TYPE_LA
 /** Edits `webhook`, or adds one. */
 export function WebhookDialog({ webhook, onClose }: { webhook?: Webhook; onClose(): void }) {
   const [type, setType] = useState(webhook?.type ?? 'slack');
-  function save({ name = '', url, secret, modules, products, enabled }: Fields) {
+  function save({ name = '', url, secret, modules, products, owner = '', enabled }: Fields) {
     const body = {
       name,
       url,
       secret,
       modules: linesOf(modules),
       products: linesOf(products),
+      owner,
       enabled: Boolean(enabled),
     };
     return webhook
@@ -76,6 +78,9 @@ export function WebhookDialog({ webhook, onClose }: { webhook?: Webhook; onClose
           />
         </Field>
         <ProductsField products={webhook?.products} />
+        <Field label="Owner" hint="With one, it is sent only that owner's broken and fixed cases.">
+          <OwnerInput placeholder="Every owner" defaultValue={webhook?.owner} />
+        </Field>
         <label className="row">
           <input name="enabled" type="checkbox" defaultChecked={webhook?.enabled ?? true} />
           Send notifications

@@ -1,45 +1,58 @@
-import { listClusterModules, listClusters } from '../../../shared/model/api/breakages';
+import { listQueue } from '../../../shared/model/api/triage';
 import { AllClear } from '../../components/all-clear';
 import { BreakageTable } from '../../components/breakage-table';
 import { LAB_FAULT_SIGNS } from '../../components/case-standing';
-import { Card, Page } from '../../components/page';
+import { Card, Facts, Page } from '../../components/page';
 import { ProductChoice } from '../../components/product-choice';
 import { Loaded, Notice } from '../../components/states';
-import { CodeBlock } from '../../components/text';
+import { CodeBlock, Time } from '../../components/text';
 import { useAll } from '../../lib/api';
 import { formatCount, plural } from '../../lib/format';
 import { useParam, useScope, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
-import { ClusterBadges, MarkClusterButton, NO_REASON } from './clusters';
+import { useActions } from './actions';
+import { ClusterBadges, ClusterButtons, NO_REASON, OwnerButton } from './cells';
+
+import './triage.css';
 
 export default function ClusterPage({ id }: { id: string }) {
-  const query = useScope();
-  const cluster = useAll(listClusters, { query }).data?.find((each) => each.id === id);
-  const modules = useAll(listClusterModules, { params: { id }, query });
-  const module = useParam('module')[0] || modules.data?.[0]?.module;
+  const queue = useAll(listQueue, { query: { ...useScope(), cluster: id } });
+  const row = queue.data?.[0];
+  const module = useParam('module')[0] || row?.modules[0]?.module;
+  const { act, dialog } = useActions();
   return (
     <Page
       title="Failure cluster"
       crumbs={[{ label: 'Triage', href: pagePaths.triage() }]}
-      badges={cluster && <ClusterBadges cluster={cluster} />}
-      subtitle={cluster && `${plural(cluster.count, 'breakage')} in ${plural(cluster.moduleCount, 'module')}`}
+      badges={row && <ClusterBadges row={row} />}
+      subtitle={row && `${plural(row.cases, 'case')} in ${plural(row.modules.length, 'module')}`}
       actions={
         <>
           <ProductChoice />
-          {cluster && <MarkClusterButton cluster={cluster} />}
+          {row && <ClusterButtons row={row} act={act} />}
         </>
       }
     >
-      {cluster?.labFault && <Notice tone="warn">The lab may be at fault. {LAB_FAULT_SIGNS}</Notice>}
-      {cluster && <Card>{cluster.reason ? <CodeBlock text={cluster.reason} /> : NO_REASON}</Card>}
-      <Loaded query={modules}>
-        {(members) =>
-          module === undefined ? (
-            <AllClear title="Nothing is broken for this reason now" />
-          ) : (
+      {row?.labFault && <Notice tone="warn">The lab may be at fault. {LAB_FAULT_SIGNS}</Notice>}
+      <Loaded query={queue}>
+        {() =>
+          row && module ? (
             <>
+              <Card>
+                <div className="stack">
+                  {row.reason ? <CodeBlock text={row.reason} /> : NO_REASON}
+                  <Facts
+                    facts={[
+                      ['Thrown in', row.site && <code>{row.site}</code>],
+                      ['Owner', <OwnerButton key="owner" row={row} act={act} />],
+                      ['Since', <Time key="since" iso={row.since} />],
+                      ['Products', row.products.join(', ')],
+                    ]}
+                  />
+                </div>
+              </Card>
               <nav className="row" aria-label="Modules">
-                {members.map((member) => (
+                {row.modules.map((member) => (
                   <a
                     key={member.module}
                     className="chip"
@@ -47,15 +60,18 @@ export default function ClusterPage({ id }: { id: string }) {
                     aria-current={member.module === module}
                   >
                     <span className="clip">{member.module}</span>
-                    <span className="tab-count">{formatCount(member.count)}</span>
+                    <span className="tab-count">{formatCount(member.cases)}</span>
                   </a>
                 ))}
               </nav>
               <BreakageTable title={module} module={module} cluster={id} />
             </>
+          ) : (
+            <AllClear title="Nothing is broken for this reason now" />
           )
         }
       </Loaded>
+      {dialog}
     </Page>
   );
 }

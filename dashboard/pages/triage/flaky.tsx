@@ -1,3 +1,4 @@
+import { acrossAbis } from '../../../shared/model/abis';
 import { listFlakyCases, type FlakyCase } from '../../../shared/model/api/breakages';
 import { variantKey } from '../../../shared/model/run';
 import { AllClear } from '../../components/all-clear';
@@ -54,6 +55,7 @@ export default function FlakyPage() {
             title="Flakiest cases"
             tools={<SearchBox label="Search these cases" value={search} onChange={setSearch} />}
             rows={searchItems(rows, search, (row) => `${row.module} ${row.case}`)}
+            fold={(all) => acrossAbis(all, (row) => `${row.module} ${row.case}`)}
             columns={COLUMNS}
             rowKey={(row) => JSON.stringify([row.module, variantKey(row), row.case])}
             empty={

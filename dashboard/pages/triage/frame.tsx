@@ -10,13 +10,13 @@ import './triage.css';
 
 export function TriageFrame({ children }: { children: ReactNode }) {
   const tabs = useMenu('triage');
-  // A known issue has patterns of its own, and may cover any product.
-  const isScoped = usePath() !== pagePaths.knownIssues.pattern;
+  // Known issues and owners have patterns of their own, and may cover any product.
+  const isScoped = ![pagePaths.knownIssues.pattern as string, pagePaths.owners.pattern].includes(usePath());
   return (
     <Page
       title="Triage"
       actions={isScoped && <ProductChoice />}
-      subtitle="What is broken now, grouped by cause, and what cannot be trusted."
+      subtitle="What is broken now, grouped by cause: whose it is, and whether it has a bug."
     >
       <Tabs label="Views of triage" tabs={tabs} />
       {children}

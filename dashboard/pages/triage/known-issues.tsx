@@ -1,26 +1,45 @@
 import { Trash2 } from 'lucide-react';
 import { Fragment, useState } from 'react';
-import { deleteKnownIssue, listKnownIssues, type KnownIssue } from '../../../shared/model/api/known-issues';
+import {
+  deleteKnownIssue,
+  listKnownIssues,
+  reopenKnownIssue,
+  type KnownIssue,
+} from '../../../shared/model/api/known-issues';
+import { listIssueCounts } from '../../../shared/model/api/triage';
 import { Badge } from '../../components/badges';
 import { Dialog } from '../../components/controls';
 import { IssueBadge, IssueButton, PATTERN_LABELS } from '../../components/known-issue';
 import { ActionError, Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { ExternalLink, Time } from '../../components/text';
-import { useAction, usePages } from '../../lib/api';
+import { useAction, useAll, usePages } from '../../lib/api';
 import { onFirstClick } from '../../lib/clicks';
+import { capitalize, plural } from '../../lib/format';
+import { pagePaths } from '../../lib/paths';
 import { useHasRole } from '../../lib/session';
 import { TriageFrame } from './frame';
 
 const STATUS_TONES = { active: 'info', fixed: 'good', expired: 'neutral' } as const;
 
-const COLUMNS: Column<KnownIssue>[] = [
+/** `cases` has what each issue covers now, once that is known. */
+const columnsOf = (cases?: Map<string, number>): Column<KnownIssue>[] => [
   {
     header: 'Status',
     value: (issue) => issue.status,
     cell: ({ status }) => <Badge tone={STATUS_TONES[status]}>{status}</Badge>,
   },
   { header: 'Issue', wide: true, value: (issue) => issue.note, cell: (issue) => <Description issue={issue} /> },
+  {
+    header: 'Covers',
+    numeric: true,
+    value: ({ id }) => cases && (cases.get(id) ?? 0),
+    cell: ({ id, status }) =>
+      cases &&
+      status === 'active' &&
+      (cases.has(id) ? plural(cases.get(id)!, 'case') : <Badge tone="warn">nothing</Badge>),
+  },
+  { header: 'Cluster', hide: 'always', value: (issue) => issue.cluster },
   { header: 'Waiver granted by', hide: 'always', value: (issue) => issue.grantedBy },
   { header: 'Link', hide: 'always', value: (issue) => issue.link },
   ...PATTERN_LABELS.map(([field, header]): Column<KnownIssue> => ({
@@ -46,6 +65,7 @@ const COLUMNS: Column<KnownIssue>[] = [
     hide: 'header',
     cell: (issue) => (
       <span className="strip">
+        {issue.status === 'fixed' && <ReopenButton issue={issue} />}
         <IssueButton issue={issue}>Edit</IssueButton>
         <DeleteButton issue={issue} />
       </span>
@@ -55,6 +75,7 @@ const COLUMNS: Column<KnownIssue>[] = [
 
 export default function KnownIssuesPage() {
   const issues = usePages(listKnownIssues);
+  const counts = useAll(listIssueCounts).data;
   return (
     <TriageFrame>
       <Loaded query={issues}>
@@ -64,7 +85,7 @@ export default function KnownIssuesPage() {
             tools={<IssueButton issue={{}}>New known issue</IssueButton>}
             rows={rows}
             pages={issues}
-            columns={COLUMNS}
+            columns={columnsOf(counts && new Map(counts.map(({ id, cases }) => [id, cases])))}
             rowKey={(issue) => issue.id}
             empty={
               <Empty title="No known issues">Mark one where you see the failure, and it stops notifying anyone.</Empty>
@@ -91,7 +112,58 @@ function Description({ issue }: { issue: KnownIssue }) {
             <code>{issue[field]}</code>
           </Fragment>
         ))}
+        {issue.cluster && (
+          <>
+            <small>Cluster</small>
+            <a className="mono" href={pagePaths.cluster(issue.cluster)}>
+              {issue.cluster}
+            </a>
+          </>
+        )}
       </div>
+      {issue.history && <History changes={issue.history} />}
+    </>
+  );
+}
+
+const FIELD_LABELS = new Map<string, string>([...PATTERN_LABELS, ['expiresAt', 'Expiry']]);
+
+function History({ changes }: { changes: NonNullable<KnownIssue['history']> }) {
+  const shown = (value?: string) => (value === undefined ? 'none' : <code>{value}</code>);
+  return (
+    <details className="issue-history">
+      <summary>
+        <small>{plural(changes.length, 'change')}</small>
+      </summary>
+      <ul>
+        {changes.toReversed().map(({ at, by, action, fields = [] }, index) => (
+          <li key={index}>
+            {capitalize(action)} by {by ?? 'a result'}, <Time iso={at} relative />
+            {fields.map(({ field, from, to }) => (
+              <div key={field} className="muted">
+                {FIELD_LABELS.get(field) ?? capitalize(field)}: {shown(from)} → {shown(to)}
+              </div>
+            ))}
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+function ReopenButton({ issue: { id } }: { issue: KnownIssue }) {
+  const reopen = useAction(reopenKnownIssue);
+  if (!useHasRole('triager')) return null;
+  return (
+    <>
+      <ActionError error={reopen.error} />
+      <button
+        className="button issue-button"
+        disabled={reopen.isPending}
+        onClick={onFirstClick(() => reopen.mutate({ params: { id } }))}
+      >
+        Reopen
+      </button>
     </>
   );
 }
