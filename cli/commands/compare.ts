@@ -5,7 +5,7 @@ import { LIMITS } from '../../shared/model/limits';
 import { HEAD_HELP, queryOf, withCompareOptions, type CompareOptions } from '../client/references';
 import { callPatiently } from '../client/retry';
 import { connectionOf, examples, parsedBy } from '../options';
-import { CHANGE_TITLES, describeCounts, describeDifference, describeFailure } from '../report/changes';
+import { CHANGE_TITLES, describeCounts, describeDifference, describeFailure, sectionOfCases } from '../report/changes';
 import { print, quoted, quotedVariant } from '../report/document';
 
 const Limit = z.coerce.number().int().min(1).max(LIMITS.pageItems);
@@ -49,11 +49,9 @@ async function compare(base: string, head: string, options: CompareOptions & { l
         baseBuilds.length > 0 ? ['Base: ', quoted(baseBuilds.join(', ')), '.'] : 'No base with a named build.',
       ],
       sections: [
-        ...api.Change.options.map((change, at) => ({
-          title: CHANGE_TITLES[change],
-          count: counts[change],
-          items: lists[at]!.map(describeFailure),
-        })),
+        ...api.Change.options.map((change, at) =>
+          sectionOfCases(CHANGE_TITLES[change], { count: counts[change], items: lists[at]! }, describeFailure),
+        ),
         {
           title: 'Incomplete in the head',
           count: unfinished.length,

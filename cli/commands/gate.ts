@@ -4,7 +4,7 @@ import { counted } from '../../shared/model/wording';
 import { HEAD_HELP, queryOf, withCompareOptions, type CompareOptions } from '../client/references';
 import { callPatiently } from '../client/retry';
 import { connectionOf, examples } from '../options';
-import { describeCase, describeCounts, describeDifference, describeFailure } from '../report/changes';
+import { describeCase, describeCounts, describeDifference, describeFailure, sectionOfCases } from '../report/changes';
 import { print, quoted, quotedVariant, type Phrase, type Report, type Section } from '../report/document';
 
 type Options = CompareOptions & { base: string; subset?: boolean; require: string[] };
@@ -55,15 +55,15 @@ function reportOf(result: GateResult): Report {
     title: passed ? 'The gate passed' : `The gate failed: ${causes.filter(Boolean).join(', ')}`,
     notes,
     sections: [
-      sectionOf('New failures', newFailures, describeFailure),
+      sectionOfCases('New failures', newFailures, describeFailure),
       sectionOf('Incomplete or missing', gaps, describeGap),
       sectionOf('Performance regressions', regressions, describeDifference),
-      sectionOf('Excused as known', known, ({ knownIssue: { note, link }, ...item }) => [
+      sectionOfCases('Excused as known', known, ({ knownIssue: { note, link }, ...item }) => [
         describeCase(item),
         ': ',
         quoted([note, link].filter(Boolean).join(' ')),
       ]),
-      sectionOf('Excused as flaky', flaky, (item) => [
+      sectionOfCases('Excused as flaky', flaky, (item) => [
         describeCase(item),
         `: it flakes in ${Math.round(item.flakeRate * 100)}% of builds`,
       ]),

@@ -8,6 +8,7 @@ import { pagePaths } from '../../shared/model/pages';
 import { counted } from '../../shared/model/wording';
 import { callPatiently } from '../client/retry';
 import { connectionOf, examples, withServerAddress, type ServerAddress } from '../options';
+import { sectionOfCases } from '../report/changes';
 import { formatOption, print, quoted, quotedVariant, type Format, type Phrase } from '../report/document';
 
 /** Of each kind. JSON has every module. */
@@ -81,7 +82,14 @@ async function showModule(connection: Connection, module: string, format: Format
       test.stale && 'It should have run again by now.',
       test.variantCount === 0 && 'The alert job has counted no postsubmit result of it yet.',
     ].filter((note) => note !== false),
-    sections: [{ title: 'Breakages', count: test.failCount, items: breakages.map(describeBreakage) }],
+    sections: [
+      sectionOfCases(
+        'Breakages',
+        { count: test.failCount, items: breakages },
+        describeBreakage,
+        (each) => each.knownIssue?.id,
+      ),
+    ],
     link: connection.baseUrl + pagePaths.module(module),
   }));
 }

@@ -1,6 +1,8 @@
+import { acrossAbis } from '../../shared/model/abis';
+import type { Variant } from '../../shared/model/run';
 import type { Change, ChangeCounts, ChangedCase } from '../../shared/model/api/compare';
 import type { PerformanceDifference } from '../../shared/model/measurements';
-import { quoted, quotedVariant, type Phrase } from './document';
+import { quoted, quotedVariant, type Phrase, type Section } from './document';
 
 export const CHANGE_TITLES: Record<Change, string> = {
   newlyFailing: 'Newly failing',
@@ -15,6 +17,17 @@ export function describeCounts(counts: ChangeCounts): string {
     ([change, title]) => `${counts[change as Change].toLocaleString('en')} ${title.toLowerCase()}`,
   );
   return `Cases: ${parts.join(', ')}.`;
+}
+
+/** A case is one line, on however many ABIs. */
+export function sectionOfCases<Item extends Variant & { module?: string; case: string }>(
+  title: string,
+  { count, items }: { count: number; items: Item[] },
+  describe: (item: Item) => Phrase,
+  differenceOf: (item: Item) => string | undefined = () => '',
+): Section {
+  const rows = acrossAbis(items, (item) => JSON.stringify([item.module, item.case, differenceOf(item)]));
+  return { title, count, listed: items.length, items: rows.map(describe) };
 }
 
 export function describeCase(item: Pick<ChangedCase, 'module' | 'case' | 'branch' | 'target' | 'abi'>): Phrase {

@@ -12,6 +12,8 @@ export interface Section {
   title: string;
   /** How many there are, which can be more than are listed. */
   count: number;
+  /** How many of `count` the items stand for, if some stand for several. */
+  listed?: number;
   items: Phrase[];
 }
 
@@ -53,8 +55,8 @@ function render({ title, notes, sections, link }: Report, isMarkdown: boolean): 
   const [titleMark, sectionMark, gap] = isMarkdown ? ['## ', '### ', '\n\n'] : ['', '', '\n'];
   const blocks = sections
     .filter(({ count }) => count > 0)
-    .map(({ title, count, items }) => {
-      const rest = count > items.length ? [`and ${(count - items.length).toLocaleString('en')} more`] : [];
+    .map(({ title, count, items, listed = items.length }) => {
+      const rest = count > listed ? [`and ${(count - listed).toLocaleString('en')} more`] : [];
       const lines = [...items.map(spell), ...rest].map((line) => `- ${line}`);
       return `${sectionMark}${title} (${count.toLocaleString('en')})${gap}${lines.join('\n')}`;
     });

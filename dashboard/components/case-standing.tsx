@@ -19,7 +19,9 @@ export function describeRange({
 
 /** It links to all that changed in the module between the two builds. */
 export function RegressionRange({ module, breakage }: { module: string; breakage: Breakage }) {
-  const { lastPassedBuild, firstFailedBuild, branch, target, abi } = breakage;
+  const { lastPassedBuild, firstFailedBuild, branch, target } = breakage;
+  // A row can stand for several ABIs.
+  const abi = breakage.abi.includes(', ') ? undefined : breakage.abi;
   if (!lastPassedBuild || !firstFailedBuild) return describeRange(breakage);
   const builds = { base: `build:${lastPassedBuild}`, head: `build:${firstFailedBuild}` };
   return (

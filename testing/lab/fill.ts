@@ -9,6 +9,7 @@ import { sendCandidate } from './certification';
 import { hostReport } from './host-report';
 import { sendLogs } from './logs';
 import { CTS_MODULES, HOSTED_MODULES, VTS_MODULES, type LabModule } from './modules';
+import { nameOwners } from './owners';
 import { DAYS, jobsOfDay, type Job } from './schedule';
 import { resultFiles } from './tradefed';
 
@@ -26,6 +27,7 @@ const FAVORITES = [...CTS_MODULES, ...VTS_MODULES, ...HOSTED_MODULES]
 
 export async function fillLab(server: Connection, nowMs: number, onDay?: (done: number) => void): Promise<void> {
   await recordKnownIssue(server);
+  await nameOwners(server);
   let unread: string[] = [];
   for (let age = DAYS - 1; age >= 0; age--) {
     // One day is written and sent while the server reads the day before.

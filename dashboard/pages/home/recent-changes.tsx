@@ -1,3 +1,4 @@
+import { notificationsAcrossAbis } from '../../../shared/model/abis';
 import type { Page } from '../../../shared/model/api/endpoint';
 import { listNotifications } from '../../../shared/model/api/notifications';
 import type { Notification } from '../../../shared/model/notification';
@@ -30,7 +31,7 @@ export function RecentChanges({ notifications }: { notifications: Reading<Page<N
           if (changes.length === 0) return <AllClear title="No notification tells of a broken or fixed case" />;
           return (
             <ul className="list">
-              {changes.map((change) => (
+              {notificationsAcrossAbis(changes).map((change) => (
                 <Change key={change.id} change={change} />
               ))}
             </ul>
