@@ -47,6 +47,16 @@ it('shows what broke, and nothing that was fixed, flaky or only in a presubmit',
   expect(modules.filter(({ stale }) => stale).map(({ name }) => name)).toEqual(['CtsNfcTestCases']);
 });
 
+it('shows a crash that joins three modules, with its log and its screenshot', async () => {
+  const { example } = (await lab.list('/clusters')).find(
+    ({ reason, moduleCount }) => moduleCount === 3 && reason.includes('SIGABRT'),
+  );
+  const evidence = await lab.get(`${modulePath(example.module)}/runs/${example.runId}/evidence`, {
+    name: example.case,
+  });
+  expect(evidence).toMatchObject({ crashes: [{ kind: 'native' }], files: [{ type: 'image' }, { type: 'text' }] });
+});
+
 it('has something for triage, plans, favourites and uploads', async () => {
   const clusters = await lab.list('/clusters');
   for (const cluster of [{ moduleCount: 3 }, { labFault: true }, { knownCount: 2 }]) {
@@ -123,14 +133,4 @@ it('leaves nothing behind when it is interrupted', async () => {
   expect(await ended).toEqual([0, null]);
   expect(scratch()).toEqual([]);
   await expect(lab.get('/health')).rejects.toThrow();
-});
-
-it('shows a crash that joins three modules, with its log and its screenshot', async () => {
-  const { example } = (await lab.list('/clusters')).find(
-    ({ reason, moduleCount }) => moduleCount === 3 && reason.includes('SIGABRT'),
-  );
-  const evidence = await lab.get(`${modulePath(example.module)}/runs/${example.runId}/evidence`, {
-    name: example.case,
-  });
-  expect(evidence).toMatchObject({ crashes: [{ kind: 'native' }], files: [{ type: 'image' }, { type: 'text' }] });
 });

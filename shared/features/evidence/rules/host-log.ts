@@ -11,6 +11,9 @@ const LINE = /(ITestSuite|ConsoleReporter|ModuleListener): (.*)|Running module (
 const CONSOLE_RESULT = /^\[\d+\/\d+ (\S+ \S+) (\S+)\] (.+?) (pass|fail|skip)/;
 const LISTENER_RESULT = /^\[\d+\/\d+\] (\S+ )?(?:\S+ ){0,2}?(\S+#.*?) (PASSED|FAILURE|ASSUMPTION_FAILURE|pass|fail)\b/;
 
+/** A case's name and status lie within it. A trace can follow on the same line. */
+const MAX_RESULT_LENGTH = 1000;
+
 export class HostLogs {
   private readonly serialsOfModule = new Map<string, Set<string>>();
   /** Each of the two writers repeats the other. */
@@ -30,7 +33,7 @@ export class HostLogs {
       if (module) this.module = structuredClone(module);
       else if (writer === 'ITestSuite') this.readSuite(said);
       else if (writer === 'ConsoleReporter') this.readConsole(said);
-      else this.readListener(said);
+      else this.readListener(said.slice(0, MAX_RESULT_LENGTH));
     }
   }
 
