@@ -18,6 +18,7 @@ const BENCHMARKS = [
   'cloud/cost',
   'cloud/cold-start',
   'suites/month-reads',
+  'suites/triage',
   'suites/readiness',
   'suites/history',
   'suites/routes',

@@ -28,7 +28,7 @@ async function get({ baseUrl }: Server, path: string): Promise<void> {
 }
 
 /** On a new server, so that nothing is cached or compiled, but for what any request needs. */
-async function firstCall(folder: string, path: string, program?: string) {
+export async function firstCall(folder: string, path: string, program?: string) {
   return using(startServer(folder, {}, program), async (server) => {
     await repeat(3, () => get(server, SMALL_READ));
     const cpuBefore = cpuMs(server.pid);

@@ -16,6 +16,7 @@ import { checkMail, runAlerts } from '../../shared/model/api/jobs';
 import * as issues from '../../shared/model/api/known-issues';
 import { getMetrics } from '../../shared/model/api/metrics';
 import * as notifications from '../../shared/model/api/notifications';
+import * as owners from '../../shared/model/api/owners';
 import * as performance from '../../shared/model/api/performance';
 import * as plans from '../../shared/model/api/plans';
 import * as projects from '../../shared/model/api/projects';
@@ -23,6 +24,7 @@ import * as readiness from '../../shared/model/api/readiness';
 import * as runs from '../../shared/model/api/runs';
 import * as selfBuilt from '../../shared/model/api/self-built';
 import * as tests from '../../shared/model/api/tests';
+import * as triage from '../../shared/model/api/triage';
 import * as uploads from '../../shared/model/api/uploads';
 import * as webhooks from '../../shared/model/api/webhooks';
 import { hostReportBody, junitXml } from '../../testing/inputs';
@@ -168,6 +170,13 @@ export const PROBES: Probe[] = [
   probe(breakages.listFlakyCases),
   probe(breakages.listClusters),
   probe(breakages.listClusterModules, ({ breakage }) => ({ params: { id: breakage.cluster } })),
+  probe(triage.listQueue),
+  probe(triage.getIssueDraft, ({ breakage }) => ({ params: { id: breakage.cluster } })),
+  probe(triage.getBug, ({ breakage }) => ({ params: { id: breakage.cluster } })),
+  probe(triage.previewKnownIssue, (context) => ({ body: issueOf(context) })),
+  probe(triage.listIssueCounts),
+  probe(triage.getTracker),
+  probe(owners.getOwners),
   probe(notifications.listNotifications),
   probe(compare.listBuilds),
   probe(compare.compare, ofBuilds),
@@ -244,6 +253,13 @@ export const PROBES: Probe[] = [
   probe(issues.listKnownIssues),
   probe(issues.getKnownIssue, async (context) => ({ params: await newIssue(context) })),
   probe(issues.putKnownIssue, async (context) => ({ params: await newIssue(context), body: issueOf(context) })),
+  probe(issues.editKnownIssue, async (context) => ({ params: await newIssue(context), body: { note: randomUUID() } })),
+  probe(issues.reopenKnownIssue, async (context) => ({ params: await newIssue(context) })),
+  probe(owners.putOwners, () => ({ body: { rules: [{ module: '*', owner: 'probe' }] } })),
+  probe(owners.putOwnerAddresses, () => ({ params: { name: 'probe' }, body: { addresses: [] } })),
+  probe(owners.assignClusters, ({ breakage }) => ({ body: { clusters: [breakage.cluster], owner: 'probe' } })),
+  probe(triage.putTracker, ({ receiver }) => ({ body: { type: 'github' as const, url: receiver } })),
+  probe(triage.deleteTracker),
   probe(issues.deleteKnownIssue, async (context) => ({ params: await newIssue(context) })),
   probe(webhooks.createWebhook, (context) => ({ body: webhookOf(context) })),
   probe(webhooks.listWebhooks),

@@ -1,4 +1,4 @@
-import { Bug, ShieldCheck } from 'lucide-react';
+import { BellOff, ShieldCheck } from 'lucide-react';
 import { useRef, useState, type ChangeEvent, type ReactNode } from 'react';
 import {
   createKnownIssue,
@@ -61,7 +61,7 @@ export function IssueButton({
   return (
     <>
       <button className="button issue-button" onClick={() => setOpen(true)}>
-        {!issue.id && (issue.waiver ? <ShieldCheck /> : <Bug />)}
+        {!issue.id && (issue.waiver ? <ShieldCheck /> : <BellOff />)}
         {children}
       </button>
       {isOpen && <IssueDialog issue={issue} onClose={() => setOpen(false)} />}

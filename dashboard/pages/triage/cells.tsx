@@ -40,7 +40,7 @@ export function OwnerButton({ row, act }: { row: QueueRow; act: Act }) {
 export function ClusterButtons({ row, act }: { row: QueueRow; act: Act }) {
   if (!useHasRole('triager') || row.state !== 'new') return null;
   return (
-    <span className="strip">
+    <span className="cluster-buttons">
       <button className="button issue-button" onClick={() => act('file', [row])}>
         <Bug />
         File a bug
