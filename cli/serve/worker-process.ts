@@ -25,9 +25,15 @@ export class WorkerDied extends Error {}
 const MAX_DEFAULT_MEMORY_MIB = 4096;
 /**
  * By default V8 lets a heap grow to four times what is in use, and keeps 48 MiB for young objects. Without the first
- * size, in MiB, a small heap would be collected whole every few buffers.
+ * size, in MiB, a small heap would be collected whole every few buffers. So few young objects are collected sooner by
+ * one thread than by several, which must be woken and waited for.
  */
-const THRIFTY_HEAP = ['--heap-growing-percent=50', '--max-semi-space-size=4', '--initial-old-space-size=40'];
+const THRIFTY_HEAP = [
+  '--heap-growing-percent=50',
+  '--max-semi-space-size=4',
+  '--initial-old-space-size=40',
+  '--no-parallel-scavenge',
+];
 /** By default glibc keeps the large buffers that were freed, apart for each thread. */
 const THRIFTY_MALLOC = { MALLOC_MMAP_THRESHOLD_: String(256 * 1024), MALLOC_ARENA_MAX: '2' };
 

@@ -1,3 +1,4 @@
+import { inBatches } from '../../model/lists';
 import {
   kindOf,
   type Entities,
@@ -24,6 +25,7 @@ interface Row {
 
 /** A put holds the write lock for about this many bytes at a time, so that uploads need not wait for an ingest. */
 const BYTES_PER_WRITE = 2_000_000;
+const PROPERTIES_PER_INSERT = 20;
 
 function prepareStatements({ sqlite }: Database) {
   const plucked = <Value>(sql: string) => sqlite.prepare<unknown[], Value>(sql).pluck();
@@ -40,7 +42,14 @@ function prepareStatements({ sqlite }: Database) {
     sorted: plucked<string>(`SELECT key ${ofProperty} AND value > ? AND value < ? ORDER BY value, key`),
     put: sqlite.prepare('INSERT OR REPLACE INTO entities (kind, key, indexed, document, bytes) VALUES (?, ?, ?, ?, ?)'),
     delete: sqlite.prepare(`DELETE ${ofKey}`),
-    putProperty: sqlite.prepare('INSERT OR IGNORE INTO properties VALUES (?, ?, ?, ?)'),
+    // An entity's rows go in together, since starting a statement costs about as much as a row.
+    putProperties: Array.from({ length: PROPERTIES_PER_INSERT }, (_, more) =>
+      sqlite.prepare(
+        `INSERT OR IGNORE INTO properties VALUES ${Array(more + 1)
+          .fill('(@kind, ?, ?, @keyText)')
+          .join()}`,
+      ),
+    ),
     deleteProperty: sqlite.prepare(`DELETE ${ofProperty} AND value = ? AND key = ?`),
   };
 }
@@ -194,7 +203,8 @@ export class SqliteEntities implements Entities {
     for (const [name, value] of changedProperties(stored, indexed))
       this.sql.deleteProperty.run(kind, name, value, keyText);
     const added = changedProperties(indexed, stored);
-    for (const [name, value] of added) this.sql.putProperty.run(kind, name, value, keyText);
+    for (const rows of inBatches(added, PROPERTIES_PER_INSERT))
+      this.sql.putProperties[rows.length - 1]!.run({ kind, keyText }, ...rows);
     return added.length;
   }
 }
