@@ -12,7 +12,7 @@ const services = createServices(ports);
 const newCache = () => createServices(ports).entities.cache;
 
 async function pack(results, cache, into = services) {
-  const [sorter, blocks] = [new CaseSorter(), new BlockWriter(into)];
+  const [sorter, blocks] = [new CaseSorter(cache), new BlockWriter(into)];
   for (const result of results) sorter.add(result);
   const sorts = jest.spyOn(sorter, 'folded');
   const packed = await packResults({ cache }, sorter, blocks);
@@ -55,6 +55,18 @@ it('tells apart lists that differ in one name, in their order, or in where the n
     expect((await pack(results, cache)).wasSorted).toBe(true);
     expect((await pack(results, cache)).wasSorted).toBe(false);
   }
+});
+
+it('sorts names that are known as a whole, if it has forgotten how they begin', async () => {
+  const results = Array.from({ length: 1100 }, (_, at) => ({
+    name: `${(at * 7919) % 1101}`.padEnd(16_000, 'x'),
+    result: at % 3 ? 'pass' : 'fail',
+  }));
+  const cache = newCache();
+  const { packed } = await pack(results, cache);
+  expect(await pack(results, cache)).toEqual({ packed, wasSorted: false });
+  const forgetful = { ...cache, get: (key) => (key.startsWith('first-names') ? undefined : cache.get(key)) };
+  expect(await pack(results, forgetful)).toEqual({ packed, wasSorted: true });
 });
 
 it('stores the blocks of known names again where they are gone', async () => {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash, type Hash } from 'node:crypto';
 import { ByteList } from '../../../model/bytes';
 import type { FoldedCase } from '../../../model/cases';
 
@@ -10,13 +10,14 @@ const HELD_BYTES = 256 * 1024;
  * name and an outcome costs no call. A change to what the streams hold needs a new `READER_VERSION`.
  */
 export class CaseDigest {
-  private readonly codes = createHash('sha256');
-  private readonly details = createHash('sha256');
+  private readonly codes: Uint8Array[] = [];
+  /** Most runs are tiny, and making a `Hash` would cost them more than the hashing. */
+  private details?: Hash;
   private readonly heldDetails = new ByteList();
 
   /** See `case-code.ts`. */
   addCodes(codes: Uint8Array): void {
-    this.codes.update(codes);
+    this.codes.push(codes);
   }
 
   addDetails(position: number, { message, trace, durationMs, attempts }: Omit<FoldedCase, 'name'>): void {
@@ -30,12 +31,14 @@ export class CaseDigest {
     held.view.setUint32(start + 4, textBytes, true);
     held.view.setUint32(start + 8, attemptBytes, true);
     held.view.setFloat64(start + 12, durationMs ?? -1, true);
-    if (held.length > HELD_BYTES) this.details.update(held.take());
+    if (held.length > HELD_BYTES) (this.details ??= createHash('sha256')).update(held.take());
   }
 
   /** `names` is from `NamesDigest`. */
   end(names: string): string {
-    return names + this.codes.digest('base64') + this.details.update(this.heldDetails.bytes).digest('base64');
+    const { bytes } = this.heldDetails;
+    const details = this.details?.update(bytes).digest('base64') ?? hash('sha256', bytes, 'base64');
+    return names + hash('sha256', Buffer.concat(this.codes), 'base64') + details;
   }
 }
 

@@ -1,6 +1,6 @@
 // A run's results in the order of its file. The names lie apart from all else, since they are mostly those of an
 // earlier run, and then need be neither sorted nor packed again.
-import { createHash, type Hash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { ByteList, viewOf } from '../../../model/bytes';
 import type { CaseResult } from '../../../model/cases';
 import { refuseRepeats, spellOutHalves } from '../limits';
@@ -10,7 +10,7 @@ import { Squeezed } from './spill';
 
 /** Names are encoded so many at a time, which is several times as quick. Each may keep a piece of the file in memory. */
 const NAMES_IN_BATCH = 256;
-/** So many bytes of names are sorted at once. Those of 100,000 cases mostly fit, and the parts before the last wait compressed. */
+/** So many bytes of names are sorted at once. Those of 100,000 cases mostly fit. */
 const PART_BYTES = 8_000_000;
 
 export class Arrivals {
@@ -21,7 +21,7 @@ export class Arrivals {
   private readonly text = new ByteList();
   private bounds = [0];
   private readonly fullParts: { text: Squeezed; bounds: Uint32Array }[] = [];
-  private hash?: Hash;
+  private digest = '';
   private streak = { name: '', count: 0 };
 
   add(result: CaseResult): void {
@@ -29,14 +29,26 @@ export class Arrivals {
     if (this.batch.push(result.name) === NAMES_IN_BATCH) this.encodeBatch();
   }
 
-  /** Equal for the same names in the same order. Call it once, after the last `add`. */
-  digestOfNames(): string {
-    this.encodeBatch();
-    return this.addToHash(new Uint32Array(this.bounds)).digest('base64');
+  get isPartFull(): boolean {
+    return this.text.length >= PART_BYTES;
   }
 
-  /** Hands over each part but the last, answers with that one, and starts anew. The last is good until the next `add`. */
-  sort(takeEarlier: (part: SortedPart) => void): SortedPart {
+  /** Equal for the same names so far, in the same order. Call it once for each part, at its end. */
+  digestOfNames(): string {
+    this.encodeBatch();
+    this.digest += hash('sha256', new Uint32Array(this.bounds), 'base64') + hash('sha256', this.text.bytes, 'base64');
+    return this.digest;
+  }
+
+  /** Keeps the part compressed and unsorted, and begins the next. */
+  setPartAside(): void {
+    this.fullParts.push({ text: new Squeezed(this.text.bytes), bounds: new Uint32Array(this.bounds) });
+    this.bounds = [0];
+    this.text.length = 0;
+  }
+
+  /** Hands over each part that was set aside, answers with the last, and starts anew. The last is good until the next `add`. */
+  sort(takeEarlier?: (part: SortedPart) => void): SortedPart {
     this.encodeBatch();
     const { records } = this;
     let starts = records.starts();
@@ -45,7 +57,7 @@ export class Arrivals {
       starts = starts.subarray(bounds.length - 1);
       return part;
     };
-    for (let full; (full = this.fullParts.shift());) takeEarlier(sortNext(viewOf(full.text.unpack()), full.bounds));
+    for (let full; (full = this.fullParts.shift());) takeEarlier!(sortNext(viewOf(full.text.unpack()), full.bounds));
     const last = sortNext(this.text.view, new Uint32Array(this.bounds));
     this.bounds = [0];
     this.text.length = 0;
@@ -63,16 +75,6 @@ export class Arrivals {
     const isAscii = text.addText(joined) === joined.length;
     if (!isAscii) text.length = end;
     for (const name of batch) bounds.push((end += isAscii ? name.length : text.addText(spellOutHalves(name))));
-    if (text.length < PART_BYTES) return;
-    const full = { text: new Squeezed(text.bytes), bounds: new Uint32Array(bounds) };
-    this.addToHash(full.bounds);
-    this.fullParts.push(full);
-    this.bounds = [0];
-    text.length = 0;
-  }
-
-  private addToHash(bounds: Uint32Array): Hash {
-    return (this.hash ??= createHash('sha256')).update(`${bounds.length};`).update(bounds).update(this.text.bytes);
   }
 
   /** A runaway loop is refused at once. Repeats that lie apart are counted when they have been sorted. */

@@ -1,4 +1,5 @@
 import type { CaseResult, FoldedCase } from '../../../model/cases';
+import type { EntityStore } from '../../../storage/entity-store';
 import { refuseRepeats } from '../limits';
 import { foldResults } from '../rules/fold-cases';
 import { tellApart, withoutAggregated } from '../rules/tell-apart';
@@ -19,21 +20,31 @@ export class CaseSorter {
   order?: Uint32Array;
   private readonly arrivals = new Arrivals();
   private readonly spills: Spill[] = [];
-  private hasSpilled = false;
+  private hasDigest = true;
+
+  /** `cache` remembers how long lists of names began. */
+  constructor(private readonly cache?: EntityStore['cache']) {}
+
+  /** Whether all results are still in the order of their file, as `foldedIn` needs them. */
+  get isUnsorted(): boolean {
+    return this.spills.length === 0;
+  }
 
   add(result: CaseResult): void {
-    this.arrivals.add(result);
-    if (this.arrivals.records.bytes.length > MAX_HELD_BYTES) this.spill();
+    const { arrivals } = this;
+    arrivals.add(result);
+    if (arrivals.isPartFull) this.endPart();
+    else if (arrivals.records.bytes.length > MAX_HELD_BYTES) this.spill();
   }
 
   spill(): void {
-    this.hasSpilled = true;
+    this.hasDigest = false;
     this.addSpill(this.arrivals.sort(this.addSpill));
   }
 
-  /** Equal for the same names in the same order. Undefined if `foldedIn` cannot be used. Ask once, after the last `add`. */
+  /** Equal for the same names in the same order, and undefined after a `spill`. Ask once, after the last `add`. */
   digestOfNames(): string | undefined {
-    return this.hasSpilled ? undefined : this.arrivals.digestOfNames();
+    return this.hasDigest ? this.arrivals.digestOfNames() : undefined;
   }
 
   /** What `folded` would give but for the names, from the `order` of a sorter whose names had the same digest. */
@@ -69,11 +80,18 @@ export class CaseSorter {
       const { named, hasUnknownRepeat } = tellApart(kept);
       if (hasUnknownRepeat) this.unknownRepeat ??= kept[0]!.name;
       // Their new names come no earlier, and may be those of other results.
-      const [renamed, parts] = [new Arrivals(), [] as SortedPart[]];
+      const renamed = new Arrivals();
       for (const result of named) renamed.add(result);
-      const last = renamed.sort((part) => parts.push(part));
-      for (const part of [...parts, last]) merge.add(part.results());
+      merge.add(renamed.sort().results());
     }
+  }
+
+  /** Names that begin as an earlier list did may need no sorting, so they wait. Any others would wait for nothing. */
+  private endPart(): void {
+    const key = `first-names${this.arrivals.digestOfNames()}`;
+    if (this.isUnsorted && this.cache?.get(key)) return this.arrivals.setPartAside();
+    this.cache?.set(key, {}, { size: key.length });
+    this.addSpill(this.arrivals.sort(this.addSpill));
   }
 
   private readonly addSpill = (part: SortedPart) => this.spills.push(new Spill(part));

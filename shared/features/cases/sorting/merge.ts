@@ -1,4 +1,4 @@
-import TinyQueue from 'tinyqueue';
+import { firstIndexWhere } from '../../../model/lists';
 import type { HeldResult } from './records';
 
 interface Source {
@@ -12,37 +12,41 @@ const compareSources = (left: Source, right: Source) =>
 
 /** Joins lists that are sorted by name. Of equal names, those of the list that was added first come first. */
 export class Merge {
-  /** Kept out of the queue, since it often has the next result too. */
-  private leader?: Source;
-  private readonly others = new TinyQueue<Source>([], compareSources);
+  /** The source of the next result is the last. Comparing names is the cost, and a heap would compare twice as often. */
+  private readonly sources: Source[] = [];
   private nextRank = 0;
 
   get head(): HeldResult | undefined {
-    return this.leader?.head;
+    return this.sources.at(-1)?.head;
   }
 
   add(rest: Iterator<HeldResult, undefined>): void {
     const head = rest.next().value;
     if (!head) return;
-    this.others.push({ head, rest, rank: this.nextRank++ });
-    this.chooseLeader();
+    this.sources.push({ head, rest, rank: this.nextRank++ });
+    this.placeLast();
   }
 
   /** There must be a `head`. */
   take(): HeldResult {
-    const leader = this.leader!;
-    const taken = leader.head;
-    const next = leader.rest.next().value;
-    if (next) leader.head = next;
-    else this.leader = undefined;
-    this.chooseLeader();
+    const source = this.sources.at(-1)!;
+    const taken = source.head;
+    const next = source.rest.next().value;
+    if (next) {
+      source.head = next;
+      this.placeLast();
+    } else this.sources.pop();
     return taken;
   }
 
-  private chooseLeader(): void {
-    const { leader, others } = this;
-    if (others.length === 0 || (leader && compareSources(leader, others.peek()!) < 0)) return;
-    this.leader = others.pop();
-    if (leader) others.push(leader);
+  private placeLast(): void {
+    const { sources } = this;
+    const last = sources.length - 1;
+    const source = sources[last]!;
+    // A list often has the next result too.
+    if (last === 0 || compareSources(source, sources[last - 1]!) < 0) return;
+    const place = firstIndexWhere(last - 1, (at) => compareSources(source, sources[at]!) > 0);
+    for (let at = last; at > place; at--) sources[at] = sources[at - 1]!;
+    sources[place] = source;
   }
 }

@@ -20,6 +20,8 @@ export interface PackedCases {
   digest: string;
 }
 
+type Unnamed = Omit<FoldedCase, 'name'>;
+
 interface PackedNames {
   id: string;
   digest: string;
@@ -42,11 +44,12 @@ export async function packResults(
   onDropped?: (result: CaseResult) => void,
 ): Promise<PackedCases> {
   const digest = sorter.digestOfNames();
-  const known = digest && (cache.get(`sorted-names${digest}`) as KnownNames | undefined);
+  const known = digest && sorter.isUnsorted && (cache.get(`sorted-names${digest}`) as KnownNames | undefined);
   if (known) {
     for (const block of known.blocks) blocks.addAgain(block);
     const outcomes = new OutcomesWriter(blocks);
-    for (const folded of sorter.foldedIn(known.order)) if (outcomes.add(folded)) await blocks.drain();
+    const cases = sorter.foldedIn(known.order);
+    while (addUntilBlockEnds(cases, outcomes)) await blocks.drain();
     return outcomes.end(known);
   }
   const packing: Promise<PackedBlock>[] = [];
@@ -70,12 +73,23 @@ export async function packCases(
   const digest = new NamesDigest();
   const writer = new NamesWriter({ add: (kind, sections) => blocks.add(kind, sections, nameBlocks) }, digest);
   const outcomes = new OutcomesWriter(blocks);
-  for (const folded of cases) {
-    writer.addName(folded.name);
-    if (outcomes.add(folded) || writer.isAtCut) await blocks.drain();
-  }
+  const rest = cases[Symbol.iterator]();
+  while (addUntilBlockEnds(rest, outcomes, writer)) await blocks.drain();
   const names = { id: writer.end(), digest: digest.end() };
   return { ...outcomes.end(names), names };
+}
+
+/** Answers false at the end of the cases. Within an async function, V8 would compile this loop anew after each wait. */
+function addUntilBlockEnds(
+  cases: Iterator<Unnamed | FoldedCase>,
+  outcomes: OutcomesWriter,
+  names?: NamesWriter,
+): boolean {
+  for (let next; !(next = cases.next()).done;) {
+    names?.addName((next.value as FoldedCase).name);
+    if (outcomes.add(next.value) || names?.isAtCut) return true;
+  }
+  return false;
 }
 
 /** Writes every column but the names. */
@@ -89,7 +103,7 @@ class OutcomesWriter {
   constructor(private readonly blocks: BlockWriter) {}
 
   /** Answers whether a block of details has ended, after which the blocks should drain. */
-  add(folded: Omit<FoldedCase, 'name'>): boolean {
+  add(folded: Unnamed): boolean {
     const { details } = this;
     this.digest.addDetails(this.columns.count++, folded);
     this.verdicts[folded.verdict]++;

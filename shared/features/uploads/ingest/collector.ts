@@ -85,7 +85,11 @@ export class Collector implements ReportSink {
 
   openRun(): RunSink {
     const repeatsAreRetries = this.upload.parameters.repeats === 'retries';
-    const run: OpenRun = { cases: new CaseSorter(), measurements: new RunMeasurements(), resultCount: 0 };
+    const run: OpenRun = {
+      cases: new CaseSorter(this.services.entities.cache),
+      measurements: new RunMeasurements(),
+      resultCount: 0,
+    };
     return {
       addCase: (result) => {
         this.count(run, result, 1);
