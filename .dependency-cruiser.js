@@ -12,6 +12,7 @@ const FEATURES = [
   'evidence',
   'breakages',
   'triage',
+  'devices',
   'readiness',
   'history',
   'uploads',

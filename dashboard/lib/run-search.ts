@@ -49,6 +49,7 @@ export const RUN_KEYS = new Map<string, SearchKey>([
   ['build', { field: 'build' }],
   ['testbuild', { field: 'testBuild' }],
   ['host', { field: 'host' }],
+  ['serial', { field: 'serial' }],
   [
     'type',
     {

@@ -1,4 +1,5 @@
 import { updateModules } from '../../shared/features/breakages';
+import { reviewDevices } from '../../shared/features/devices';
 import { writeDigests } from '../../shared/features/measurements';
 import { deliverNotifications } from '../../shared/features/notifications';
 import { completePlanReports } from '../../shared/features/plans';
@@ -22,6 +23,7 @@ const AT_THE_LABS_HOUR = { daily: writeDigests };
 /** In order. */
 const STEPS: Record<string, Step> = {
   reviveUploads,
+  reviewDevices,
   updateModules,
   writeDigests: daily('writeDigests', writeDigests),
   completePlanReports,

@@ -2,6 +2,7 @@ import { accessRoutes } from '../../shared/features/access';
 import { breakageRoutes } from '../../shared/features/breakages';
 import { compareRoutes } from '../../shared/features/compare';
 import { evidenceRoutes } from '../../shared/features/evidence';
+import { deviceRoutes } from '../../shared/features/devices';
 import { historyRoutes } from '../../shared/features/history';
 import { knownIssueRoutes } from '../../shared/features/issues';
 import { measurementRoutes } from '../../shared/features/measurements';
@@ -35,6 +36,7 @@ export const queryRoutes: Route[] = [
   ...ownerRoutes,
   ...queueRoutes,
   ...compareRoutes,
+  ...deviceRoutes,
   ...metricRoutes,
   ...activityRoutes,
 ];

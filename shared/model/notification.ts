@@ -77,6 +77,7 @@ export const Notification = z.discriminatedUnion('kind', [
     reason: z.string(),
     caseCount: z.int().optional().describe('The failures that are put down to the fault'),
     host: z.string().optional(),
+    serial: z.string().optional().describe('The device, if it is suspect'),
     runId: z.string().optional(),
   }),
   Common.extend({

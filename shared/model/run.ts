@@ -124,6 +124,10 @@ export function bySerial(devices: readonly Device[]): Device[] {
   });
 }
 
+export function serialsOf(devices: readonly Device[]): string[] {
+  return [...new Set(bySerial(devices).flatMap(({ serial }) => serial?.trim() || []))];
+}
+
 /** What a run or a plan run says of the build and the suite, where its upload does. */
 export const Provenance = z.object({
   fingerprint: z.string().optional().describe("Of the device's build, also under a generic system image"),
@@ -166,6 +170,8 @@ export interface Run extends Variant, Provenance {
   systemBuild: string;
   testBuild: string;
   host: string;
+  /** Of its invocation's devices. With several, the run does not say which of them ran a case. */
+  serials?: string[];
   links: string[];
   /** Counts of verdicts. A flaky case is in `passCount` too. */
   passCount: number;

@@ -19,3 +19,4 @@ export {
   scanPlanRuns,
   type StoredPlanRun,
 } from './store';
+export { clearUseChanges, listUseChanges, type UseChange, useChangeEntity } from './store';

@@ -43,6 +43,9 @@ export interface PlanChange extends Pick<Summary, 'id' | 'product' | 'build'> {
   version: string;
 }
 const CHANGES = new Kind<string, PlanChange>('PlanChange', (id) => [...planRunKey(id), 'last']);
+/** The same for the job's look at devices, which every plan run needs. */
+export type UseChange = Pick<PlanChange, 'id' | 'version'>;
+const USE_CHANGES = new Kind<string, UseChange>('PlanUseChange', (id) => [...planRunKey(id), 'last']);
 /** Gives the uploads that add up to one plan run its ID, by a digest of what they have in common. */
 const SHARED_IDS = new Kind<string, { id: string }, { planRun: string }>('PlanAnchor', (digest) => [digest]);
 /** Format 1 had these under the plan run's key: one for each attempt, and one for the uploads that add up. */
@@ -205,7 +208,27 @@ export async function readContents(
 
 /** To be put with each change of a plan run. It lies in the same group. */
 export function changeEntities(id: string, { product, build }: Pick<Summary, 'product' | 'build'>): Entity[] {
-  return product && build ? [CHANGES.entity(id, { id, product, build, version: randomUUID() }, undefined, 0)] : [];
+  const ofBuild =
+    product && build ? [CHANGES.entity(id, { id, product, build, version: randomUUID() }, undefined, 0)] : [];
+  return [...ofBuild, useChangeEntity(id)];
+}
+
+export function useChangeEntity(id: string): Entity {
+  return USE_CHANGES.entity(id, { id, version: randomUUID() }, undefined, 0);
+}
+
+export async function listUseChanges(entities: EntityStore, now: number, limit: number): Promise<UseChange[]> {
+  return (await USE_CHANGES.listDue(entities, now, limit)).map(({ document }) => document);
+}
+
+/** A change that has come since stays. */
+export function clearUseChanges(entities: EntityStore, changes: readonly UseChange[]): Promise<void> {
+  const ids = changes.map(({ id }) => id);
+  return entities.transact(async (transaction) => {
+    const stored = await USE_CHANGES.getEach(transaction, ids);
+    const done = changes.filter(({ version }, at) => stored[at]?.version === version);
+    transaction.delete(done.map(({ id }) => USE_CHANGES.key(id)));
+  });
 }
 
 export async function listPlanChanges(entities: EntityStore, now: number, limit: number): Promise<PlanChange[]> {

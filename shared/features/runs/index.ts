@@ -13,6 +13,7 @@ export {
   type RunOfBuild,
 } from './rules/build-order';
 export { describeRun, endOfRun, marksOfFingerprint, moduleOf } from './rules/describe-run';
+export { markDeviceFaults } from './store/device-faults';
 export { deviceEntities, deviceKeys, listDevices } from './store/device-info';
 export {
   findAwaitingReview,

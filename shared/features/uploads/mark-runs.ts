@@ -1,17 +1,20 @@
+import { serialsOf } from '../../model/run';
 import { microsecondsOf } from '../../model/upload';
 import { amendEachRun, listDevices, marksOfFingerprint, runKey } from '../runs';
 import { getUpload } from './store/upload';
 
-/** Format 1 has the fingerprint only on the device, and the time of receipt only on the upload. */
+/** Format 1 has the fingerprint and serials only on the devices, and the time of receipt only on the upload. */
 export const markRuns = amendEachRun('give runs their brand and keys', async (run, { entities }) => {
-  const [[device], upload] = await Promise.all([
+  const [devices, upload] = await Promise.all([
     listDevices(entities, runKey(run.module, run.id)),
     getUpload(entities, run.uploadIds[0]!),
   ]);
+  const [[device], serials] = [devices, serialsOf(devices)];
   const receivedAt = upload ? microsecondsOf(upload.receivedAt) : Infinity;
   return {
     ...marksOfFingerprint(device?.fingerprint),
     fingerprint: device?.fingerprint,
+    serials: serials.length > 0 ? serials : undefined,
     receivedAt: receivedAt < run.startedAt ? receivedAt : undefined,
   };
 });

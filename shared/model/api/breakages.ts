@@ -19,7 +19,7 @@ export const Breakage = Variant.extend({
   labFault: z
     .boolean()
     .describe(
-      'The failure says that the device was lost or the lab at fault, or is one of many new ones in an incomplete run',
+      'The failure says that the device was lost or the lab at fault, is one of many new ones in an incomplete run, or is on a suspect device',
     ),
   knownIssue: IssueNote.optional(),
   owner: z.string().optional(),

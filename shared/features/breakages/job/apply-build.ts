@@ -44,7 +44,9 @@ export async function applyBuild(
     runId: id,
     host,
   });
-  const lostFault = faultCount > 0 ? faultOf(runs[faultRun]!, lostReasons[faultRun]) : undefined;
+  // The failures of a suspect device give no reason here, since the device is told of once for all modules.
+  const lostRun = lostReasons.findLastIndex((reason, index) => reason && index <= faultRun);
+  const lostFault = faultCount > 0 && lostRun >= 0 ? faultOf(runs[lostRun]!, lostReasons[lostRun]) : undefined;
   const fault = unfinished ? faultOf(unfinished, unfinished.incomplete) : lostFault;
 
   const build = { ...place, systemBuild: runs[0]!.systemBuild, testBuild: runs[0]!.testBuild };
@@ -112,6 +114,7 @@ async function findLost(
 ): Promise<{ lost?: Uint8Array; reason?: string }> {
   let lost: Uint8Array | undefined;
   let reason: string | undefined;
+  for (const position of run.deviceFaults ?? []) (lost ??= new Uint8Array(codes.length))[position] = 1;
   for (const positions of inBatches(
     positionsWhere(codes.length, (at) => IS_FAILED_CODE[codes[at]!]),
     BATCH,

@@ -5,5 +5,6 @@ import { variantName } from '../../../model/notification-lines';
 export function incidentKey(notification: Notification): string | undefined {
   if (notification.kind === 'quiet') return JSON.stringify([variantName(notification.variant)]);
   if (notification.kind !== 'lab-fault') return undefined;
+  if (notification.serial) return JSON.stringify(notification.serial);
   return JSON.stringify([variantName(notification.variant), notification.host, notification.build?.key]);
 }

@@ -7,6 +7,7 @@ import {
   isUndated,
   marksOf,
   provenanceOf,
+  serialsOf,
   GSI_SUFFIX,
   type Device,
   type RunType,
@@ -54,6 +55,7 @@ export function describeRun(
   const ownType = header.type ?? typeOfBuild(build || testBuild);
   const isOwnBuild = !parameters.type && ownType === 'local' && isSelfBuilt(build || testBuild);
   const type = parameters.type ?? (isOwnBuild && countsSelfBuilt ? 'postsubmit' : ownType);
+  const serials = serialsOf(devices);
   const receivedAtUs = microsecondsOf(receivedAt);
   return {
     devices,
@@ -68,6 +70,7 @@ export function describeRun(
       ...cut(provenanceOf({ ...header.plan, fingerprint, builtAt })),
       product,
       build,
+      serials: serials.length > 0 ? serials : undefined,
       type,
       startedAt,
       receivedAt: startedAt > receivedAtUs ? receivedAtUs : undefined,

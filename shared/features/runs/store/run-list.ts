@@ -20,7 +20,7 @@ export async function listRuns<Item>(
   { limit, cursor, from, to, variant, ...filter }: RunFilter & PageQuery & { variant?: Variant },
   itemOf: (run: StoredRun) => Item,
 ): Promise<Page<Item>> {
-  const { branch, target, product, abi, build, testBuild, host, type } = filter;
+  const { branch, target, product, abi, build, testBuild, host, serial, type } = filter;
   const query: RunQuery = {
     module,
     variant,
@@ -31,6 +31,7 @@ export async function listRuns<Item>(
     build,
     testBuild,
     host,
+    serial,
     type,
     ...marksOf(filter),
   };

@@ -35,6 +35,8 @@ export interface StoredRun extends Run {
   isIdKept?: true;
   /** That other ID, once this release has read the file. */
   contentId?: string;
+  /** The positions of the failures that are put down to a suspect device. */
+  deviceFaults?: number[];
 }
 
 export type RunRef = Pick<Run, 'module' | 'id'>;
@@ -43,6 +45,7 @@ type DeviceField = 'branch' | 'target' | 'abi' | 'product' | 'build';
 type RunIndexes = Record<DeviceField | 'uploadIds', string[]> & {
   testBuild: string;
   host: string;
+  serial?: string[];
   type: RunType;
   passCount: number;
   failCount: number;
@@ -56,6 +59,8 @@ type RunIndexes = Record<DeviceField | 'uploadIds', string[]> & {
   evidenceSince?: string;
 } & VariantMarks;
 
+/** Each is an index entry of each of an invocation's runs. */
+const MAX_INDEXED_SERIALS = 100;
 const KEYS_PER_COUNT = 5000;
 const RUNS_PER_AMENDMENT = 200;
 
@@ -134,6 +139,7 @@ export function runEntity(run: StoredRun, devices: readonly Device[]): Entity<St
     build: ofDevices('build'),
     testBuild: run.testBuild,
     host: run.host,
+    serial: run.serials?.slice(0, MAX_INDEXED_SERIALS),
     type: run.type,
     passCount: run.passCount,
     failCount: run.failCount,
@@ -253,7 +259,7 @@ export async function countRunsOfBuild(entities: EntityStore, build: string): Pr
   return count;
 }
 
-type Amendment = Pick<Run, 'suite' | 'suiteVersion' | 'brand' | 'keys' | 'fingerprint' | 'receivedAt'>;
+type Amendment = Pick<Run, 'suite' | 'suiteVersion' | 'brand' | 'keys' | 'fingerprint' | 'receivedAt' | 'serials'>;
 
 function amended(stored: Entity<StoredRun>, fields: Partial<StoredRun>): Entity<StoredRun> {
   const entity = runEntity({ ...stored.document!, ...fields }, []);

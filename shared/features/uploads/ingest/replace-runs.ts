@@ -14,7 +14,7 @@ export interface Replacement extends RunToCommit {
 }
 
 /** Without how it is found and who carried it, and as it would be read back. */
-function contentOf({ isIdKept, contentId, uploadIds, ...content }: StoredRun): unknown {
+function contentOf({ isIdKept, contentId, uploadIds, deviceFaults, ...content }: StoredRun): unknown {
   return JSON.parse(JSON.stringify(content));
 }
 
