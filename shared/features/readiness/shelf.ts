@@ -48,7 +48,7 @@ export class Shelf {
     const vendor = imageOf(own.map(({ summary }) => summary))?.vendorFingerprint;
     const { product = ref.product, build = ref.build } = partsOf(vendor);
     if (product === ref.product && build === ref.build) return own;
-    const filed = await this.query({ product, build });
+    const filed = await this.matching({ product, build });
     const onGsi = filed.filter(({ summary }) => summary.target.endsWith(GSI_SUFFIX) && summary.fingerprint === vendor);
     return [...own, ...oldestFirst(onGsi)];
   }
@@ -59,25 +59,25 @@ export class Shelf {
     const newest = await this.newestOf(product);
     const found = plansBefore(ref, own, newest);
     if (found.builds >= RECENT_BUILDS || this.isAll(newest) || !own[0]) return found.plans;
-    const older = await this.query({ product, after: own[0].summary.id }, PLAN_RUNS_AT_HAND);
+    const older = await this.matching({ product, after: own[0].summary.id }, PLAN_RUNS_AT_HAND);
     return plansBefore(ref, own, [...newest, ...older]).plans;
   }
 
   private async named({ product, build }: BuildRef): Promise<StoredPlanRun[]> {
-    const found = this.everything ?? (await this.query({ product, build }));
+    const found = this.everything ?? (await this.matching({ product, build }));
     // The indexes match on any device of a run.
     return found.filter(({ summary }) => summary.product === product && summary.build === build);
   }
 
   private async newestOf(product: string): Promise<readonly StoredPlanRun[]> {
-    return this.everything ?? this.query({ product }, PLAN_RUNS_AT_HAND);
+    return this.everything ?? this.matching({ product }, PLAN_RUNS_AT_HAND);
   }
 
   private isAll(newest: readonly StoredPlanRun[]): boolean {
     return newest === this.everything || newest.length < PLAN_RUNS_AT_HAND;
   }
 
-  private query(query: PlanRunQuery, limit?: number): Promise<StoredPlanRun[]> {
+  private matching(query: PlanRunQuery, limit?: number): Promise<StoredPlanRun[]> {
     const key = JSON.stringify(query);
     if (!this.read.has(key)) this.read.set(key, firstPlanRuns(this.entities, query, limit));
     return this.read.get(key)!;
