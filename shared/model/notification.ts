@@ -180,7 +180,13 @@ export function buildOf(notification: Notification): string | undefined {
   return (notification.kind === 'readiness' ? notification.verdict.build : notification.build?.name) || undefined;
 }
 
-/** Stands as the `module` of a notification about a product's builds. */
+const BUILDS_OF = 'Builds of ';
+
+/** Stands as the `module` of a notification about a product's builds, and of a favourite that asks for those. */
 export function buildsSubject(product: string): string {
-  return `Builds of ${product}`;
+  return BUILDS_OF + product;
+}
+
+export function productOfSubject(module: string): string | undefined {
+  return module.startsWith(BUILDS_OF) ? module.slice(BUILDS_OF.length) : undefined;
 }

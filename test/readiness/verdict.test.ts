@@ -165,6 +165,7 @@ it('tells once when a build becomes ready, and when it stops being so', async ()
     await lab.runAlerts();
     return (await lab.list('/notifications', { kind: 'readiness' })).map(({ verdict }) => verdict.ready).reverse();
   }
+  expect(await lab.call('PUT', '/favorites/Builds of heron', {})).toMatchObject({ muted: false });
   const upload = await lab.send(1, FAILING);
   expect(await told()).toEqual([]);
   await lab.waive({ module: 'M', expiresAt: new Date(Date.now() + HOUR_MS).toISOString() });

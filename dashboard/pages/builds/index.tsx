@@ -1,5 +1,7 @@
 import { ListChecks, PackageCheck } from 'lucide-react';
 import { listVerdicts, type BuildVerdict } from '../../../shared/model/api/readiness';
+import { buildsSubject } from '../../../shared/model/notification';
+import { FavoriteButton } from '../../components/favorite-button';
 import { Card, Page } from '../../components/page';
 import { byProduct, PlanState, ReadyBadge, stateOfPlan, withoutVerdict } from '../../components/readiness';
 import { Empty, Loaded } from '../../components/states';
@@ -102,7 +104,11 @@ function ProductBuilds({ name, builds, isAlone }: { name: string; builds: BuildV
       title={name}
       tools={
         <>
-          {newest.requirements !== 'set' && <a href={pagePaths.requirements(newest.product)}>Set its requirements</a>}
+          {newest.requirements === 'set' ? (
+            <FavoriteButton module={buildsSubject(newest.product)} />
+          ) : (
+            <a href={pagePaths.requirements(newest.product)}>Set its requirements</a>
+          )}
           {!isAlone && (
             <a className="button" href={pagePaths.builds(newest)} aria-label={`All builds of ${name}`}>
               All builds

@@ -2,6 +2,7 @@ import { Bell, BellOff, Smartphone, Star } from 'lucide-react';
 import { useId, useState } from 'react';
 import { deleteFavorite, listFavorites, putFavorite, type Favorite } from '../../../shared/model/api/favorites';
 import { listTests } from '../../../shared/model/api/tests';
+import { productOfSubject } from '../../../shared/model/notification';
 import { Badge } from '../../components/badges';
 import { Dialog } from '../../components/controls';
 import { Form, linesOf, type Fields } from '../../components/form';
@@ -24,7 +25,14 @@ const COLUMNS: Column<Favorite>[] = [
     value: ({ module }) => module,
     cell: ({ module, muted, products = [] }) => (
       <span className="row">
-        <a className="plain strong" href={pagePaths.module(module)}>
+        <a
+          className="plain strong"
+          href={
+            productOfSubject(module)
+              ? pagePaths.builds({ product: productOfSubject(module) })
+              : pagePaths.module(module)
+          }
+        >
           {module}
         </a>
         {muted && <Badge>muted</Badge>}

@@ -7,6 +7,7 @@ import * as webhookApi from '../../model/api/webhooks';
 import * as scheduleApi from '../../model/api/schedule';
 import { userIdOf } from '../../model/caller';
 import { NotFound } from '../../model/errors';
+import { productOfSubject } from '../../model/notification';
 import type { EntityReader } from '../../platform/entities';
 import { requireTest } from '../runs';
 import { listDeliveries, resendMessage } from './delivery/deliveries';
@@ -49,7 +50,7 @@ export const notificationRoutes: Route[] = [
   route(favoriteApi.putFavorite, async ({ params: { module }, body, caller }, { entities }) => {
     const known = await getFavorite(entities, { userId: userIdOf(caller), module });
     // A favourite outlives its module, which may come back.
-    if (!known) await requireTest(entities, module);
+    if (!known && !productOfSubject(module)) await requireTest(entities, module);
     const muted = body.muted ?? known?.muted ?? false;
     const products = body.products ?? known?.products;
     await putFavorites(entities, [
