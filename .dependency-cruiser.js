@@ -17,6 +17,7 @@ const FEATURES = [
   'history',
   'uploads',
   'compare',
+  'search',
   'upkeep',
   'projects',
   'access',

@@ -20,6 +20,7 @@ const BENCHMARKS = [
   'suites/month-reads',
   'suites/triage',
   'suites/readiness',
+  'suites/search',
   'suites/history',
   'suites/routes',
   'suites/commands',

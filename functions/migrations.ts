@@ -4,6 +4,7 @@ import { splitTracks, recountSeries } from '../shared/features/measurements';
 import { indexNotificationsByBuild, keepFavoritesByAddress } from '../shared/features/notifications';
 import { listBuildsOfPlans, mergePlanParts } from '../shared/features/plans';
 import { keepRunIds } from '../shared/features/runs';
+import { indexAllForSearch } from '../shared/features/search';
 import { markRuns } from '../shared/features/uploads';
 import type { Migrations } from '../shared/storage/migration';
 
@@ -23,5 +24,6 @@ export const MIGRATIONS: Migrations = {
     listModulesByProduct,
     splitTracks,
     recountSeries,
+    indexAllForSearch,
   ],
 };

@@ -22,6 +22,7 @@ import * as plans from '../../shared/model/api/plans';
 import * as projects from '../../shared/model/api/projects';
 import * as readiness from '../../shared/model/api/readiness';
 import * as runs from '../../shared/model/api/runs';
+import { search } from '../../shared/model/api/search';
 import * as selfBuilt from '../../shared/model/api/self-built';
 import * as tests from '../../shared/model/api/tests';
 import * as triage from '../../shared/model/api/triage';
@@ -179,6 +180,7 @@ export const PROBES: Probe[] = [
   probe(owners.getOwners),
   probe(notifications.listNotifications),
   probe(compare.listBuilds),
+  probe(search, () => ({ query: { q: 'buffer' } })),
   probe(compare.compare, ofBuilds),
   probe(compare.listChangedCases, ofBuilds),
   probe(compare.listPerformanceDifferences, ({ builds, measured }) => ({

@@ -5,7 +5,7 @@ export function Account() {
   const session = useSession().data;
   if (!session?.caller || session.signIn === 'none') return null;
   return (
-    <a className="account muted clip" href={pagePaths.favorites()} title="Your settings">
+    <a className="account muted clip not-narrow" href={pagePaths.favorites()} title="Your settings">
       {session.caller.name}
     </a>
   );

@@ -6,8 +6,11 @@ import { Loading } from '../components/states';
 
 /** Where a page is offered. Links stand in the order of `pagePaths`. */
 export interface MenuLink {
-  menu: 'top' | 'triage' | 'settings';
+  /** The top bar has room for five of `top` on a phone. Other sections go under `more`. */
+  menu: 'top' | 'more' | 'tools' | 'triage' | 'settings';
   label: string;
+  /** Under `more`, a few words on what the page is for. */
+  hint?: string;
   /** The least role that is shown it. */
   role?: Role;
   /** It is shown only outside `default`, or only to an administrator of a lab that has other projects. */

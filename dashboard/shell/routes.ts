@@ -26,8 +26,9 @@ export function useMenu(name: MenuLink['menu']) {
     links
       .filter(({ menu, role }) => menu === name && (!role || (caller && holdsRole(caller, role))))
       .filter(({ onlyFor }) => !onlyFor || isOffered[onlyFor] || (path === pattern && runsLab))
-      .map(({ label, covers = [] }) => ({
+      .map(({ label, hint, covers = [] }) => ({
         label,
+        hint,
         href: withScope(BASE_PATH + pattern),
         current: path === pattern || covers.some((start) => `${path}/`.startsWith(`${start}/`)),
       })),

@@ -5,6 +5,7 @@ import { deliverNotifications } from '../../shared/features/notifications';
 import { completePlanReports } from '../../shared/features/plans';
 import { jobInTurns, TURN_MS, type Turn } from '../../shared/features/projects';
 import { reviewBuilds } from '../../shared/features/readiness';
+import { indexForSearch } from '../../shared/features/search';
 import { runUpkeep } from '../../shared/features/upkeep';
 import { publishQueued, reviveUploads } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
@@ -30,6 +31,7 @@ const STEPS: Record<string, Step> = {
   reviewBuilds,
   // After every step that decides what to tell.
   deliverNotifications: (services, deadline) => deliverNotifications(services, deadline, AT_THE_LABS_HOUR),
+  indexForSearch,
   keepUp: daily('keepUp', runUpkeep),
 };
 

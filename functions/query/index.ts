@@ -13,6 +13,7 @@ import { readinessRoutes } from '../../shared/features/readiness';
 import { runRoutes } from '../../shared/features/runs';
 import { projectRoutes } from '../../shared/features/projects';
 import { queueRoutes } from '../../shared/features/triage';
+import { searchRoutes } from '../../shared/features/search';
 import { activityRoutes, metricRoutes } from '../../shared/features/upkeep';
 import { uploadRecordRoutes } from '../../shared/features/uploads';
 import { route, type Route } from '../../shared/http/route';
@@ -37,6 +38,7 @@ export const queryRoutes: Route[] = [
   ...queueRoutes,
   ...compareRoutes,
   ...deviceRoutes,
+  ...searchRoutes,
   ...metricRoutes,
   ...activityRoutes,
 ];

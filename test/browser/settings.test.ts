@@ -46,6 +46,7 @@ it('signs people in at the address that they opened, and out when their token is
   await button(admin, `Revoke ${MODULE}`).click();
   await button(dialog, 'Revoke').click();
   await expectTexts(admin.locator('td .strong'), ['Root']);
+  await viewer.getByText('More', { exact: true }).click();
   await viewer.getByRole('link', { name: 'Notifications' }).click();
   await viewer.getByRole('heading', { name: 'Sign in' }).waitFor();
 

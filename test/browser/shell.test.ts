@@ -38,11 +38,23 @@ it('says when there is no such page', async () => {
   await expectAccessible(page);
 });
 
-it('keeps the current section in view on a phone', async () => {
+it('has every section in view on a phone, the rarer ones under More', async () => {
   const page = await openPage(server, '/uploads', { viewport: { width: 375, height: 700 } });
-  const { x, width } = await page.getByRole('link', { name: 'Uploads' }).boundingBox();
-  expect(x).toBeGreaterThanOrEqual(0);
-  expect(x + width).toBeLessThanOrEqual(375);
+  const nav = page.getByRole('navigation', { name: 'Sections' });
+  expect((await nav.boundingBox()).height).toBeLessThan(60);
+  await nav.getByText('More').press('Enter');
+  for (const link of await nav.getByRole('link').all()) {
+    const { x, width } = await link.boundingBox();
+    expect([x >= 0, x + width <= 375]).toEqual([true, true]);
+  }
+  await expectTexts(nav.locator('[aria-current]:visible'), [/^Uploads/]);
+  await expectAccessible(page);
+  await page.keyboard.press('Escape');
+  await nav.getByRole('link', { name: 'Compare' }).waitFor({ state: 'hidden' });
+  await nav.getByText('More').click();
+  await nav.getByRole('link', { name: 'Compare' }).click();
+  await page.waitForURL('**/compare');
+  await nav.getByRole('link', { name: 'Compare' }).waitFor({ state: 'hidden' });
 });
 
 it("follows the system's theme until one is chosen, and then remembers it", async () => {

@@ -46,6 +46,12 @@ it('moves breakages into their new variants and order, and tells only of the run
   expect(await lab.list('/notifications', { module: 'Waiting' })).toMatchObject([{ brokenTotal: 1 }]);
 });
 
+it('indexes the modules for search before any job has run', async () => {
+  const lab = await openMigrated();
+  expect(await lab.list('/search', { q: 'told', kind: 'module' })).toMatchObject([{ module: 'Told' }]);
+  expect(await lab.list('/search', { q: '#a' })).toContainEqual({ kind: 'case', module: 'Told', name: 'C#a' });
+});
+
 it('carries on what was told, through files that are sent again and through later builds', async () => {
   const lab = await openMigrated();
   for (const xml of KEPT) await lab.upload(xml, { fileName: 'again.xml' });
@@ -74,7 +80,10 @@ it('keeps the IDs of series and plan runs, also for a retry that comes afterward
   await lab.runAlerts();
   expect(await lab.list('/tests/Told/performance')).toMatchObject([{ id, suite: 'CTS' }]);
   expect((await lab.get(`/tests/Told/performance/${id}`)).builds).toHaveLength(3);
-  expect((await lab.list('/tests/Suites/performance')).map(({ qualifier }) => qualifier).sort()).toEqual(['CTS', 'GTS']);
+  expect((await lab.list('/tests/Suites/performance')).map(({ qualifier }) => qualifier).sort()).toEqual([
+    'CTS',
+    'GTS',
+  ]);
 
   const planRun = lab.before['/plan-runs'].items.find(({ build }) => build === '22');
   await lab.upload(resultXml('Told', 'pass', '22', { start: day(30), history: [Date.parse(planRun.startedAt)] }));

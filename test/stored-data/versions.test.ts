@@ -20,6 +20,11 @@ describe.each(VERSIONS)('a data folder of format version %s', (version) => {
     await expectOldAnswers(await open());
   });
 
+  it('finds its failures by their text', async () => {
+    const hits = await (await open()).list('/search', { q: 'no signal' });
+    expect(hits).toMatchObject([{ kind: 'failure', module: 'Story', name: 'C#known' }]);
+  });
+
   it('knows its uploads and runs again, and still has their raw files', async () => {
     const server = await open();
     const before = await server.list('/uploads');

@@ -7,7 +7,7 @@ import { census, filesOf, labOver, labs, openCloud, result, viewOf } from '../up
 const GOOD = { a: 'pass', b: 'pass' };
 const BAD = { a: ['fail', 'wrong device'], b: 'pass' };
 /** What may outlast every upload: blocks wait for a collection, and a Test keeps its version. */
-const LASTING = ['Block', 'TestCaseRun', 'Test', 'MeasuredTest', 'Upkeep', 'Counters', 'Outbox'];
+const LASTING = ['Block', 'TestCaseRun', 'Test', 'MeasuredTest', 'Upkeep', 'Counters', 'Outbox', 'SearchIndex'];
 const leftovers = async (lab) => Object.keys(await census(lab.raw)).filter((kind) => !LASTING.includes(kind));
 const manyFiles = (count) => range(1, count).map((at) => file(`f${at}.c`, [1, 0]));
 const junit = (outcome) =>

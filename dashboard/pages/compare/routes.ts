@@ -1,4 +1,10 @@
 import { pagePaths } from '../../lib/paths';
 import { lazyPage } from '../../shell/route';
 
-export const routes = [lazyPage(pagePaths.compare, () => import('./index'), { menu: 'top', label: 'Compare' })];
+export const routes = [
+  lazyPage(pagePaths.compare, () => import('./index'), {
+    menu: 'more',
+    label: 'Compare',
+    hint: 'What changed between two builds',
+  }),
+];

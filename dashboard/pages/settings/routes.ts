@@ -3,7 +3,7 @@ import { lazyPage } from '../../shell/route';
 
 export const routes = [
   lazyPage(pagePaths.settings, () => import('./index'), {
-    menu: 'top',
+    menu: 'tools',
     label: 'Settings',
     covers: ['/settings', '/favorites'],
   }),

@@ -1,6 +1,7 @@
 export { judgeFailures, readStanding, type Standing } from './case-standing';
 export { breakageRoutes } from './routes';
-export { readHistories } from './store/module-state';
+export { readHistories, readPages } from './store/module-state';
+export { readModuleTexts, scanTextChanges } from './store/texts';
 export { updateModules } from './step';
 export { countWaitingRuns, splitVariants } from './job/split-variants';
 export { findLastPasses } from './last-passes';

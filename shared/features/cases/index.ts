@@ -20,7 +20,7 @@ export { Alignment } from './store/alignment';
 export { MESSAGES, type CaseDetails, DURATIONS, TRACES, type CaseColumns } from './store/columns';
 export { findCases } from './store/find';
 export { evidenceOf } from './store/fold';
-export { nameList, positionsOf, rangesOf } from './store/name-list';
+export { nameList, positionsOf, rangesOf, readNameBlocks } from './store/name-list';
 export { nameCrashes } from './store/name-crashes';
 export { packResults } from './store/pack';
 export { RunCases } from './store/run-cases';

@@ -1,5 +1,5 @@
 import { variantKey, variantOf, type Variant } from '../../../model/run';
-import { findRuns } from '../../runs';
+import { findRuns, type StoredRun } from '../../runs';
 import type { ModuleState, UncountedRun } from '../rules/module-state';
 import type { ModuleWork } from './work';
 
@@ -26,6 +26,6 @@ export async function nextUncounted(
   return newest.length > 0 ? newest : undefined;
 }
 
-function uncountedOf(variant: Variant, { type, build, startedAt, failCount }: Omit<UncountedRun, 'variant'>) {
-  return { variant, type, build, startedAt, failCount };
+function uncountedOf(variant: Variant, { type, build, startedAt, failCount, cases }: StoredRun): UncountedRun {
+  return { variant, type, build, startedAt, failCount, names: cases.names };
 }

@@ -17,6 +17,7 @@ import {
 import { liveVariants, type ModuleState } from '../rules/module-state';
 import { summarizeModule } from '../rules/module-summary';
 import { addState, readState } from '../store/module-state';
+import { noteTextChange } from '../store/texts';
 import { coversAnyBreakage, updateTriage } from '../store/triage';
 import { Effects, withdrawDeletedBuilds } from './effects';
 import { nextState, type RunChange } from './next-state';
@@ -138,6 +139,7 @@ async function prepareState(
       testEntity(module, { state, packedState, dueAt, isEmpty, version: version + 1 }, summarizeModule(after)),
     ]);
     updateTriage(transaction, module, before, after);
+    noteTextChange(transaction, work, before, after);
     await effects.commit(services, transaction, module);
   };
 }

@@ -124,6 +124,8 @@ export interface Silence {
 /** The newest run of a variant that has no postsubmit run. */
 export interface UncountedRun extends Pick<Run, 'type' | 'build' | 'startedAt' | 'failCount'> {
   variant: Variant;
+  /** The ID of the index of its cases' names. */
+  names: string;
 }
 
 export interface ModuleState {

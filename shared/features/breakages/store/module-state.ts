@@ -172,6 +172,10 @@ export function readPage(entities: EntityStore, id: string): Promise<BreakageEnt
   return readBlock(entities, PAGE, id);
 }
 
+export function readPages(entities: EntityStore, ids: readonly string[]): Promise<BreakageEntry[][]> {
+  return readBlocks(entities, PAGE, ids);
+}
+
 export async function requireState(entities: EntityStore, module: string): Promise<ModuleState> {
   const test = await getTest(entities, module);
   if (!test || test.isEmpty) throw new NotFound('module', module);

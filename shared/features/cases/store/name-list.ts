@@ -1,7 +1,8 @@
 // Sorted lists of names, such as a run's or a variant's, each known by the ID of its index.
 import { firstIndexWhere } from '../../../model/lists';
+import { readBlocks } from '../../../storage/blocks';
 import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
-import type { NameBlock } from './names';
+import { NAMES, type NameBlock, type Names } from './names';
 import { RunCases } from './run-cases';
 
 export const BLOCKS_READ_AHEAD = 8;
@@ -9,6 +10,11 @@ export const BLOCKS_READ_AHEAD = 8;
 /** Reads a list that belongs to no run, and so has no other column. */
 export function nameList(entities: EntityStore, names: string): RunCases {
   return new RunCases(entities, { names, count: 0, codes: [], details: [] });
+}
+
+/** In one lookup, whichever lists they belong to. */
+export function readNameBlocks(entities: EntityStore, ids: readonly string[]): Promise<Names[]> {
+  return readBlocks(entities, NAMES, ids);
 }
 
 /** The position of each name in a list, or -1. */

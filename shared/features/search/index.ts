@@ -1,0 +1,2 @@
+export { searchRoutes } from './routes';
+export { indexAllForSearch, indexForSearch } from './step';
