@@ -55,5 +55,6 @@ export function siteOf(name: string, trace = ''): string {
 
 /** A vague reason joins no failures of different modules, since one helper can throw for many causes. */
 export function clusterIdOf(module: string, { reason, site }: Cause): string {
-  return hash('sha256', JSON.stringify(site === undefined ? [reason] : [reason, module, site])).slice(0, ID_LENGTH);
+  const parts = site === undefined ? [reason] : [reason, module, ...(site ? [site] : [])];
+  return hash('sha256', JSON.stringify(parts)).slice(0, ID_LENGTH);
 }
