@@ -16,7 +16,7 @@ export function rowsOf(plan: string, { cells }: Findings, cover: Cover): Row[] {
   return [...groupBy(failures, ({ cell, failure }) => `${cell.module}\n${failure.name}`).values()].map((ofCase) => {
     // The ABI that still blocks speaks for the row.
     const { cell, failure, issue } = ofCase.find((each) => !each.issue?.waiver) ?? ofCase[0]!;
-    const { name, ...facts } = failure;
+    const { name, cluster, ...facts } = failure;
     return {
       plan,
       module: cell.module,
