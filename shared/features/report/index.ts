@@ -1,0 +1,3 @@
+export { reportRoutes } from './routes';
+export { recordFigures } from './trends';
+export { mailWeeklyReports } from './weekly';
