@@ -18,6 +18,7 @@ const FEATURES = [
   'uploads',
   'compare',
   'search',
+  'report',
   'upkeep',
   'projects',
   'access',

@@ -78,12 +78,22 @@ export function Stats({ children }: { children: ReactNode }) {
   return <dl className="stats">{children}</dl>;
 }
 
-export function Stat({ label, value, note, tone }: { label: string; value: ReactNode; note?: ReactNode; tone?: Tone }) {
+export interface StatProps {
+  label: string;
+  value: ReactNode;
+  note?: ReactNode;
+  tone?: Tone;
+  /** Further `dd` elements. */
+  children?: ReactNode;
+}
+
+export function Stat({ label, value, note, tone, children }: StatProps) {
   return (
     <div className="stat">
       <dt>{label}</dt>
       <dd className={`stat-value ${tone ?? ''}`}>{value}</dd>
       {note && <dd className="stat-note">{note}</dd>}
+      {children}
     </div>
   );
 }

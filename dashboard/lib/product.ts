@@ -2,7 +2,7 @@
 import type { ProductScope } from '../../shared/model/product';
 import { withoutBase } from './paths';
 
-const SCOPED_PATH = /^\/(plans|triage(\/.*)?|notifications)?$/;
+const SCOPED_PATH = /^\/(plans|triage(\/.*)?|notifications|report)?$/;
 
 /** Outlasts a visit to another page, such as a module's, which has no such parameter. */
 let lastScope: ProductScope = {};

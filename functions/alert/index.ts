@@ -6,6 +6,7 @@ import { completePlanReports } from '../../shared/features/plans';
 import { jobInTurns, TURN_MS, type Turn } from '../../shared/features/projects';
 import { reviewBuilds } from '../../shared/features/readiness';
 import { indexForSearch } from '../../shared/features/search';
+import { mailWeeklyReports, recordFigures } from '../../shared/features/report';
 import { runUpkeep } from '../../shared/features/upkeep';
 import { publishQueued, reviveUploads } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
@@ -19,10 +20,12 @@ import type { Step } from '../../shared/storage/step';
 import { MIGRATIONS } from '../migrations';
 
 /** Until a lab sets its hour there is no daily timer, and the digests are written as the job's day begins. */
-const AT_THE_LABS_HOUR = { daily: writeDigests };
+const AT_THE_LABS_HOUR = { daily: writeDigests, weekly: mailWeeklyReports };
 
 /** In order. */
 const STEPS: Record<string, Step> = {
+  // Before any module changes, so that all are counted as of one time.
+  recordFigures: daily('recordFigures', recordFigures),
   reviveUploads,
   reviewDevices,
   updateModules,

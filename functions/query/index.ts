@@ -10,6 +10,7 @@ import { notificationRoutes } from '../../shared/features/notifications';
 import { ownerRoutes } from '../../shared/features/owners';
 import { planRoutes } from '../../shared/features/plans';
 import { readinessRoutes } from '../../shared/features/readiness';
+import { reportRoutes } from '../../shared/features/report';
 import { runRoutes } from '../../shared/features/runs';
 import { projectRoutes } from '../../shared/features/projects';
 import { queueRoutes } from '../../shared/features/triage';
@@ -39,6 +40,7 @@ export const queryRoutes: Route[] = [
   ...compareRoutes,
   ...deviceRoutes,
   ...searchRoutes,
+  ...reportRoutes,
   ...metricRoutes,
   ...activityRoutes,
 ];

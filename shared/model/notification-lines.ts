@@ -86,7 +86,7 @@ function range({ firstFailedBuild, lastPassedBuild }: BrokenCase): string {
   );
 }
 
-function changeLine(module: string, change: LevelChange): Line {
+export function changeLine(module: string, change: LevelChange): Line {
   const { before, after, unit = '' } = change;
   const { factor = 1, symbol = unit } = timeScaleOf(unit, after ?? 0) ?? {};
   const levels =

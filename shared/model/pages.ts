@@ -74,12 +74,15 @@ export function pagePathsBelow(base: string) {
     compare: page('/compare', (query: Query = {}) => query),
     performanceModules: page('/performance'),
     coverageModules: page('/coverage'),
+    /** Takes the parameters of the API's report. */
+    report: page('/report', (query: Query = {}) => query),
     notifications: page('/notifications'),
     uploads: page('/uploads'),
     upload: page('/uploads/:id'),
     settings: page('/settings'),
     /** With a module, the page offers to mute it. */
     favorites: page('/favorites', (mute?: string) => ({ mute })),
+    reportSettings: page('/settings/report'),
     access: page('/settings/access'),
     /** With a product, the page offers a rule for it. */
     requirements: page('/settings/requirements', (product?: string) => ({ for: product })),

@@ -1,14 +1,14 @@
 import { listFavorites } from '../../../shared/model/api/favorites';
 import { listTests, type TestSummary } from '../../../shared/model/api/tests';
 import { UNCOUNTED } from '../../components/all-clear';
-import { Page, Stat, Stats } from '../../components/page';
+import { Page } from '../../components/page';
 import { ProductChoice } from '../../components/product-choice';
 import { VerdictCards } from '../../components/readiness';
 import { Empty, Loaded } from '../../components/states';
 import { Time } from '../../components/text';
 import { useUncounted } from '../../lib/activity';
 import { useAll } from '../../lib/api';
-import { formatCount, formatShare, plural } from '../../lib/format';
+import { plural } from '../../lib/format';
 import { useScope } from '../../lib/location';
 import { useFileUpload } from '../../lib/use-file-upload';
 import { FirstUpload } from './first-upload';
@@ -16,6 +16,7 @@ import { ModuleTable } from './module-table';
 import { RecentChanges, useRecentChanges } from './recent-changes';
 import { UploadButton, UploadState } from '../../components/file-upload';
 import { SelfBuiltNotice } from './self-built-notice';
+import { Totals, useTrends } from './totals';
 import './home.css';
 
 export function HomePage() {
@@ -23,6 +24,7 @@ export function HomePage() {
   const modules = useAll(listTests, { query: scope });
   const favorites = useAll(listFavorites);
   const notifications = useRecentChanges();
+  const past = useTrends();
   const upload = useFileUpload();
   return (
     <Loaded query={modules}>
@@ -47,7 +49,7 @@ export function HomePage() {
             <UploadState upload={upload} />
             <SelfBuiltNotice modules={items} />
             <VerdictCards query={scope} />
-            <Totals modules={items} />
+            <Totals modules={items} past={past} />
             <div className="with-aside">
               <div className="stack">
                 <Loaded query={favorites}>
@@ -77,53 +79,5 @@ function Freshness({ modules }: { modules: TestSummary[] }) {
       {uncounted > 0 &&
         `Not counted: ${plural(uncounted, 'module')} with no postsubmit run${modules.some((each) => !each.lastRunAt && !each.withoutPostsubmit) ? ' that the alert job has read yet' : ''}.`}
     </>
-  );
-}
-
-function Totals({ modules }: { modules: TestSummary[] }) {
-  const total = (countOf: (module: TestSummary) => number | boolean) =>
-    modules.reduce((sum, module) => sum + Number(countOf(module)), 0);
-  const [passing, broken, fresh] = [
-    total((each) => each.passCount),
-    total((each) => each.failCount),
-    total((each) => each.newCount),
-  ];
-  const [failing, stale] = [total((each) => each.failCount > 0), total((each) => each.stale)];
-  // While a run waits, a zero would be an all-clear on a guess.
-  const isSettled = useUncounted() === false;
-  const countsAny = modules.some(({ variantCount }) => variantCount > 0);
-  const trouble = (count: number) => (count > 0 ? formatCount(count) : !isSettled ? '…' : countsAny ? '0' : '–');
-  return (
-    <Stats>
-      <Stat
-        label="Failing modules"
-        value={trouble(failing)}
-        tone={failing > 0 ? 'bad' : undefined}
-        note={`of ${formatCount(modules.length)}`}
-      />
-      <Stat
-        label="Newly broken"
-        value={trouble(fresh)}
-        tone={fresh > 0 ? 'bad' : undefined}
-        note="in the newest builds"
-      />
-      <Stat
-        label="Broken cases"
-        value={trouble(broken)}
-        note={`${formatCount(total((each) => each.knownCount))} with a known issue`}
-      />
-      <Stat label="Flaky cases" value={formatCount(total((each) => each.flakyCount))} note="by their record" />
-      <Stat
-        label="Pass rate"
-        value={broken > 0 || isSettled ? formatShare(passing, passing + broken) : '…'}
-        note={`${formatCount(passing)} passing`}
-      />
-      <Stat
-        label="Stale modules"
-        value={formatCount(stale)}
-        tone={stale > 0 ? 'warn' : undefined}
-        note="overdue for a run"
-      />
-    </Stats>
   );
 }

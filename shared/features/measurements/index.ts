@@ -8,3 +8,4 @@ export { writeDigests } from './step';
 export { measurementKeys } from './store/children';
 export { readLists } from './store/lists';
 export { splitTracks } from './job/split-tracks';
+export { coverageBetween } from './coverage-between';

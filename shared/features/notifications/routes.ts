@@ -29,7 +29,7 @@ async function requireWebhook(reader: EntityReader, id: string) {
 export const notificationRoutes: Route[] = [
   route(api.listNotifications, ({ query }, { entities }) => listNotifications(entities, query)),
 
-  route(api.listNotificationParts, ({ params, query }, { entities }) => listParts(entities, params, query.cursor)),
+  route(api.listNotificationParts, ({ params, query }, { entities }) => listParts(entities, params, query)),
 
   route(scheduleApi.getSchedule, (_, { entities }) => readSchedule(entities)),
 

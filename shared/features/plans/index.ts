@@ -2,6 +2,7 @@ export { correctPlanRuns, forgetStaleInvocations, type InvocationRef } from './f
 export { UploadPlans } from './ingest';
 export { listBuildsOfPlans, mergePlanParts } from './migrate';
 export { listPlanRuns } from './list';
+export { moduleTimesBetween } from './module-times';
 export { getOutline, outlinesOfBuild } from './outline';
 export { getPlanRun, requirePlanRun } from './read';
 export { planRoutes } from './routes/plans';

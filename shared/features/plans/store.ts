@@ -9,6 +9,7 @@ import type { EntityStore } from '../../storage/entity-store';
 import { digestOf, indexable } from '../../storage/keys';
 import { Kind, type Filter } from '../../storage/kind';
 import { jsonSection, parseSection } from '../../storage/sections';
+import { longestModules, type ModuleTime } from './rules/module-times';
 import type { Invocation, Outline, PlanContents, PlanRun, Summary } from './rules/plan-run';
 import { summarizePlanRun, whatIsLacking } from './rules/summary';
 
@@ -21,6 +22,7 @@ export interface StoredPlanRun {
   /** Contents that are too large to lie here are in blocks, and these are their IDs. */
   contents: PlanContents | string[];
   invocationCount: number;
+  moduleTimes?: ModuleTime[];
   /** The blocks of invocations that have arrived since the last merge, and when the job merges them. See `write.ts`. */
   unmerged?: { blocks: string[]; dueAt: number };
   /** While a host's plan report lacks runs and they are still looked for. Times are in milliseconds. */
@@ -138,7 +140,15 @@ export function planRunEntity(
   const { invocations } = planRun;
   const [summary, contents, tested] = [summarizePlanRun(planRun), packContents(blocks, planRun), testedBy(invocations)];
   return entityOf(
-    { ...rest, summary, outline: outlineOf(planRun), contents, tested, invocationCount: invocations.length },
+    {
+      ...rest,
+      summary,
+      outline: outlineOf(planRun),
+      contents,
+      tested,
+      invocationCount: invocations.length,
+      moduleTimes: longestModules(invocations),
+    },
     invocations.flatMap(runsNamedBy),
   );
 }

@@ -22,7 +22,7 @@ export const listNotificationParts = endpoint({
   path: '/api/v1/tests/:module/notifications/:id/parts',
   summary: 'List all that a notification counts, past the first 100. Each part has a piece of one of its lists.',
   role: 'viewer',
-  query: PageQuery,
+  query: PageQuery.extend(ProductScope.shape),
   response: pageOf(Notification),
 });
 

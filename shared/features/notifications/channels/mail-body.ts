@@ -19,8 +19,8 @@ interface Reader {
 }
 
 // Mail programs drop style sheets, so every style is inline.
-const TONES = { bad: '#b3261e', good: '#146c2e', warn: '#8a5300' };
-const FAINT = 'color:#5f6368;font-size:13px';
+export const TONES = { bad: '#b3261e', good: '#146c2e', warn: '#8a5300' };
+export const FAINT = 'color:#5f6368;font-size:13px';
 const EXACT = 'font-family:ui-monospace,Menlo,Consolas,monospace;font-size:13px;white-space:pre-wrap';
 
 export function mailOf(summary: Summary, reader: Reader): Mail {
@@ -98,14 +98,20 @@ function htmlOf(summary: Summary, reader: Reader): string {
   const favorites = favoritesLink(reader);
   const triage = triageLink(summary, reader);
   const links = [all && htmlLink('All notifications', all), favorites && htmlLink('Your favourites', favorites)];
-  return `<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${escapeHtml(summary.title)}</title></head>
-<body style="margin:0;background:#fff"><div style="max-width:720px;padding:16px;color:#1f1f1f;font:14px/1.45 system-ui,Arial,sans-serif;word-break:break-word">
-<h1 style="margin:0;font-size:18px">${escapeHtml(summary.title)}</h1>
-${triage ? `<p style="margin:8px 0 0;font-weight:600">${htmlLink('Triage the new failures', triage)}</p>` : ''}
+  const body = `${triage ? `<p style="margin:8px 0 0;font-weight:600">${htmlLink('Triage the new failures', triage)}</p>` : ''}
 ${summary.sections.map((section) => sectionHtml(section, reader)).join('\n')}
 ${summary.more ? `<p style="margin:20px 0 0;font-weight:600">${htmlLink(summary.more, all)}</p>` : ''}
-<p style="margin:24px 0 0;${FAINT}">${escapeHtml(whyOf(reader))} ${links.filter(Boolean).join(' · ')}</p>
+<p style="margin:24px 0 0;${FAINT}">${escapeHtml(whyOf(reader))} ${links.filter(Boolean).join(' · ')}</p>`;
+  return htmlMail(summary.title, body);
+}
+
+/** `body` is HTML. */
+export function htmlMail(title: string, body: string): string {
+  return `<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${escapeHtml(title)}</title></head>
+<body style="margin:0;background:#fff"><div style="max-width:720px;padding:16px;color:#1f1f1f;font:14px/1.45 system-ui,Arial,sans-serif;word-break:break-word">
+<h1 style="margin:0;font-size:18px">${escapeHtml(title)}</h1>
+${body}
 </div></body></html>`;
 }
 
@@ -129,7 +135,7 @@ function lineHtml({ label, tone, name, detail, reason }: Line, link?: string): s
   ].join('');
 }
 
-function htmlLink(text: string, link?: string): string {
+export function htmlLink(text: string, link?: string): string {
   if (!link) return escapeHtml(text);
   return `<a href="${escapeHtml(link)}" style="color:#0b57d0;text-decoration:none">${escapeHtml(text)}</a>`;
 }

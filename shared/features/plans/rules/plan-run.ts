@@ -25,7 +25,10 @@ export interface PlanMember
   extends
     Variant,
     VerdictCounts,
-    Pick<Run, 'module' | 'id' | 'startedAt' | 'reportedStart' | 'incomplete' | 'filtered' | 'resultCount'> {}
+    Pick<Run, 'module' | 'id' | 'startedAt' | 'reportedStart' | 'incomplete' | 'filtered' | 'resultCount'> {
+  /** How long it ran, if its upload says. */
+  ms?: number;
+}
 
 /** What one upload says of a plan run: all of it, an attempt or a shard. */
 export interface Invocation
@@ -96,7 +99,8 @@ export function memberOf(run: Run): PlanMember {
   const { module, id, startedAt, reportedStart, incomplete, filtered, resultCount } = run;
   const { passCount, failCount, skipCount, flakyCount } = run;
   const counts = { passCount, failCount, skipCount, flakyCount };
-  return { module, id, startedAt, reportedStart, ...variantOf(run), incomplete, filtered, resultCount, ...counts };
+  const ms = run.endedAt && Math.max(Math.round((run.endedAt - startedAt) / 1000), 0);
+  return { module, id, startedAt, reportedStart, ...variantOf(run), incomplete, filtered, resultCount, ...counts, ms };
 }
 
 export function testedOf(tested: Tested): Tested {
