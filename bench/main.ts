@@ -21,6 +21,7 @@ const BENCHMARKS = [
   'suites/triage',
   'suites/readiness',
   'suites/search',
+  'suites/report',
   'suites/history',
   'suites/routes',
   'suites/commands',

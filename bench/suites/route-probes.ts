@@ -21,8 +21,10 @@ import * as performance from '../../shared/model/api/performance';
 import * as plans from '../../shared/model/api/plans';
 import * as projects from '../../shared/model/api/projects';
 import * as readiness from '../../shared/model/api/readiness';
+import * as report from '../../shared/model/api/report';
 import * as runs from '../../shared/model/api/runs';
 import { search } from '../../shared/model/api/search';
+import * as schedule from '../../shared/model/api/schedule';
 import * as selfBuilt from '../../shared/model/api/self-built';
 import * as tests from '../../shared/model/api/tests';
 import * as triage from '../../shared/model/api/triage';
@@ -179,6 +181,10 @@ export const PROBES: Probe[] = [
   probe(triage.getTracker),
   probe(owners.getOwners),
   probe(notifications.listNotifications),
+  probe(report.getReport),
+  probe(report.getTrends),
+  probe(report.getReportSubscription),
+  probe(schedule.getSchedule),
   probe(compare.listBuilds),
   probe(search, () => ({ query: { q: 'buffer' } })),
   probe(compare.compare, ofBuilds),

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { z } from 'zod';
 import { allRoutes } from '../../functions/api';
+import { tablesOf } from '../../shared/model/report-tables';
 import { clientOf, modulePath } from '../../testing/client';
 import { afterTests, scratchFolder } from '../support/scratch';
 
@@ -55,6 +56,11 @@ it('shows a crash that joins three modules, with its log and its screenshot', as
     name: example.case,
   });
   expect(evidence).toMatchObject({ crashes: [{ kind: 'native' }], files: [{ type: 'image' }, { type: 'text' }] });
+});
+
+it('has trends, and a report with something in every section', async () => {
+  expect((await lab.get('/trends')).items.length).toBeGreaterThan(10);
+  expect(tablesOf(await lab.get('/report')).flatMap(({ title, rows }) => (rows.length === 0 ? title : []))).toEqual([]);
 });
 
 it('has something for triage, plans, favourites and uploads', async () => {

@@ -8,6 +8,9 @@ import { createInterface } from 'node:readline';
 import { Command } from 'commander';
 import { DEFAULT_PORT } from '../../cli/options';
 import { showStatus } from '../../cli/terminal';
+import { createAlertJob } from '../../functions/alert';
+import { readEnvironment, Settings } from '../../shared/model/settings';
+import { openDataFolder } from '../../shared/platform/embedded/data-folder';
 import { writeSources } from './coverage';
 import { fillLab } from './fill';
 import { DAYS } from './schedule';
@@ -43,13 +46,19 @@ async function withServer(args: string[], work: (baseUrl: string, ended: Promise
   }
 }
 
+async function runJobAt(timeMs: number): Promise<void> {
+  const ports = openDataFolder(join(scratch, 'data'), readEnvironment(Settings, { VTS_LOG_LEVEL: 'error' }));
+  const offset = timeMs - Date.now();
+  await createAlertJob({ ...ports, now: () => Date.now() + offset })().finally(ports.close);
+}
+
 try {
   writeSources(join(scratch, 'source'));
   // Finds a port that is taken now, and not once the lab is ready.
   await withServer(['--port', port], async () => {});
   console.error(`Simulating ${DAYS} days of a device lab.`);
   await withServer(['--port', '0', '--alert-every', '0'], (baseUrl) =>
-    fillLab({ baseUrl }, Date.now(), (done) => showStatus(`Day ${done} of ${DAYS}`)),
+    fillLab({ baseUrl }, Date.now(), { runJobAt, onDay: (done) => showStatus(`Day ${done} of ${DAYS}`) }),
   );
   showStatus('');
   await withServer(['--port', port], (baseUrl, ended) => {

@@ -5,6 +5,7 @@ import { putFavorite } from '../../shared/model/api/favorites';
 import { runAlerts } from '../../shared/model/api/jobs';
 import { createKnownIssue } from '../../shared/model/api/known-issues';
 import { postHostReport, postUpload } from '../../shared/model/api/uploads';
+import { DAY_MS } from '../../shared/model/days';
 import { sendCandidate } from './certification';
 import { hostReport } from './host-report';
 import { sendLogs } from './logs';
@@ -15,9 +16,10 @@ import { resultFiles } from './tradefed';
 
 /**
  * The alert job runs after each of the last days, so that they have notifications of their own. Run on older days
- * alone, it would find every module gone quiet.
+ * by today's clock, it would find every module gone quiet.
  */
 const ALERTED_DAYS = 3;
+const DAYS_WITH_TRENDS = 14;
 const WAIT_SECONDS = 300;
 const FAVORITES = [...CTS_MODULES, ...VTS_MODULES, ...HOSTED_MODULES]
   .map(({ name }) => name)
@@ -25,7 +27,14 @@ const FAVORITES = [...CTS_MODULES, ...VTS_MODULES, ...HOSTED_MODULES]
     /Audio|Binder|Bluetooth|Camera|Gnss|Graphics|KeyMint|Media|Net|Nfc|Sensors|View|Widget|Wifi/.test(name),
   );
 
-export async function fillLab(server: Connection, nowMs: number, onDay?: (done: number) => void): Promise<void> {
+export interface Filling {
+  onDay?(done: number): void;
+  /** Runs the alert job with its clock set back. The last weeks then have trends, and reports of their own. */
+  runJobAt?(timeMs: number): Promise<unknown>;
+}
+
+export async function fillLab(server: Connection, nowMs: number, { onDay, runJobAt }: Filling = {}): Promise<void> {
+  const alertedDays = runJobAt ? DAYS_WITH_TRENDS : ALERTED_DAYS;
   await recordKnownIssue(server);
   await nameOwners(server);
   let unread: string[] = [];
@@ -34,9 +43,9 @@ export async function fillLab(server: Connection, nowMs: number, onDay?: (done: 
     const sent: string[] = [];
     for (const job of jobsOfDay(age, nowMs)) sent.push(...(await sendJob(server, job)));
     if (age === 0) sent.push(...(await sendCandidate(server, nowMs)));
-    await requireIngested(server, age < ALERTED_DAYS ? [...unread, ...sent] : unread);
+    await requireIngested(server, age < alertedDays ? [...unread, ...sent] : unread);
     unread = sent;
-    if (age < ALERTED_DAYS) await callApi(server, runAlerts);
+    if (age < alertedDays) await (runJobAt && age > 0 ? runJobAt(nowMs - age * DAY_MS) : callApi(server, runAlerts));
     onDay?.(DAYS - age);
   }
   for (const module of FAVORITES) await callApi(server, putFavorite, { params: { module }, body: {} });

@@ -6,7 +6,7 @@ import { compareText, groupBy } from '../../../model/lists';
 import type { Notification } from '../../../model/notification';
 import { variantKey } from '../../../model/run';
 
-/** A report is read on paper, and its mail must stay below the 100 KB at which Gmail folds one away. */
+/** A report is read on paper and in mail. The pages that it links to have the rest. */
 export const ROWS = 10;
 const BUILD_ROWS = 30;
 const HOUR_MS = 3600_000;
