@@ -1,5 +1,6 @@
 import { pagePaths } from '../../shared/model/pages';
-import { download, expectAccessible, openPage } from './browser';
+import { casesOf, send } from '../report/support';
+import { download, expectAccessible, openPage, serve } from './browser';
 import { BROKEN, expectTexts, MODULE, REASON, serveLab } from './lab';
 
 let server;
@@ -21,6 +22,25 @@ it("lists a module's notifications, and leads from a breakage to its failure", a
   expect(await download(page, page.getByRole('button', { name: 'CSV' }))).toContain(`"Broken","${BROKEN}"`);
   await page.getByRole('link', { name: BROKEN }).click();
   await page.locator('pre', { hasText: REASON }).first().waitFor();
+});
+
+it('shows a build as one entry, a case on two ABIs as one row, and exports every case', async () => {
+  const flood = await serve();
+  for (const [build, result] of [
+    [1, 'pass'],
+    [2, 'fail'],
+  ]) {
+    await send(flood, { build, modules: { Flood: casesOf(1234, () => result), Small: { one: result } } });
+    await flood.runAlerts();
+  }
+  const page = await openPage(flood, `${pagePaths.notifications()}?build=2`);
+  await expectTexts(page.locator('.notification-entry > .row .badge'), ['1,235 broken']);
+  await expectTexts(page.getByRole('link', { name: 'C#one' }), ['C#one']);
+  const csv = await download(page, page.getByRole('button', { name: 'CSV' }));
+  expect(new Set(csv.match(/"Broken","[^"]+"/g)).size).toBe(1235);
+  expect(csv.trim().split('\n')).toHaveLength(1236);
+  await page.getByLabel('Build ID').fill('1');
+  await page.getByText('There has been nothing to tell').waitFor();
 });
 
 it('adds a favourite, mutes it from the link in a mail only when asked to, and removes it', async () => {

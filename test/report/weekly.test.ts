@@ -50,7 +50,7 @@ it('skips no week when the hour moves to one that has passed', async () => {
 it('mails nobody who has lost access', async () => {
   const lab = await subscribed();
   const token = await tokenFor(lab, 'viewer', { email: 'gone@example.com' });
-  await clientOf(lab.url, bearer(token)).call('PUT', '/report/subscription', {});
+  await clientOf(lab.url, bearer(token.token)).call('PUT', '/report/subscription', {});
   await lab.call('DELETE', `/tokens/${token.id}`);
   expect(await lab.mailsAt(at(12, 8))).toHaveLength(1);
   expect((await lab.list('/deliveries')).map(({ recipient, status }) => [recipient, status]).sort()).toEqual([
