@@ -94,18 +94,17 @@ it("begins its days at the lab's midnight", async () => {
 
 it("counts a retry's hours once, though its file repeats those of the first attempt", async () => {
   const lab = await startLab();
-  const attempt = (start, result, hours, history) =>
-    lab.upload(
-      tradefedXml({ start, history, modules: [{ name: 'Camera', cases: { a: result } }] }).replace(
-        'done=',
-        `runtime="${hours * HOUR}" done=`,
-      ),
+  function attempt(start, result, hours, history) {
+    const xml = tradefedXml({ start, history, modules: [{ name: 'Camera', cases: { a: result } }] });
+    return lab.upload(
+      xml.replace(/end="\d+"/, `end="${start + 3 * HOUR}"`).replace('done=', `runtime="${hours * HOUR}" done=`),
     );
+  }
   await attempt(at(6, 0), FAILS, 2, []);
   await attempt(at(6, 5), 'pass', 2.5, [at(6, 0)]);
   await lab.runAlerts();
   const { time } = await lab.get('/report', WEEK);
-  expect(time).toMatchObject({ hours: 2 / 60, retryHours: 1 / 60 });
+  expect(time).toMatchObject({ hours: 6, retryHours: 3 });
   expect(time.modules).toEqual([{ module: 'Camera', hours: 2.5, retryHours: 0.5 }]);
 });
 

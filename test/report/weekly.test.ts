@@ -3,7 +3,7 @@ import { nextDigestMs } from '../../shared/model/schedule';
 import { clientOf } from '../../testing/client';
 import { bearer, tokenFor } from '../access/calls';
 import { intercepted, PUBLIC_URL, startMailLab } from '../notifications/support';
-import { startLab } from '../support/lab';
+import { serveApi, startLab } from '../support/lab';
 import { at, send, toTime } from './support';
 
 const ME = 'me@example.com';
@@ -50,7 +50,7 @@ it('skips no week when the hour moves to one that has passed', async () => {
 it('mails nobody who has lost access', async () => {
   const lab = await subscribed();
   const token = await tokenFor(lab, 'viewer', { email: 'gone@example.com' });
-  await clientOf(lab.url, bearer(token.token)).call('PUT', '/report/subscription', {});
+  await clientOf((await serveApi(lab.services, true)).url, bearer(token.token)).call('PUT', '/report/subscription', {});
   await lab.call('DELETE', `/tokens/${token.id}`);
   expect(await lab.mailsAt(at(12, 8))).toHaveLength(1);
   expect((await lab.list('/deliveries')).map(({ recipient, status }) => [recipient, status]).sort()).toEqual([
@@ -98,9 +98,7 @@ it("writes the digest at the lab's hour", async () => {
   expect(await digestsAt(at(6, 21))).toEqual([]);
   expect(await digestsAt(at(6, 22))).toEqual(['2026-01-07']);
   const { performance } = await lab.get('/report');
-  expect(performance.items.filter(({ series = '' }) => !series.includes('cpu'))).toMatchObject([
-    { module: 'Speed', direction: 'regression' },
-  ]);
+  expect(performance.items).toMatchObject([{ point: 'BM_a', direction: 'regression' }, { point: 'BM_a (cpu_time)' }]);
 });
 
 it.each([

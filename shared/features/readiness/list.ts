@@ -68,10 +68,10 @@ export async function listVerdicts(services: Services, query: Partial<BuildRef> 
   return { items: await verdictsOf(judge, refs), nextCursor } satisfies Page<BuildVerdict>;
 }
 
-/** The verdicts, as of now, of the builds with a plan run that began in this time. Both are ISO times. */
+/** The verdicts, as of now, of the builds with a plan run that began in this time. Both are ISO times, and `to` is left out. */
 export async function verdictsBetween(services: Services, { from, to }: Record<'from' | 'to', string>) {
   const bound = (iso: string) => invertedTime(Date.parse(iso) * 1000);
-  const range: PlanRunQuery = { after: bound(to), before: `${bound(from)}~` };
+  const range: PlanRunQuery = { after: `${bound(to)}~`, before: `${bound(from)}~` };
   const [planRuns, judge] = await Promise.all([firstPlanRuns(services.entities, range), Judge.open(services)]);
   return verdictsOf(judge, await refsOf(judge, planRuns.filter(isListed)));
 }
