@@ -96,6 +96,7 @@ it('pages through every kind, and through the blocks of a large module, without 
 it('indexes names once, and opens only the blocks that can match', async () => {
   const lab = await openLab();
   const modules = Array.from({ length: 60 }, (_, at) => ({ name: `M${at}`, cases: { [`only${at}Here`]: 'pass' } }));
+  modules.push(CAMERA);
   await lab.add(modules);
   lab.touched.length = 0;
   expect(await lab.find('only37here')).toEqual(['case C#only37Here']);
