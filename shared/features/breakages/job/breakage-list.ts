@@ -59,12 +59,7 @@ export async function* compareLists(
     casesWhere(table, ({ streak }) => streak),
     BATCH,
   )) {
-    // Copies, since a name cut from a block of names would keep all of that in memory.
-    const found = await readByStretch(entities, positions, (own, stretch) =>
-      nameList(own, names)
-        .namesAt(stretch)
-        .then((held) => structuredClone(held)),
-    );
+    const found = await readByStretch(entities, positions, (own, stretch) => nameList(own, names).namesAt(stretch));
     const current = positions.map((position, at): Current => ({
       name: found[at]!,
       position,

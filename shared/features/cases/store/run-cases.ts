@@ -6,6 +6,9 @@ import { NAME_INDEX, NAMES, type NameBlock, type Names } from './names';
 
 /** Blocks fetched together: a few megabytes once unpacked. */
 const BLOCKS_PER_READ = 16;
+/** About 30 MB of names. A longer walk would push all else out of the cache, and then its own first blocks. */
+const MAX_CACHED_BLOCKS = 128;
+const NO_CACHE: EntityStore['cache'] = { get: () => undefined, set: () => {} };
 
 /** Reads a run's cases by position, loading only the blocks that hold what is asked for. */
 export class RunCases {
@@ -56,8 +59,13 @@ export class RunCases {
   async namesAt(positions: readonly number[]): Promise<string[]> {
     const found = new Array<string>(positions.length);
     const wanted = groupByBlock(await this.nameBlocks(), positions);
-    for await (const { block, names } of this.readNames([...wanted.keys()])) {
-      for (const at of wanted.get(block)!) found[at] = names.at(positions[at]! - block.from);
+    const source =
+      wanted.size > MAX_CACHED_BLOCKS ? new RunCases({ ...this.entities, cache: NO_CACHE }, this.columns) : this;
+    for await (const { block, names } of source.readNames([...wanted.keys()])) {
+      const indexes = wanted.get(block)!;
+      // Copies, since each name would keep the text of its whole block in memory.
+      const copies = structuredClone(indexes.map((at) => names.at(positions[at]! - block.from)));
+      indexes.forEach((at, each) => (found[at] = copies[each]!));
     }
     return found;
   }
