@@ -16,6 +16,7 @@ const FEATURES = [
   'readiness',
   'history',
   'uploads',
+  'changes',
   'compare',
   'search',
   'report',

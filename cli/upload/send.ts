@@ -101,6 +101,7 @@ async function findKnown({ connection, parameters }: Sending, path: string, file
 function describe(label: string, upload: Upload, { baseUrl }: Connection): string {
   const { counts, coverage, runCount = 0, warnings = [] } = upload;
   const parts = [counted(runCount, 'run')];
+  if (upload.projectCount) parts.push(`a manifest of ${counted(upload.projectCount, 'project')}`);
   if (counts?.results) {
     const [pass, fail, skip] = [counts.pass, counts.fail, counts.skip].map((count) => count.toLocaleString('en'));
     parts.push(`${counted(counts.results, 'result')} (${pass} pass, ${fail} fail, ${skip} skip)`);

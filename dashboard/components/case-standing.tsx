@@ -36,7 +36,7 @@ export function RegressionRange({ module, breakage }: { module: string; breakage
 
 /** The alert job infers a lab fault, and the second of these signs can be wrong. */
 export const LAB_FAULT_SIGNS =
-  'The message says that the device was lost or that the lab was at fault, or many cases began to fail in a run that did not finish.';
+  'The message says that the device was lost or that the lab was at fault, many cases began to fail in a run that did not finish, or the device is suspect.';
 
 export function LabFaultBadge() {
   return (

@@ -6,7 +6,7 @@ import { groupBy } from '../../shared/model/lists';
 import { formatCount, plural } from '../lib/format';
 import { useChoice, useParam, withParams } from '../lib/location';
 import { pagePaths } from '../lib/paths';
-import { runCommand } from '../lib/tradefed-commands';
+import { runCommand } from '../../shared/model/tradefed-commands';
 import { CsvButton, Dialog, Select, Tabs } from './controls';
 import { IssueButton, IssueLine } from './known-issue';
 import { Card } from './page';

@@ -1,5 +1,6 @@
 import { accessRoutes } from '../../shared/features/access';
 import { breakageRoutes } from '../../shared/features/breakages';
+import { changeRoutes } from '../../shared/features/changes';
 import { compareRoutes } from '../../shared/features/compare';
 import { evidenceRoutes } from '../../shared/features/evidence';
 import { deviceRoutes } from '../../shared/features/devices';
@@ -32,6 +33,7 @@ export const queryRoutes: Route[] = [
   ...readinessRoutes,
   ...evidenceRoutes,
   ...historyRoutes,
+  ...changeRoutes,
   ...measurementRoutes,
   ...breakageRoutes,
   ...knownIssueRoutes,

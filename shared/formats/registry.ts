@@ -10,6 +10,7 @@ import { jacoco } from './jacoco';
 import { junit } from './junit';
 import { lcov } from './lcov';
 import { mobly } from './mobly';
+import { repoManifest } from './repo-manifest';
 import { tap } from './tap';
 import { ctsV1 } from './xts/cts-v1';
 import { tradefed } from './xts/tradefed';
@@ -26,6 +27,7 @@ export const FORMATS: readonly Format[] = [
   lcov,
   cobertura,
   jacoco,
+  repoManifest,
   mobly,
   deqp,
   instrumentation,

@@ -77,3 +77,14 @@ export async function requestOutside(
         .end(body),
   );
 }
+
+/** Undefined, and the rest left unread, once it is past `maxBytes`. */
+export async function readLimited(stream: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Buffer | undefined> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of stream) {
+    if ((bytes += chunk.length) > maxBytes) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

@@ -70,6 +70,8 @@ export function pagePathsBelow(base: string) {
     flakyCases: page('/triage/flaky'),
     knownIssues: page('/triage/known-issues'),
     owners: page('/triage/owners'),
+    /** With a serial, the page opens on that device. */
+    devices: page('/devices', (serial?: string) => ({ q: serial })),
     /** Takes the parameters of the API's comparison. */
     compare: page('/compare', (query: Query = {}) => query),
     performanceModules: page('/performance'),

@@ -1,6 +1,7 @@
 // What a reader makes of an upload. Times are microseconds since the epoch; what the file does not say is left out.
 import type { CaseResult } from './cases';
 import type { CoverageRecord, HalCoverage, ProfilingPoint } from './measurements';
+import type { PinnedProject } from './sources';
 import type { Device, Provenance, Run, RunType } from './run';
 
 /** The upload's parameters are applied later, over these. */
@@ -91,6 +92,8 @@ export interface ReportSink {
   openRun(): RunSink;
   /** Adds a plan run even if no run points to it. */
   addPlan(plan: PlanHeader): void;
+  /** The Git projects of the upload's build. */
+  addManifest(projects: PinnedProject[]): void;
   /** Tells the uploader, in a sentence, of a part that was left out while the rest was kept. */
   warn(message: string): void;
   /** Tells the uploader which files were read, and how many were not. */

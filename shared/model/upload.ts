@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ResultCounts } from './cases';
 import { LIMITS } from './limits';
 import { CoverageTotals, RunType } from './run';
+import { COMMIT_ID } from './sources';
 
 export const ModuleName = z
   .string()
@@ -52,6 +53,7 @@ export const UploadParameters = z
     abi: Label.describe('the ABI, such as arm64-v8a'),
     build: Label.describe("the device's build ID"),
     buildDate: IsoTime.describe('when the device build was made, which orders builds whose IDs have no order'),
+    commit: Label.regex(COMMIT_ID, 'expected a Git commit ID').describe('the Git commit that the build was made from'),
     testBuild: Label.describe("the test suite's build ID"),
     host: Label.describe('the host that ran the tests'),
     type: RunType.describe('presubmit, postsubmit or local'),
@@ -101,6 +103,7 @@ export const Upload = z.object({
   counts: ResultCounts.optional(),
   coverage: CoverageTotals.optional(),
   runCount: z.int().optional(),
+  projectCount: z.int().optional().describe("The Git projects of its build's manifest"),
   flakyCount: z.int().optional().describe('Cases that passed after a failure, if there are any'),
   runTypes: z.array(RunType).optional().describe('The types of its runs. Only postsubmit runs change counts.'),
   runs: z

@@ -29,6 +29,7 @@ export function recorder() {
     addPlan: (plan) => report.plans.push(plan),
     warn: (message) => report.warnings.push(message),
     noteFiles() {},
+    addManifest() {},
     drain: async () => {},
   };
   return { report, sink };

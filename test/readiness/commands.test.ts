@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { runCommand } from '../../dashboard/lib/tradefed-commands';
+import { runCommand } from '../../shared/model/tradefed-commands';
 import { runCli } from '../support/cli';
 import { labRequiring } from './support';
 

@@ -5,7 +5,7 @@ import { SubplanButton } from '../../components/readiness';
 import { CodeBlock, Time } from '../../components/text';
 import { formatCount } from '../../lib/format';
 import { pagePaths } from '../../lib/paths';
-import { consoleOf, runCommand } from '../../lib/tradefed-commands';
+import { consoleOf, runCommand } from '../../../shared/model/tradefed-commands';
 
 const MODULES_SHOWN = 5;
 

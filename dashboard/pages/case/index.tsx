@@ -6,6 +6,7 @@ import { MarkCaseButton } from '../../components/case-standing';
 import { VerdictBadge } from '../../components/badges';
 import { timeColumn, variantColumns } from '../../components/columns';
 import { Tabs } from '../../components/controls';
+import { DeviceFaults } from '../../components/device-fault';
 import { InlineEvidence } from '../../components/evidence';
 import { FailureText } from '../../components/failure-text';
 import { IssueLine } from '../../components/known-issue';
@@ -13,6 +14,7 @@ import { Card, Page } from '../../components/page';
 import { Empty, Loaded } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { useUncounted } from '../../lib/activity';
+import { WhatChanged } from '../../components/what-changed';
 import { useAll, useApi, usePages } from '../../lib/api';
 import { formatBuild, formatTime, formatVariant, plural } from '../../lib/format';
 import { useParam, withParams } from '../../lib/location';
@@ -83,6 +85,12 @@ export default function CasePage({ module }: { module: string }) {
     { label: 'Every run', href: withParams({ show: undefined }), current: !transitions },
     { label: 'Changes only', href: withParams({ show: 'changes' }), current: transitions },
   ];
+  // Variants that broke between the same builds share one list of changes.
+  const ranges = new Map(
+    states.data?.flatMap(({ breakage }) =>
+      breakage ? [[`${breakage.lastPassedBuild} ${breakage.firstFailedBuild}`, breakage] as const] : [],
+    ),
+  );
   return (
     <Page
       title={name || 'Case'}
@@ -104,11 +112,15 @@ export default function CasePage({ module }: { module: string }) {
             <Empty title="No run of this module has this case" />
           ) : (
             <>
+              <DeviceFaults module={module} name={name} />
               <Loaded query={states}>
                 {(states) => <VariantTable module={module} name={name} states={states} entries={entries} />}
               </Loaded>
               {failures.map((failure) => (
                 <LatestFailure key={failure.id} module={module} name={name} {...failure} />
+              ))}
+              {[...ranges.values()].map(({ lastPassedBuild: base, firstFailedBuild: head, branch, target, runId }) => (
+                <WhatChanged key={runId} {...{ base, head, branch, target }} failure={{ module, name, run: runId }} />
               ))}
               <Loaded query={history}>
                 {(rows) => (

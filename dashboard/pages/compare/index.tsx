@@ -17,6 +17,7 @@ import { IssueLine } from '../../components/known-issue';
 import { Page, Stat, Stats, type Tone } from '../../components/page';
 import { Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
+import { WhatChanged } from '../../components/what-changed';
 import { usePages } from '../../lib/api';
 import { formatBuild, formatCount } from '../../lib/format';
 import { useChoice, useLocation, withParams } from '../../lib/location';
@@ -131,6 +132,16 @@ function Base({ builds }: { builds: string[] }) {
   );
 }
 
+/** Whatever the two sides were named by, it needs one build on each. */
+function ChangedSources({ query, compared }: { query: Partial<CompareQuery>; compared: readonly ComparedModule[] }) {
+  const [base, head] = (['base', 'head'] as const).map((side) => {
+    const builds = new Set(compared.flatMap((row) => row[side]?.build ?? []));
+    return /^build:(.+)$/s.exec(query[side] ?? '')?.[1] ?? (builds.size === 1 ? [...builds][0] : undefined);
+  });
+  const line = query.baseBranch || query.baseTarget ? {} : { branch: query.branch, target: query.target };
+  return <WhatChanged base={base} head={head} {...line} />;
+}
+
 function Changes({ query }: { query: Partial<CompareQuery> }) {
   const chosen = useChoice(
     'change',
@@ -179,6 +190,7 @@ function Changes({ query }: { query: Partial<CompareQuery> }) {
               />
             )}
           </Loaded>
+          <ChangedSources query={query} compared={compared} />
           <PerformanceDifferences query={query} />
           {compared.length > 0 && (
             <Table

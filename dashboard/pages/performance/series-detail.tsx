@@ -21,6 +21,7 @@ import { Empty, Loaded, Notice } from '../../components/states';
 import { Table, type Column } from '../../components/table';
 import { formatBuild, formatCount, formatVariant } from '../../lib/format';
 import { useChoice, withParams } from '../../lib/location';
+import { WhatChanged } from '../../components/what-changed';
 import { pagePaths } from '../../lib/paths';
 import { pathOfValues, SeriesChart } from './series-chart';
 import { useSeries, type SeriesWithBuilds } from './use-series';
@@ -69,6 +70,12 @@ export function SeriesDetail({ module, id }: { module: string; id: string }) {
               <SeriesLegend boxes={boxes} />
             </Card>
             {series.changes.length > 0 && <ChangeTable module={module} series={series} />}
+            <WhatChanged
+              base={series.changes.at(-1)?.previousBuild}
+              head={series.changes.at(-1)?.build}
+              branch={series.branch}
+              target={series.target}
+            />
             <BuildTable series={series} />
           </>
         )}

@@ -20,7 +20,7 @@ import { useApi, usePages } from '../../lib/api';
 import { capitalize, durationOf, formatCount, formatShare, formatVariant } from '../../lib/format';
 import { useChoice, useParam, withParams } from '../../lib/location';
 import { pagePaths } from '../../lib/paths';
-import { consoleOf } from '../../lib/tradefed-commands';
+import { consoleOf } from '../../../shared/model/tradefed-commands';
 import { matrixColumns, PLAN_STATES } from './matrix';
 
 export default function PlanRunPage(params: { id: string }) {

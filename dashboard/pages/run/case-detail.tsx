@@ -6,6 +6,7 @@ import { verdictOfResult } from '../../../shared/model/cases';
 import { variantKey } from '../../../shared/model/run';
 import { Badge, Mark, VerdictBadge } from '../../components/badges';
 import { RegressionRange, MarkCaseButton } from '../../components/case-standing';
+import { DeviceFaults } from '../../components/device-fault';
 import { InlineEvidence } from '../../components/evidence';
 import { FailureText } from '../../components/failure-text';
 import { IssueLine } from '../../components/known-issue';
@@ -69,6 +70,7 @@ export function CaseDetail({ run, name, detail, isChosen }: CaseDetailProps) {
               </span>
             </div>
             {breakage?.knownIssue && <IssueLine issue={breakage.knownIssue} />}
+            {item.verdict === 'failed' && <DeviceFaults module={module} name={name} run={run.id} />}
             <FailureText {...item} />
             {item.verdict === 'failed' && !item.message && !item.trace && (
               <p className="muted">The upload gives no message for this failure.</p>

@@ -33,10 +33,12 @@ export function UploadBadge({ upload: { status } }: { upload: Upload }) {
 }
 
 /** Why it is not ingested, or else what it held. */
-export function describeOutcome({ error, plans = [], runCount, counts, coverage, warnings = [] }: Upload): string {
+export function describeOutcome(upload: Upload): string {
+  const { error, plans = [], runCount, projectCount, counts, coverage, warnings = [] } = upload;
   const parts = [
     ...new Set(plans.map(({ name }) => name)),
     runCount && plural(runCount, 'run'),
+    projectCount && `a manifest of ${plural(projectCount, 'project')}`,
     counts?.results && plural(counts.results, 'result'),
     coverage?.lines && `${formatShare(coverage.covered, coverage.lines)} of lines covered`,
     warnings.length && plural(warnings.length, 'warning'),

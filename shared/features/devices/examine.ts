@@ -4,6 +4,7 @@ import { groupBy } from '../../model/lists';
 import { buildKey, compareStarts, ownStartOf } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { nameList, positionsOf } from '../cases';
+import { devicesOf } from '../evidence';
 import { findRuns, groupByBuild, type StoredRun } from '../runs';
 import { failuresIn, withCodes } from './failures';
 import type { Cell, WatchedCell } from './rules/review';
@@ -72,13 +73,15 @@ async function readRows(entities: EntityStore, runs: readonly StoredRun[], names
   for await (const { run, codes } of withCodes(entities, runs)) {
     const positions = lists.get(run.cases.names) ?? (await positionsOf(entities, run.cases.names, names));
     lists.set(run.cases.names, positions);
-    const serial = run.serials?.length === 1 ? run.serials[0] : undefined;
+    const serial = run.serials?.length === 1 ? run.serials[0] : run.serial;
+    const logged = serial || run.failCount === 0 ? undefined : await devicesOf(entities, run);
+    const byCase = new Map(Object.entries(logged?.byCase ?? {}));
     rows.push({
       run,
       positions,
       place: { runId: run.id, build: builds.get(buildKey(run))!, invocation: run.retryOf[0] ?? ownStartOf(run) },
       codes: Uint8Array.from(positions, (position) => codes[position] ?? 0),
-      serialAt: (_at: number) => serial,
+      serialAt: (at: number) => serial ?? byCase.get(names[at]!),
     });
   }
   return rows;

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { textOf } from '../../formats/input/text';
-import { NotPublic, requestOutside } from '../../http/outside';
+import { NotPublic, readLimited, requestOutside } from '../../http/outside';
 import type { SourceText } from '../../model/api/coverage';
 import type { Source } from '../../model/settings/source';
 import type { Services } from '../../storage/services';
@@ -68,7 +68,7 @@ async function readCheckout(folder: string, { project, path }: FileHeader): Prom
   if (real) checkVisible(relative(root, real).split(sep));
   if (!real?.startsWith(root) || !(await stat(real)).isFile())
     throw new Unavailable(`The checkout has no such file. ${describeSought({ project, path })}`);
-  return readLimited(createReadStream(real));
+  return readWhole(createReadStream(real));
 }
 
 async function readHost(
@@ -89,7 +89,7 @@ async function readHost(
     response.destroy();
     throw new Unavailable(`The source host answered with status ${response.statusCode}. ${describeSought(file)}`);
   }
-  const body = await readLimited(response);
+  const body = await readWhole(response);
   if (isRaw) return body;
   if (/[^A-Za-z0-9+/=\s]/.test(body.toString('latin1')))
     throw new Unavailable('The source host answered with a page, and not a file.');
@@ -110,12 +110,8 @@ function addressOf({ type, url }: Extract<Source, { url: string }>, { project, p
   return `${repository}/contents/${segments}${revision && `?ref=${revision}`}`;
 }
 
-async function readLimited(stream: AsyncIterable<Uint8Array>): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of stream) {
-    if ((bytes += chunk.length) > MAX_SOURCE_BYTES) throw new Unavailable('The file is past the limit of 16 MB.');
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+async function readWhole(stream: AsyncIterable<Uint8Array>): Promise<Buffer> {
+  const bytes = await readLimited(stream, MAX_SOURCE_BYTES);
+  if (!bytes) throw new Unavailable('The file is past the limit of 16 MB.');
+  return bytes;
 }

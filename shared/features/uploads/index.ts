@@ -11,3 +11,5 @@ export { uploadRecordRoutes } from './routes/records';
 export { reviveUploads } from './step';
 export { getUpload, listQueued, listUploads, scanUploads, type StoredUpload, uploadsOfObject } from './store/upload';
 export { markRuns } from './mark-runs';
+export { readProjects } from './store/sources';
+export { scanUploadsWithSources, uploadsWithSources } from './store/upload';

@@ -17,6 +17,7 @@ export function describeUpload(upload: StoredUpload): Upload {
   return {
     ...{ id, kind, fileName, bytes, parameters, uploadedBy, receivedAt },
     status: shownStatusOf(life)!,
+    projectCount: upload.sources?.isManifest ? upload.sources.projectCount : undefined,
     error: 'error' in life ? life.error : undefined,
     finishedAt: 'finishedAt' in life ? life.finishedAt : undefined,
     ...{ counts, coverage, runCount, flakyCount, runs, plans, files, logs, warnings, runTypes },

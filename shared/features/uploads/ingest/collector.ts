@@ -3,6 +3,7 @@ import { InvalidUpload } from '../../../model/errors';
 import { LIMITS } from '../../../model/limits';
 import type { Attachment, PlanHeader, ReportSink, RunHeader, RunSink } from '../../../model/report';
 import { buildNameOf, bySerial, type CoverageTotals, type Device } from '../../../model/run';
+import type { PinnedProject } from '../../../model/sources';
 import { quote } from '../../../model/wording';
 import type { Entity, Key } from '../../../platform/entities';
 import { BlockWriter } from '../../../storage/blocks';
@@ -19,6 +20,7 @@ import { commitRuns, type RunToCommit, UploadDeleted } from './commit-runs';
 import { type Occasion, recognizeRuns } from './known-runs';
 import { replaceRuns } from './replace-runs';
 import { RunDescriber } from './run-describer';
+import { sourcesOf } from './sources';
 
 /** Up to here blocks wait in memory, so that nearly any upload that is rejected has stored nothing. */
 const MAX_STAGED_BYTES = 48_000_000;
@@ -69,6 +71,8 @@ export class Collector implements ReportSink {
   /** The first module that a file named, where the parameter `module` replaces it. */
   private replacedModule?: string;
   private files: UploadContents['files'];
+  private readonly manifests: PinnedProject[][] = [];
+  private sources: UploadContents['sources'];
   private readonly warnings = new Set<string>();
   private readonly counts: ResultCounts = { results: 0, pass: 0, fail: 0, skip: 0 };
 
@@ -123,6 +127,20 @@ export class Collector implements ReportSink {
     this.plans.add(plan);
   }
 
+  addManifest(projects: PinnedProject[]): void {
+    // Two are enough to know that there are several.
+    if (this.manifests.length < 2) this.manifests.push(projects);
+  }
+
+  /** Once the whole upload has been read. It may still be refused here. */
+  async end(): Promise<void> {
+    await this.drain();
+    const runs = [...this.packed.values()].map(({ run }) => run);
+    this.sources = sourcesOf(this.blocks, this.upload.parameters, this.manifests, runs, (message) =>
+      this.warn(message),
+    );
+  }
+
   warn(message: string): void {
     if (this.warnings.size < MAX_LISTED) this.warnings.add(message.slice(0, MAX_WARNING_LENGTH));
   }
@@ -165,6 +183,7 @@ export class Collector implements ReportSink {
       runs: runs.slice(0, MAX_LISTED).map(({ module, id }) => ({ module, id })),
       plans: plans.slice(0, MAX_LISTED),
       files: this.files,
+      sources: this.sources,
       warnings: [...this.warnings],
     };
     const { reports, newPlanRun, invocations } = await this.plans

@@ -137,7 +137,7 @@ function receiptOf(receipt: Receipt): Receipt {
 async function read(services: Services, upload: StoredUpload, collector: Collector): Promise<string | undefined> {
   try {
     await readUpload(rawFileOf(services.objects, upload), upload, collector);
-    await collector.drain();
+    await collector.end();
     return undefined;
   } catch (error) {
     if (!(error instanceof InvalidUpload)) throw error;

@@ -8,6 +8,7 @@ import { Kind } from '../../../storage/kind';
 import { forEachBatch, type MigrationStep } from '../../../storage/migration';
 import type { Services } from '../../../storage/services';
 import { lifeAfter, shownStatusOf, type UploadEvent, type UploadLife } from '../rules/life';
+import type { UploadSources } from './sources';
 
 /** What is known of an upload once it has been accepted. It never changes. */
 export interface Receipt {
@@ -34,6 +35,7 @@ export interface UploadContents {
   plans?: { name: string; id: string }[];
   files?: { read: string[]; readCount: number; passedOver: number };
   warnings?: string[];
+  sources?: UploadSources;
   logs?: { uncutCount: number };
   /** The types of its runs that have not expired. */
   runTypes?: RunType[];
@@ -47,7 +49,9 @@ export interface StoredUpload extends Receipt, UploadContents {
 export type UploadRef = Pick<Receipt, 'id' | 'receivedAt'>;
 
 /** Each `...Since` is the time of receipt, while the upload has runs of that type that can expire. */
-type Indexes = { order?: string; statusOrder?: string; object: string } & Partial<Record<`${RunType}Since`, string>>;
+type Indexes = { order?: string; statusOrder?: string; object: string } & Partial<
+  Record<`${RunType}Since` | 'sourcesOf' | 'sourcesOrder', string>
+>;
 
 const Uploads = new Kind<string, StoredUpload, Indexes>('Upload', (id) => [id]);
 
@@ -88,6 +92,7 @@ export function uploadEntity(upload: StoredUpload): Entity<StoredUpload> {
   const status = shownStatusOf(life);
   const order = status && `${invertedTime(Date.parse(receivedAt) * 1000)}-${id}`;
   const indexes: Indexes = { object, order, statusOrder: status && `${status}-${order}` };
+  if (status && upload.sources) Object.assign(indexes, { sourcesOf: upload.sources.build, sourcesOrder: order });
   if (status && status !== 'queued') for (const type of typesOf(upload)) indexes[`${type}Since`] = ageOf(upload);
   return Uploads.entity(id, upload, indexes, 'dueAt' in life ? life.dueAt : undefined);
 }
@@ -206,4 +211,17 @@ export async function listOldUploads(
 /** Several uploads share a file that was sent by a signed URL and then given different parameters. */
 export async function uploadsOfObject(entities: Entities, object: string): Promise<StoredUpload[]> {
   return (await Uploads.all(entities, { equal: { object } })).map(uploadOf);
+}
+
+/** A build whose every upload names its commit can have thousands, which all say the same. */
+const UPLOADS_WITH_SOURCES_READ = 200;
+
+export async function uploadsWithSources(entities: Entities, build: string): Promise<StoredUpload[]> {
+  const found = await Uploads.query(entities, { equal: { sourcesOf: build } }, UPLOADS_WITH_SOURCES_READ);
+  return found.map(({ document }) => document);
+}
+
+/** Newest first. */
+export async function* scanUploadsWithSources(entities: Entities, batchSize: number): AsyncGenerator<StoredUpload> {
+  for await (const { document } of Uploads.scanSorted(entities, { orderBy: 'sourcesOrder' }, batchSize)) yield document;
 }
