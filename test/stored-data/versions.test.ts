@@ -6,12 +6,15 @@ import { viewOf } from '../upkeep/support';
 import { buildXml, copyOfFixture, FIXTURES } from './story';
 
 const VERSIONS = readdirSync(FIXTURES);
+/** Format 1 clustered `expected 1, got 2` by its words alone. It now goes by where it was thrown. */
+const GENERIC_CLUSTER = { before: '7b6526a338f4dce2', now: '5fbd8bbdd30f8367' };
 
 describe.each(VERSIONS)('a data folder of format version %s', (version) => {
   const open = () => serve({ data: copyOfFixture(version) });
 
   async function expectOldAnswers(server) {
-    const answers = Object.entries(JSON.parse(readFileSync(join(FIXTURES, version, 'answers.json'), 'utf8')));
+    const text = readFileSync(join(FIXTURES, version, 'answers.json'), 'utf8');
+    const answers = Object.entries(JSON.parse(text.replaceAll(GENERIC_CLUSTER.before, GENERIC_CLUSTER.now)));
     expect(answers.length).toBeGreaterThan(50);
     for (const [path, answer] of answers) expect([path, await server.call('GET', path)]).toMatchObject([path, answer]);
   }
