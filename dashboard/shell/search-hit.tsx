@@ -17,7 +17,7 @@ export const HIT_KINDS: Record<HitKind, { label: string; Icon: LucideIcon; pathO
     pathOf: ({ name, product }) =>
       product ? pagePaths.build({ product, build: name }) : pagePaths.compare({ head: `build:${name}` }),
   },
-  device: { label: 'Devices', Icon: Smartphone, pathOf: () => pagePaths.home() },
+  device: { label: 'Devices', Icon: Smartphone, pathOf: ({ name }) => pagePaths.devices(name) },
   failure: { label: 'Failing now', Icon: CircleX, pathOf: casePath },
   case: { label: 'Cases', Icon: FlaskConical, pathOf: casePath },
 };

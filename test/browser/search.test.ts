@@ -43,3 +43,13 @@ it('moves through the hits, shows more of one kind, says when there is none, and
   await page.keyboard.press('Escape');
   await expectTexts(page.locator('button:focus'), [/Search everything/]);
 });
+
+it.each([
+  ['allgreen', '/tests/AllGreen'],
+  ['serial1', '/devices?q=SERIAL1'],
+])('opens with the slash on a page that has no box, and leads from %s to %s', async (text, path) => {
+  const page = await openPage(server, '/no-such-page');
+  await page.getByRole('button', { name: 'Search everything' }).waitFor();
+  await page.keyboard.type(`/${text}\n`);
+  await page.waitForURL((url) => (url.pathname + url.search).startsWith(path));
+});
