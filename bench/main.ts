@@ -30,6 +30,7 @@ const BENCHMARKS = [
   'suites/large-pages',
   'suites/alerts',
   'suites/change-points',
+  'suites/devices',
 ];
 const files = new Map(BENCHMARKS.map((file) => [file.split('/')[1]!, `./${file}.ts`]));
 

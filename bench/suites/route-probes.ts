@@ -4,8 +4,10 @@ import { outboxEntity } from '../../shared/features/notifications/store/outbox';
 import * as access from '../../shared/model/api/access';
 import * as breakages from '../../shared/model/api/breakages';
 import { callApi } from '../../shared/model/api/client';
+import * as changes from '../../shared/model/api/changes';
 import * as compare from '../../shared/model/api/compare';
 import * as coverage from '../../shared/model/api/coverage';
+import * as devices from '../../shared/model/api/devices';
 import { urlOf, type Endpoint, type RequestOf } from '../../shared/model/api/endpoint';
 import * as evidence from '../../shared/model/api/evidence';
 import * as favorites from '../../shared/model/api/favorites';
@@ -91,6 +93,16 @@ const issueOf = ({ params, breakage }: Context) => ({
 const newIssue = (context: Context) => callApi(context.server, issues.createKnownIssue, { body: issueOf(context) });
 const webhookOf = ({ receiver }: Context) => ({ type: 'slack', name: 'probe', url: receiver, enabled: false }) as const;
 const newWebhook = (context: Context) => callApi(context.server, webhooks.createWebhook, { body: webhookOf(context) });
+
+/** Two builds of 1,400 projects, of which a tenth changed. */
+async function ofManifests({ server }: Context) {
+  for (const build of ['1', '2']) {
+    const revisionOf = (at: number) => (at % 10 ? '0' : build).repeat(40);
+    const projects = Array.from({ length: 1400 }, (_, at) => `<project name="p${at}" revision="${revisionOf(at)}"/>`);
+    await upload(server, Buffer.from(`<manifest>${projects.join('')}</manifest>`), { build });
+  }
+  return { query: { base: 'build:1', head: 'build:2' } };
+}
 
 /** Does what the client's PUT to the bucket does on Google Cloud. */
 async function newTicket(context: Context): Promise<string> {
@@ -276,6 +288,14 @@ export const PROBES: Probe[] = [
   probe(webhooks.deleteWebhook, async (context) => ({ params: await newWebhook(context) })),
   probe(notifications.listDeliveries),
   probe(notifications.resendDelivery, async (context) => ({ params: { id: await newMessage(context) } })),
+  probe(devices.listDevices),
+  probe(devices.listHosts),
+  probe(devices.listDeviceFaults),
+  probe(changes.listChanges, ofManifests),
+  probe(changes.getCommits, async (context) => ({ query: { ...(await ofManifests(context)).query, path: 'p0' } })),
+  probe(changes.getRange, ({ builds: { base, head }, params, breakage }) => ({
+    query: { base, head, module: params.module, run: params.id, name: breakage.case },
+  })),
   probe(evidence.getEvidence, ofLoggedFailure),
   probe(evidence.listLogLines, ofLoggedFailure),
   probe(evidence.downloadEvidence, ofLog),

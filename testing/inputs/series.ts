@@ -5,7 +5,7 @@ type Random = () => number;
 /** Gives a function from a build's position (0 to 1) to its deviation, in standard deviations. */
 type Noise = (random: Random) => (position: number) => number;
 
-function seededRandom(seed: string): Random {
+export function seededRandom(seed: string): Random {
   let drawn = 0;
   return () => parseInt(hash('sha256', `${seed} ${drawn++}`).slice(0, 12), 16) / 16 ** 12;
 }

@@ -7,6 +7,7 @@ import { createKnownIssue } from '../../shared/model/api/known-issues';
 import { postHostReport, postUpload } from '../../shared/model/api/uploads';
 import { DAY_MS } from '../../shared/model/days';
 import { sendCandidate } from './certification';
+import { sendDevicePool } from './device-pool';
 import { hostReport } from './host-report';
 import { sendLogs } from './logs';
 import { CTS_MODULES, HOSTED_MODULES, VTS_MODULES, type LabModule } from './modules';
@@ -43,6 +44,7 @@ export async function fillLab(server: Connection, nowMs: number, { onDay, runJob
     const sent: string[] = [];
     for (const job of jobsOfDay(age, nowMs)) sent.push(...(await sendJob(server, job)));
     if (age === 0) sent.push(...(await sendCandidate(server, nowMs)));
+    if (age === 0) sent.push(...(await sendDevicePool(server, nowMs)));
     await requireIngested(server, age < alertedDays ? [...unread, ...sent] : unread);
     unread = sent;
     if (age < alertedDays) await (runJobAt && age > 0 ? runJobAt(nowMs - age * DAY_MS) : callApi(server, runAlerts));

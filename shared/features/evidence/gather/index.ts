@@ -9,6 +9,7 @@ import { bySerial } from '../../../model/run';
 import { TransientFault } from '../../../platform/faults';
 import { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
+import { useChangeEntity } from '../../plans';
 import { getRuns, listDevices, listRunsWithEvidence, runKey, type StoredRun } from '../../runs';
 import { attach, type Findings, isExpired } from '../attach';
 import { failuresOf, hasFailures } from '../failures';
@@ -111,6 +112,9 @@ async function gather(
     }
     const fruitful = [...findings].filter(([, { cases, serial }]) => cases.size > 0 || serial);
     await pMap(fruitful, ([run, found]) => attach(services, run, found), { concurrency: CONCURRENT_RUNS });
+    // The job judges the devices of these plan runs again, now that it can tell which ran what.
+    const sharded = fruitful.flatMap(([{ serials = [], plan }]) => (serials.length > 1 && plan ? plan.id : []));
+    if (sharded.length > 0) await services.entities.put([...new Set(sharded)].map(useChangeEntity));
     changed.push(...fruitful.flatMap(([run, { cases }]) => (cases.size > 0 && run.suite ? run : [])));
   }
   return changed;

@@ -1,6 +1,6 @@
 // Marks the failures of a run that are put down to a suspect device, and has the alert job count the run again.
 import type { Services } from '../../../storage/services';
-import { putRereadTask } from './pending-run';
+import { renewRunTask } from './pending-run';
 import { getRuns, runKey, type RunRef, type StoredRun } from './test-run';
 
 type Change = 'add' | 'remove';
@@ -24,7 +24,7 @@ export async function markDeviceFaults(
       const [stored] = await transaction.get<StoredRun>([runKey(module, id)]);
       const deviceFaults = stored && changed(stored.document!, positions, change);
       if (!deviceFaults) return;
-      await putRereadTask(transaction, stored.document!, false, now());
+      await renewRunTask(transaction, module, id, now());
       transaction.put([{ ...stored, document: { ...stored.document, deviceFaults } }]);
     });
   }
