@@ -1,7 +1,7 @@
 // Names that a process has packed before are not sorted again, which must change nothing that is stored.
 import { jest } from '@jest/globals';
 import fc from 'fast-check';
-import { CaseSorter, packResults, RunCases } from '../../shared/features/cases';
+import { CaseSorter, newSorter, packResults, RunCases } from '../../shared/features/cases';
 import { Result } from '../../shared/model/cases';
 import { BlockWriter } from '../../shared/storage/blocks';
 import { createServices } from '../../shared/storage/services';
@@ -12,7 +12,7 @@ const services = createServices(ports);
 const newCache = () => createServices(ports).entities.cache;
 
 async function pack(results, cache, into = services) {
-  const [sorter, blocks] = [new CaseSorter(cache), new BlockWriter(into)];
+  const [sorter, blocks] = [newSorter({ cache }), new BlockWriter(into)];
   for (const result of results) sorter.add(result);
   const sorts = jest.spyOn(sorter, 'folded');
   const packed = await packResults({ cache }, sorter, blocks);
@@ -57,7 +57,7 @@ it('tells apart lists that differ in one name, in their order, or in where the n
   }
 });
 
-it('sorts names that are known as a whole, if it has forgotten how they begin', async () => {
+it('packs a long list alike when it is known, when it only begins as the known one does, and when it is new', async () => {
   const results = Array.from({ length: 1100 }, (_, at) => ({
     name: `${(at * 7919) % 1101}`.padEnd(16_000, 'x'),
     result: at % 3 ? 'pass' : 'fail',
@@ -65,8 +65,8 @@ it('sorts names that are known as a whole, if it has forgotten how they begin', 
   const cache = newCache();
   const { packed } = await pack(results, cache);
   expect(await pack(results, cache)).toEqual({ packed, wasSorted: false });
-  const forgetful = { ...cache, get: (key) => (key.startsWith('first-names') ? undefined : cache.get(key)) };
-  expect(await pack(results, forgetful)).toEqual({ packed, wasSorted: true });
+  const changed = results.with(1099, { name: 'y', result: 'pass' });
+  expect(await pack(changed, cache)).toEqual(await pack(changed, newCache()));
 });
 
 it('stores the blocks of known names again where they are gone', async () => {

@@ -22,6 +22,6 @@ export { findCases } from './store/find';
 export { evidenceOf } from './store/fold';
 export { nameList, positionsOf, rangesOf, readNameBlocks } from './store/name-list';
 export { nameCrashes } from './store/name-crashes';
-export { packResults } from './store/pack';
+export { newSorter, packResults } from './store/pack';
 export { RunCases } from './store/run-cases';
 export { uniteNames } from './store/unite-names';

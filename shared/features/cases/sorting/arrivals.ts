@@ -33,7 +33,7 @@ export class Arrivals {
     return this.text.length >= PART_BYTES;
   }
 
-  /** Equal for the same names so far, in the same order. Call it once for each part, at its end. */
+  /** Equal for the same names so far, in the same order. Call it once at the end of each part, and it grows by that one's. */
   digestOfNames(): string {
     this.encodeBatch();
     this.digest += hash('sha256', new Uint32Array(this.bounds), 'base64') + hash('sha256', this.text.bytes, 'base64');

@@ -1,5 +1,4 @@
 import type { CaseResult, FoldedCase } from '../../../model/cases';
-import type { EntityStore } from '../../../storage/entity-store';
 import { refuseRepeats } from '../limits';
 import { foldResults } from '../rules/fold-cases';
 import { tellApart, withoutAggregated } from '../rules/tell-apart';
@@ -18,12 +17,14 @@ export class CaseSorter {
   unknownRepeat?: string;
   /** Known once it has folded, unless a name came twice: for each case, the position of its result in the file. */
   order?: Uint32Array;
+  /** Whether its names are too many to sort at once. */
+  isLong = false;
   private readonly arrivals = new Arrivals();
   private readonly spills: Spill[] = [];
   private hasDigest = true;
 
-  /** `cache` remembers how long lists of names began. */
-  constructor(private readonly cache?: EntityStore['cache']) {}
+  /** `mayBeKnown` is asked, with the digest so far, after each part of a long list of names. */
+  constructor(private readonly mayBeKnown: (digest: string) => boolean = () => false) {}
 
   /** Whether all results are still in the order of their file, as `foldedIn` needs them. */
   get isUnsorted(): boolean {
@@ -86,12 +87,11 @@ export class CaseSorter {
     }
   }
 
-  /** Names that begin as an earlier list did may need no sorting, so they wait. Any others would wait for nothing. */
+  /** Names that may be known may need no sorting, so they wait. Any others would be compressed twice for nothing. */
   private endPart(): void {
-    const key = `first-names${this.arrivals.digestOfNames()}`;
-    if (this.isUnsorted && this.cache?.get(key)) return this.arrivals.setPartAside();
-    this.cache?.set(key, {}, { size: key.length });
-    this.addSpill(this.arrivals.sort(this.addSpill));
+    this.isLong = true;
+    if (this.mayBeKnown(this.arrivals.digestOfNames()) && this.isUnsorted) this.arrivals.setPartAside();
+    else this.addSpill(this.arrivals.sort(this.addSpill));
   }
 
   private readonly addSpill = (part: SortedPart) => this.spills.push(new Spill(part));

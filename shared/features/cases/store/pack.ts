@@ -3,7 +3,7 @@ import type { CaseResult, FoldedCase, Verdict } from '../../../model/cases';
 import type { BlockWriter, PackedBlock } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
 import { CaseDigest, NamesDigest } from '../rules/case-digest';
-import type { CaseSorter } from '../sorting';
+import { CaseSorter } from '../sorting';
 import { CODES_PER_BLOCK, DetailsEncoder, type CaseColumns } from './columns';
 import { NamesWriter } from './names';
 
@@ -12,6 +12,8 @@ const DETAILS_TEXT_LENGTH = 1024 * 1024;
 const DETAILS_CASES = 128 * 1024;
 /** What a cached list of names takes beside its bytes, most of it in the shared buffer that a small block keeps alive. */
 const LIST_OVERHEAD_BYTES = 8192;
+/** A long list takes tens of megabytes, so only the last one is remembered. A suite has one such module, dEQP. */
+const LONG_LIST = 'sorted-names';
 
 export interface PackedCases {
   columns: CaseColumns;
@@ -29,8 +31,20 @@ interface PackedNames {
 
 /** What came of sorting and packing one list of names. */
 interface KnownNames extends PackedNames {
+  /** Their digest in the order of the file. */
+  arrived: string;
   order: Uint32Array;
   blocks: PackedBlock[];
+}
+
+/** For `packResults`. */
+export function newSorter({ cache }: EntityStore): CaseSorter {
+  return new CaseSorter((digest) => {
+    if ((cache.get(LONG_LIST) as Partial<KnownNames> | undefined)?.arrived?.startsWith(digest)) return true;
+    // The list that is arriving needs the room.
+    cache.set(LONG_LIST, {}, { size: 1 });
+    return false;
+  });
 }
 
 /**
@@ -44,8 +58,9 @@ export async function packResults(
   onDropped?: (result: CaseResult) => void,
 ): Promise<PackedCases> {
   const digest = sorter.digestOfNames();
-  const known = digest && sorter.isUnsorted && (cache.get(`sorted-names${digest}`) as KnownNames | undefined);
-  if (known) {
+  const key = sorter.isLong ? LONG_LIST : `sorted-names${digest}`;
+  const known = cache.get(key) as KnownNames | undefined;
+  if (digest && known?.arrived === digest && sorter.isUnsorted) {
     for (const block of known.blocks) blocks.addAgain(block);
     const outcomes = new OutcomesWriter(blocks);
     const cases = sorter.foldedIn(known.order);
@@ -56,10 +71,10 @@ export async function packResults(
   const { names, ...packed } = await packCases(sorter.folded(onDropped), blocks, digest ? packing : undefined);
   const { order } = sorter;
   if (digest && order) {
-    const kept: KnownNames = { ...names, order, blocks: await Promise.all(packing) };
+    const kept: KnownNames = { ...names, arrived: digest, order, blocks: await Promise.all(packing) };
     const bytes = kept.blocks.reduce((sum, block) => sum + block.packed.length, order.byteLength);
     // Counted twice, since names that never come again would otherwise fill a worker's whole cache.
-    cache.set(`sorted-names${digest}`, kept, { size: 2 * bytes + LIST_OVERHEAD_BYTES });
+    cache.set(key, kept, { size: 2 * bytes + LIST_OVERHEAD_BYTES });
   }
   return packed;
 }

@@ -49,7 +49,7 @@ type RunIndexes = Record<DeviceField | 'uploadIds', string[]> & {
   type: RunType;
   passCount: number;
   failCount: number;
-  hasFailures: boolean;
+  hasFailures?: true;
   variant: string;
   /** Only of a run whose variant has a longer key. */
   shortVariant?: string;
@@ -143,7 +143,7 @@ export function runEntity(run: StoredRun, devices: readonly Device[]): Entity<St
     type: run.type,
     passCount: run.passCount,
     failCount: run.failCount,
-    hasFailures: run.failCount > 0,
+    hasFailures: run.failCount > 0 || undefined,
     ...marksOf(run),
     variant: variantFilter(run),
     shortVariant: hasMarks(run) ? digestOf(shortKey(run)) : undefined,

@@ -8,7 +8,7 @@ import { quote } from '../../../model/wording';
 import type { Entity, Key } from '../../../platform/entities';
 import { BlockWriter } from '../../../storage/blocks';
 import type { Services } from '../../../storage/services';
-import { applyCaseLimits, CaseSorter, packResults } from '../../cases';
+import { applyCaseLimits, type CaseSorter, newSorter, packResults } from '../../cases';
 import { keepEvidence } from '../../evidence';
 import { RunMeasurements } from '../../measurements';
 import { correctPlanRuns, type InvocationRef, type NewPlanRun, UploadPlans } from '../../plans';
@@ -90,7 +90,7 @@ export class Collector implements ReportSink {
   openRun(): RunSink {
     const repeatsAreRetries = this.upload.parameters.repeats === 'retries';
     const run: OpenRun = {
-      cases: new CaseSorter(this.services.entities.cache),
+      cases: newSorter(this.services.entities),
       measurements: new RunMeasurements(),
       resultCount: 0,
     };
