@@ -39,7 +39,7 @@ export function SearchButton() {
       >
         <Search />
         <span>Search everything</span>
-        <kbd aria-hidden>{IS_APPLE ? '⌘K' : 'Ctrl K'}</kbd>
+        <kbd aria-hidden data-keys={IS_APPLE ? '⌘K' : 'Ctrl K'} />
       </button>
       {isOpen && <SearchDialog onClose={() => setOpen(false)} />}
     </>
