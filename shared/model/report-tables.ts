@@ -92,7 +92,7 @@ export function tablesOf(report: Report): ReportTable[] {
     },
     {
       title: 'Flakiest cases now',
-      headers: ['Case', 'Flake rate'],
+      headers: ['Case', 'Flakes', 'Flake rate'],
       empty: 'No case has a flaky record.',
       rows: report.flakiest.map((each) => [
         {
@@ -100,6 +100,7 @@ export function tablesOf(report: Report): ReportTable[] {
           note: `${each.module} · ${variantName(each)}`,
           path: pagePaths.case(each.module, each.case),
         },
+        { text: `${each.flakes} of ${each.verdicts}` },
         { text: `${decimal(100 * each.flakeRate)}%`, share: each.flakeRate },
       ]),
     },
@@ -108,7 +109,7 @@ export function tablesOf(report: Report): ReportTable[] {
       headers: ['Device', 'Cases it fails'],
       empty: 'No device is suspect.',
       ...rowsOf(report.suspects, 'device', ({ serial, product, since, caseCount }) => [
-        { text: serial, note: `${product} · since ${dayOf(since)}` },
+        { text: serial, note: `${product} · since ${dayOf(since)}`, path: pagePaths.devices(serial) },
         count(caseCount, 'warn'),
       ]),
     },
