@@ -1,7 +1,7 @@
-// `npm run bench`: runs the benchmarks, prints Markdown and, with --write, puts it into docs/benchmarks.md.
+// `npm run bench`: runs the benchmarks, prints Markdown and, with --write, puts it into the docs.
 import { resolve } from 'node:path';
 import { Argument, Command, Option } from 'commander';
-import { writeIntoPage } from './harness/page';
+import { writeIntoPages } from './harness/page';
 import { describeMachine, markdownTable, Report, SIZES, type Benchmark, type Size } from './harness/report';
 import { cleanUp } from './harness/scratch';
 
@@ -43,7 +43,7 @@ const command = new Command('npm run bench --')
       .default('default'),
   )
   .option('--baseline <folder>', 'a built checkout of version 0.1.0, for the targets that are relative to it')
-  .option('--write', 'replace their tables in docs/benchmarks.md')
+  .option('--write', 'replace their tables in docs/benchmark-results.md, and their targets in docs/benchmarks.md')
   .parse();
 const { size, write, baseline } = command.opts<{ size: Size; write?: boolean; baseline?: string }>();
 
@@ -62,7 +62,7 @@ for (const name of command.args.length > 0 ? command.args : files.keys()) {
   }
   console.log(`## ${name}\n\n${report.finish()}\n`);
   reports.push(report);
-  if (write) await writeIntoPage(report);
+  if (write) await writeIntoPages(report, [...files.keys()]);
 }
 await cleanUp();
 

@@ -1,33 +1,44 @@
-// docs/benchmarks.md keeps its figures between pairs of comments: <!-- NAME --> and <!-- /NAME -->.
+// Each benchmark's tables are one section of the results, and its targets are rows of the overview.
 import assert from 'node:assert/strict';
 import { readFile, writeFile } from 'node:fs/promises';
 import { format, resolveConfig } from 'prettier';
-import { describeMachine, markdownTable, type Report } from './report';
+import { markdownTable, type Report } from './report';
 
-const PAGE = 'docs/benchmarks.md';
+const OVERVIEW = 'docs/benchmarks.md';
+const RESULTS = 'docs/benchmark-results.md';
+const TARGETS = /(?<=<!-- targets -->).*(?=<!-- \/targets -->)/s;
 
-function replaceSection(page: string, name: string, replace: (old: string) => string): string {
-  const section = new RegExp(`(?<=<!-- ${name} -->).*(?=<!-- /${name} -->)`, 's');
-  assert.match(page, section, `${PAGE} has no place for ${name}.`);
-  return page.replace(section, (old) => `\n\n${replace(old.trim())}\n\n`);
+type Edit = (page: string, report: Report, order: readonly string[]) => string;
+
+function sortedBy(order: readonly string[], texts: string[], nameOf: (text: string) => string): string[] {
+  return texts.sort((one, other) => order.indexOf(nameOf(one)) - order.indexOf(nameOf(other)));
 }
 
-/** The rows of other benchmarks stay. All follow the order of the page's sections. */
-function withTargets(table: string, { name, targets }: Report, page: string): string {
-  const [heading, rule, ...fresh] = markdownTable(targets).split('\n');
-  const benchmarkOf = (row: string) => row.split('`')[1];
-  const placeOf = (row: string) => page.indexOf(`<!-- ${benchmarkOf(row)} -->`);
-  const others = table
-    .split('\n')
-    .slice(2)
-    .filter((row) => benchmarkOf(row) !== name);
-  return [heading, rule, ...[...others, ...fresh].sort((one, other) => placeOf(one) - placeOf(other))].join('\n');
-}
+const withTables: Edit = (page, { name, markdown, hasTables }, order) => {
+  // A benchmark that stopped before its first table leaves the last figures, which say when they were measured.
+  if (!hasTables) return page;
+  const [preface, ...sections] = page.split(/^## /m);
+  const nameOf = (section: string) => section.split('\n')[0]!;
+  const all = [...sections.filter((section) => nameOf(section) !== name), `${name}\n\n${markdown}`];
+  return [preface, ...sortedBy(order, all, nameOf)].join('\n\n## ');
+};
 
-export async function writeIntoPage(report: Report): Promise<void> {
-  let page = await readFile(PAGE, 'utf8');
-  page = replaceSection(page, 'machine', describeMachine);
-  page = replaceSection(page, report.name, () => report.markdown);
-  if (report.targets.length > 0) page = replaceSection(page, 'targets', (table) => withTargets(table, report, page));
-  await writeFile(PAGE, await format(page, { ...(await resolveConfig(PAGE)), filepath: PAGE }));
+const withTargets: Edit = (page, { name, targets, commit }, order) => {
+  if (targets.length === 0) return page;
+  assert.match(page, TARGETS, `${OVERVIEW} has no place for the targets.`);
+  const [heading, rule, ...fresh] = markdownTable(targets.map((row) => ({ ...row, Commit: commit }))).split('\n');
+  const nameOf = (row: string) => row.split('`')[1]!;
+  return page.replace(TARGETS, (table) => {
+    const old = table.trim().split('\n').slice(2);
+    const rows = sortedBy(order, [...old.filter((row) => nameOf(row) !== name), ...fresh], nameOf);
+    return `\n\n${[heading, rule, ...rows].join('\n')}\n\n`;
+  });
+};
+
+/** What other benchmarks wrote stays. `order` has the names of them all. */
+export async function writeIntoPages(report: Report, order: readonly string[]): Promise<void> {
+  for (const [path, edit] of Object.entries({ [RESULTS]: withTables, [OVERVIEW]: withTargets })) {
+    const page = edit(await readFile(path, 'utf8'), report, order);
+    await writeFile(path, await format(page, { ...(await resolveConfig(path)), filepath: path }));
+  }
 }

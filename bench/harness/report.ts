@@ -35,6 +35,8 @@ export function describeMachine(): string {
 export class Report {
   readonly targets: Row[] = [];
   readonly problems: string[] = [];
+  readonly commit = execFileSync('git', ['rev-parse', '--short', 'HEAD'], { encoding: 'utf8' }).trim();
+  hasTables = false;
   private readonly blocks: string[] = [];
   private readonly began = performance.now();
   private readonly load = loadavg()[0]!;
@@ -52,6 +54,8 @@ export class Report {
   }
 
   table(caption: string, rows: readonly Row[]): void {
+    if (rows.length === 0) return;
+    this.hasTables = true;
     this.blocks.push(caption, markdownTable(rows));
   }
 
@@ -78,6 +82,8 @@ export class Report {
   finish(): string {
     const seconds = Math.round((performance.now() - this.began) / 1000);
     const command = `npm run bench -- ${this.name}${this.size === 'default' ? '' : ` --size ${this.size}`}`;
+    const day = new Date().toISOString().slice(0, 10);
+    this.blocks.unshift(`Measured on ${day} at commit ${this.commit}, on ${describeMachine()}`);
     this.blocks.push(`\`${command}\` took ${seconds} s, from a load average of ${this.load.toFixed(1)}.`);
     return this.markdown;
   }

@@ -19,7 +19,7 @@ import { ingested, post, startServer, upload, usedBytes, type Server } from '../
 import { medianOf, millisecondsOf, repeat } from '../harness/timing';
 import { saxesPass } from '../peers/floors';
 
-/** What version 0.1.0 took for a repeat run, on the machine of docs/benchmarks.md. */
+/** What version 0.1.0 took for a repeat run, on the machine of docs/benchmark-results.md. */
 const RELEASED_MS = 850;
 const LARGE_UPLOADS = 16;
 const SMALL_PAUSE_MS = 100;
