@@ -7,7 +7,7 @@ import { Badge } from './badges';
 import { Card } from './page';
 import { Empty, Loaded } from './states';
 import { Table, type Column } from './table';
-import { CodeBlock, ExternalLink } from './text';
+import { CodeBlock } from './text';
 
 const short = (commit: string) => commit.slice(0, 8);
 
@@ -79,7 +79,12 @@ function columnsFor(range: Range, listsCommits: boolean): Column<ChangedProject>
       header: 'Log',
       cell: ({ from, to, logUrl }) => {
         const text = from && to ? <code>{`${short(from)}..${short(to)}`}</code> : to ? 'added' : 'removed';
-        return logUrl ? <ExternalLink url={logUrl}>{text}</ExternalLink> : text;
+        if (!logUrl) return text;
+        return (
+          <a href={logUrl} target="_blank" rel="noreferrer">
+            {text}
+          </a>
+        );
       },
     },
     { header: 'From', hide: 'always', value: ({ from }) => from ?? undefined },

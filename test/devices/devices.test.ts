@@ -1,5 +1,6 @@
 import { sessionsBetween } from '../../shared/features/devices';
 import { createServices } from '../../shared/storage/services';
+import { zipOf } from '../formats/files';
 import { startLab } from '../support/lab';
 import { MODULE, nameOf, resultXml } from './support';
 
@@ -67,6 +68,26 @@ it('blames no device of a sharded run', async () => {
   expect(await lab.list('/devices')).toMatchObject(
     ['FOUR', 'ONE', 'THREE'].map((serial) => ({ serial, suspect: false })),
   );
+});
+
+it("takes a sharded run's device from its host log", async () => {
+  const lab = await startLab();
+  for (const build of range(12)) {
+    const [serial, failing] = build % 2 ? ['BAD', ['testScan']] : ['ONE', []];
+    const stamp = `2026.03.01_00.00.${10 + build}`;
+    const lines = [
+      `I/ITestSuite: ${serial} running 1 modules: [arm64-v8a ${MODULE}]`,
+      `D/ModuleDefinition: Running module arm64-v8a ${MODULE}`,
+      `I/ModuleListener: [1/3] ${serial} ${SCAN} ${build % 2 ? 'FAILURE: No network' : 'PASSED'}`,
+    ];
+    const files = {
+      [`results/${stamp}/test_result.xml`]: resultXml({ serial: 'ONE,BAD', build, failing }),
+      [`logs/${stamp}/inv_1/host_log_1.txt`]: lines.map((line) => `03-01 10:00:00 ${line}\n`).join(''),
+    };
+    await lab.upload(await zipOf(files));
+  }
+  await lab.runAlerts();
+  expect(await suspectsOf(lab)).toEqual(['BAD']);
 });
 
 it('counts runs, hours and lost devices once, however often a file comes', async () => {
