@@ -26,7 +26,7 @@ export class Invocation {
   ) {
     const { result, summary, history } = head;
     const command = result.command_line_args ?? head.build.command_line_args ?? '';
-    this.selection = new Selection(command);
+    this.selection = new Selection(command, head.build.build_abis);
     const attempts = attemptsOf(head);
     this.plan = {
       name: planNameOf(result, command),
@@ -49,6 +49,10 @@ export class Invocation {
 
   get isVerifier(): boolean {
     return this.head.result.suite_name === 'CTS_VERIFIER';
+  }
+
+  get ranNothing(): boolean {
+    return this.selection.runsNothing;
   }
 
   isFiltered(module: string): boolean {

@@ -2,6 +2,12 @@
 import type { Run } from '../../model/run';
 
 const MODULE_OPTION = /(?:^|\s)(?:-m|--(?:[\w-]+:)?module)(?:[\s=]|$)/;
+/** They drop modules by their metadata or parameter, such as `instant_app`, and leave the others whole. */
+const MODULE_KIND_OPTION =
+  /(?:^|\s)--(?:[\w-]+:)?(?:module-metadata-(?:in|ex)clude-filter|module-parameter|exclude-module-parameters|no-enable-parameterized-modules)(?:[\s=]|$)/;
+const ABI_OPTION = /(?:^|\s)(?:-a|--(?:[\w-]+:)?(?:abi|primary-abi-only))(?:[\s=]|$)/;
+/** It is the name of an option and of a plan. */
+const COLLECTING = /(?:^|(?:^|\s)--(?:[\w-]+:)?)collect-tests-only(?:\s|$)/;
 /** Options after which any module may hold only some of its cases. */
 const CASE_OPTION =
   /(?:^|\s)(?:-t|--(?:[\w-]+:)?(?:test|class|method|subplan|(?:in|ex)clude-annotation))(?:[\s=]|$)|:(?:in|ex)clude-(?:filter|annotation):/;
@@ -17,6 +23,8 @@ const MAX_EXCLUDED_CHARACTERS = 50_000;
 export class Selection {
   /** The command asks for only some of the plan's modules or cases, or leaves some out. */
   readonly isPartOfPlan: boolean;
+  /** The command only lists the cases, and Tradefed reports each as passed. */
+  readonly runsNothing: boolean;
   private readonly picksCases: boolean;
   /** Undefined if the command has no filter that includes. */
   private readonly includedWhole?: Set<string>;
@@ -24,7 +32,8 @@ export class Selection {
   private readonly excluded: { module: string; name: string }[] = [];
   private readonly subplan?: string;
 
-  constructor(command: string) {
+  /** `abis` are the device's, between commas. */
+  constructor(command: string, abis?: string) {
     for (const [, kind, value] of command.matchAll(FILTER)) {
       const words = value!.split(/["'\s]/).filter(Boolean);
       const [module = '', testCase, ...rest] = words.length > 1 && ABI.test(words[0]!) ? words.slice(1) : words;
@@ -35,7 +44,10 @@ export class Selection {
     }
     const picksModules = MODULE_OPTION.test(command) || this.includedWhole !== undefined;
     this.picksCases = CASE_OPTION.test(command) || (picksModules && RUNNER_OPTION.test(command));
-    this.isPartOfPlan = picksModules || this.picksCases || this.narrowed.size > 0;
+    const picksAbi = ABI_OPTION.test(command) && (!abis || abis.includes(','));
+    this.isPartOfPlan =
+      picksModules || picksAbi || MODULE_KIND_OPTION.test(command) || this.picksCases || this.narrowed.size > 0;
+    this.runsNothing = COLLECTING.test(command);
     const others = command.replace(SUBPLAN, '');
     if (!CASE_OPTION.test(others) && !RUNNER_OPTION.test(others)) this.subplan = SUBPLAN.exec(command)?.[1];
   }

@@ -48,7 +48,7 @@ class TradefedReader implements XmlHandler {
   readonly shortcut: Shortcut = {
     line: /\n[ \t]*<Test result="pass" name="([^"<&\t\n]+)" ?\/>/y,
     read: (match, depth) => {
-      if (!this.module || depth !== TEST_DEPTH) return false;
+      if (!this.module || depth !== TEST_DEPTH || this.invocation!.ranNothing) return false;
       this.module.addPass(match[1]!);
       return true;
     },
@@ -198,7 +198,7 @@ class ModuleReader implements XmlHandler {
     const test: CaseResult = { name, result: 'pass' };
     if (word !== 'pass') this.readWord(test, word);
     if (test.result === 'pass') {
-      if (attributes.skipped === 'true') test.result = 'skip';
+      if (attributes.skipped === 'true' || this.invocation.ranNothing) test.result = 'skip';
       else if (this.invocation.copiedEveryPass) test.copied = true;
     }
     this.test = test;
