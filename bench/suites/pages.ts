@@ -1,6 +1,5 @@
 // The first view of every page of the dashboard, in Chromium with an empty cache.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import type { Browser } from 'playwright-core';
 import { pagePaths } from '../../shared/model/pages';
 import { firstView, GRID_IS_SHOWN, openPage, RUN_IS_SHOWN, startBrowser } from '../harness/browser';
@@ -15,14 +14,7 @@ const IS_SHOWN = 'main:has(h1, [role=alert]):not(:has(.loading))';
 const SELECTORS: Record<string, string> = { '/tests/:module': GRID_IS_SHOWN, '/tests/:module/runs/:id': RUN_IS_SHOWN };
 const PATIENCE_MS = 60_000;
 
-/** Pages whose address does not depend on the subject. */
-const PLAIN_PAGES = [
-  ...['/', '/plans', '/triage', '/triage/flaky', '/triage/known-issues', '/performance', '/coverage', '/uploads'],
-  ...['/builds', '/settings/requirements'],
-  ...['/notifications', '/favorites', '/settings/tokens', '/settings/webhooks', '/settings/deliveries'],
-];
-const PAGES: Record<string, (subject: Subject) => string> = {
-  ...Object.fromEntries(PLAIN_PAGES.map((path) => [path, () => path])),
+const OF_SUBJECT: Record<string, (subject: Subject) => string> = {
   '/tests/:module': ({ params }) => pagePaths.module(params.module),
   '/tests/:module/runs': ({ params }) => pagePaths.runs(params.module),
   '/tests/:module/runs/:id': ({ params, breakage }) => pagePaths.run(params.module, breakage.runId),
@@ -41,15 +33,10 @@ const PAGES: Record<string, (subject: Subject) => string> = {
   '/uploads/:id': ({ run }) => pagePaths.upload(run.uploadIds[0]!),
 };
 
-/** From the text of the app's list, which Node cannot import. */
-function allPages(): string[] {
-  const paths = Array.from(
-    readFileSync('dashboard/routes.ts', 'utf8').matchAll(/page\(\s*'([^']+)'/gi),
-    ([, path]) => path!,
-  );
-  assert(paths.includes('/'), 'The list of pages could not be read.');
-  return paths;
-}
+const PATTERNS: string[] = Object.values(pagePaths).map(({ pattern }) => pattern);
+/** Pages whose address does not depend on the subject. */
+const PLAIN_PAGES = PATTERNS.filter((pattern) => !pattern.includes(':') && !(pattern in OF_SUBJECT));
+const PAGES = { ...Object.fromEntries(PLAIN_PAGES.map((path) => [path, () => path])), ...OF_SUBJECT };
 
 async function measure(browser: Browser, url: string, selector = IS_SHOWN) {
   const { page, ...figures } = await openPage(browser, url, selector, PATIENCE_MS);
@@ -88,5 +75,5 @@ export default async function pages(report: Report): Promise<void> {
       rows,
     );
   });
-  report.requireAll('pages', allPages(), new Set(Object.keys(PAGES)));
+  report.requireAll('pages', PATTERNS, new Set(Object.keys(PAGES)));
 }
