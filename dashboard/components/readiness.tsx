@@ -1,5 +1,11 @@
 import { Download } from 'lucide-react';
-import { getSubplan, listVerdicts, type BuildVerdict, type PlanVerdict } from '../../shared/model/api/readiness';
+import {
+  getSubplan,
+  listVerdicts,
+  type BuildRef,
+  type BuildVerdict,
+  type PlanVerdict,
+} from '../../shared/model/api/readiness';
 import { groupBy } from '../../shared/model/lists';
 import { useApi } from '../lib/api';
 import { formatCount } from '../lib/format';
@@ -52,13 +58,14 @@ export function byProduct(verdicts: readonly BuildVerdict[]) {
 }
 
 /** Each product's newest build, or its build of the given name, with the verdict. Nothing if there is none. */
-export function VerdictCards({ query = {} }: { query?: { product?: string; brand?: string; build?: string } }) {
+export function VerdictCards({ title, query = {} }: { title?: string; query?: Partial<BuildRef> }) {
   const verdicts = useApi(listVerdicts, { query: { ...query, limit: BUILDS_FOR_STRIP } }).data?.items ?? [];
   if (verdicts.length === 0) return null;
   return (
     <nav className="verdict-cards" aria-label="Can these builds ship?">
       {byProduct(verdicts).map(({ key, name, builds: [newest] }) => (
         <a key={key} className="card plain verdict-card" href={pagePaths.build(newest!)}>
+          {title && <small>{title}</small>}
           <span className="verdict-card-head">
             <span className="clip">
               <span className="strong">{name}</span> <span className="muted">{newest!.build}</span>

@@ -108,16 +108,9 @@ function planColumns({ product, brand, build }: BuildRef): Column<PlanDetail>[] 
     {
       header: 'Plan',
       value: (row) => row.plan,
-      cell: ({ plan, required, attemptCount, uncounted }) => (
+      cell: ({ plan, required }) => (
         <>
-          {attemptCount + uncounted.length > 0 ? (
-            <a className="strong" href={pagePaths.planBuild(plan, build, product, brand)}>
-              {plan.toUpperCase()}
-            </a>
-          ) : (
-            <span className="strong">{plan.toUpperCase()}</span>
-          )}{' '}
-          {!required && <small>not required</small>}
+          <span className="strong">{plan.toUpperCase()}</span> {!required && <small>not required</small>}
         </>
       ),
     },
@@ -154,6 +147,16 @@ function planColumns({ product, brand, build }: BuildRef): Column<PlanDetail>[] 
     failures('Recovered', 'recovered'),
     failures('Waived', 'waived'),
     failures('Left', 'left'),
+    {
+      header: 'Matrix',
+      extra: true,
+      cell: ({ plan, attemptCount, uncounted }) =>
+        attemptCount + uncounted.length > 0 && (
+          <a href={pagePaths.planBuild(plan, build, product, brand)} aria-label={`Matrix of ${plan.toUpperCase()}`}>
+            Matrix
+          </a>
+        ),
+    },
   ];
 }
 

@@ -25,7 +25,8 @@ export default function PlanBuildPage() {
   const noRun = <Empty title="This plan has no run of this build" />;
   return (
     <Page
-      title={`Build ${build} on ${product || 'every device'}`}
+      title={`${plan.toUpperCase()} matrix of ${build}`}
+      subtitle={`Each module of this one plan on ${product || 'every device'}, before waivers.`}
       actions={
         product && (
           <a className="button" href={pagePaths.planBuild(plan, build)}>
@@ -42,7 +43,7 @@ export default function PlanBuildPage() {
         <Loaded query={modules}>
           {(rows) => (
             <>
-              <VerdictCards query={{ product, brand, build }} />
+              <VerdictCards title="Can this build ship?" query={{ product, brand, build }} />
               <nav className="row" aria-label="Plan runs">
                 {qualified(planRuns.map((run) => ({ ...run, abi: '' }))).map((run) => (
                   <a key={run.id} className="chip" href={pagePaths.planRun(run.id)}>

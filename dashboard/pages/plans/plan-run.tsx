@@ -54,7 +54,7 @@ export default function PlanRunPage(params: { id: string }) {
                 {buildNameOf(run) && (
                   <a className="button" href={pagePaths.planBuild(run.plan, buildNameOf(run))}>
                     <LayoutGrid />
-                    This build on every device
+                    Matrix of every device
                   </a>
                 )}
                 {run.product && run.build && (
