@@ -1,7 +1,7 @@
 import { CANDIDATE, sendCandidate } from '../../testing/lab/certification';
 import { verdictsBetween } from '../../shared/features/readiness';
 import { createServices } from '../../shared/storage/services';
-import { at, fingerprintOf, HOUR_MS, labRequiring } from './support';
+import { at, fingerprintOf, HOUR_MS, labRequiring, result } from './support';
 
 const CLEAN = { M: { a: 'pass' } };
 const FAILING = { M: { a: 'fail' } };
@@ -66,8 +66,54 @@ describe('which runs count', () => {
 
   it('never takes a filtered run for the whole plan', async () => {
     const lab = await labRequiring('cts');
-    await lab.send(1, CLEAN, { args: '-m M' });
+    const filters = [
+      ...['-m M', '--abi arm64-v8a', '-a x86', '--primary-abi-only', '--module-parameter instant_app'],
+      ...['--module-metadata-include-filter component camera', '--no-enable-parameterized-modules'],
+    ];
+    for (const [hour, args] of filters.entries()) await lab.send(hour, CLEAN, { args });
     expect(await lab.blockers()).toEqual(['missing-plan cts']);
+    await lab.upload(result(9, CLEAN, { args: '--abi arm64-v8a' }).replace('<Build', '<Build build_abis="arm64-v8a"'));
+    expect(await lab.blockers()).toEqual([]);
+  });
+
+  it('takes no pass from a run that only listed its cases', async () => {
+    const lab = await labRequiring('cts');
+    await lab.upload(
+      result(1, CLEAN, { args: '--collect-tests-only' }).replace(/<Test (.*?)><\/Test>/, '\n<Test $1/>'),
+    );
+    expect(await lab.blockers()).toEqual(['unfinished cts']);
+    await lab.send(2, FAILING);
+    await lab.send(3, CLEAN, { args: '-m M --collect-tests-only' });
+    expect(await lab.blockers()).toEqual(['failure cts']);
+  });
+
+  it("lets neither a presubmit run nor a system image mend the build's own failure", async () => {
+    const lab = await labRequiring('cts');
+    await lab.send(1, FAILING);
+    await lab.upload(result(2, CLEAN), { type: 'presubmit' });
+    await lab.send(3, CLEAN, { ...gsi, vendor: fingerprintOf(7) });
+    expect(await lab.blockers()).toEqual(['failure cts']);
+    expect((await lab.verdict()).plans[0].uncounted).toHaveLength(2);
+  });
+
+  it('finds a plan that is required in capitals', async () => {
+    const lab = await labRequiring('CTS');
+    await lab.send(1, CLEAN);
+    expect(await lab.verdict()).toMatchObject({ ready: true, plans: [{ plan: 'cts' }] });
+  });
+
+  it("files a system image's run with the build whose vendor has an ID of its own", async () => {
+    const lab = await labRequiring('cts', 'vts');
+    await lab.send(1, CLEAN, { vendor });
+    await lab.runAlerts();
+    const onGsi = { ...gsi, vendor, plan: 'vts' };
+    const { plans } = await lab.send(2, { M: { a: 'fail', done: false } }, onGsi);
+    expect(await lab.list('/readiness/builds')).toMatchObject([{ build: '7' }]);
+    const { subplan } = (await lab.verdict()).plans[1];
+    const { headers } = await lab.request(`/plan-runs/${plans[0].id}/subplan`);
+    expect(headers.get('content-disposition')).toContain(`${subplan}.xml`);
+    await lab.send(3, CLEAN, { ...onGsi, args: `--subplan ${subplan}` });
+    expect(await lab.blockers()).toEqual([]);
   });
 
   it.each([
@@ -77,6 +123,7 @@ describe('which runs count', () => {
     ['--subplan theirs', { b: 'pass', c: 'pass' }, 3, true],
     ['--subplan theirs', { a: 'pass' }, '', false],
     ['--subplan theirs', { b: 'pass', c: 'pass', done: false }, 3, false],
+    ['--subplan vts-left-cts-heron-6', { b: 'pass' }, '', false],
     ['-m M --exclude-filter "M C#a"', { b: 'pass', c: 'pass' }, '', true],
     ['-m M --exclude-filter "M C#b"', { a: 'pass', c: 'pass' }, '', false],
     ['-m M --exclude-filter "M C#waived"', { a: 'pass', b: 'pass' }, 3, true],
@@ -108,6 +155,14 @@ describe('a failure', () => {
     expect((await lab.verdict()).summary).toBe('Ready: its plan ran to its end, with 1 failure waived');
     lab.clock.offset = 2 * HOUR_MS;
     expect(await lab.blockers()).toEqual(['failure cts']);
+  });
+
+  it('is waived by the suite version on which it failed, and not by that of its neighbours', async () => {
+    const lab = await labRequiring('cts');
+    await lab.waive({ module: 'M', suiteVersion: '14_r3' });
+    await lab.send(1, { M: { a: 'fail', b: 'pass' } });
+    await lab.send(2, { M: { b: 'fail' } }, { args: '-m M -t C#b', version: '14_r4' });
+    expect((await lab.verdict()).plans[0].failures).toMatchObject({ waived: 1, left: 1 });
   });
 
   it('is one row for both ABIs, with its attempts and its last pass', async () => {
@@ -145,7 +200,7 @@ describe('the subplan', () => {
       'exclude arm64-v8a U C#p',
       'exclude arm64-v8a U C#w',
     ]);
-    await lab.send(2, { F: { 'x"<y> z': 'pass' }, U: { f: 'pass' } }, { args: '--subplan vts-left-cts-7' });
+    await lab.send(2, { F: { 'x"<y> z': 'pass' }, U: { f: 'pass' } }, { args: '--subplan vts-left-cts-heron-7' });
     expect(await lab.blockers()).toEqual([]);
     expect(await lab.subplan(first)).toEqual([]);
   });
@@ -154,7 +209,7 @@ describe('the subplan', () => {
     const lab = await labRequiring('cts');
     const first = await lab.send(1, { Done: { a: 'pass' }, F: { f: 'fail', p: 'pass' } }, { total: 3 });
     expect(await lab.subplan(first)).toEqual(['exclude arm64-v8a Done', 'exclude arm64-v8a F C#p']);
-    await lab.send(2, { F: { f: 'pass' }, Absent: { a: 'pass' } }, { args: '--subplan vts-left-cts-7' });
+    await lab.send(2, { F: { f: 'pass' }, Absent: { a: 'pass' } }, { args: '--subplan vts-left-cts-heron-7' });
     expect(await lab.blockers()).toEqual([]);
   });
 });

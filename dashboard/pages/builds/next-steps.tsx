@@ -1,5 +1,4 @@
 import type { PlanDetail, Readiness } from '../../../shared/model/api/readiness';
-import { subplanName } from '../../../shared/model/subplans';
 import { Card } from '../../components/page';
 import { SubplanButton } from '../../components/readiness';
 import { CodeBlock, Time } from '../../components/text';
@@ -25,7 +24,7 @@ export function NextSteps({ verdict }: { verdict: Readiness }) {
         <Card flush title="What to run next">
           <ul className="list">
             {blocked.map((plan) => (
-              <Step key={plan.plan} plan={plan} build={verdict} />
+              <Step key={plan.plan} plan={plan} />
             ))}
           </ul>
         </Card>
@@ -41,9 +40,8 @@ export function NextSteps({ verdict }: { verdict: Readiness }) {
   );
 }
 
-function Step({ plan: detail, build }: { plan: PlanDetail; build: Readiness }) {
-  const { plan, suite, retry, blockers, minVersion, userdebug } = detail;
-  const subplan = subplanName(plan, build);
+function Step({ plan: detail }: { plan: PlanDetail }) {
+  const { plan, suite, retry, subplan, blockers, minVersion, userdebug } = detail;
   return (
     <li className="next-step">
       <div className="row">

@@ -2,6 +2,7 @@
 import { verdictOfCode } from '../../model/case-code';
 import { groupBy } from '../../model/lists';
 import { variantOf } from '../../model/run';
+import { subplanName } from '../../model/subplans';
 import type { EntityStore } from '../../storage/entity-store';
 import {
   addRun,
@@ -88,6 +89,7 @@ export async function describeCell(entities: EntityStore, folded: Folded, limit:
       cause: maskReason(messages[at]),
       cluster: clusters[at]!,
       runId: runOf(row).id,
+      suiteVersion: runOf(row).suiteVersion,
       failedAttempts: verdicts.filter((verdict) => verdict === 'failed').length,
       attempts: verdicts.length,
     };
@@ -111,6 +113,7 @@ async function findWaysToFinish(entities: EntityStore, { runs, alignment, codes 
   const whole = codes.filter((_, at) => !runs[at]!.filtered);
   const filtered = ended.map(async (run) => ({
     subplan: run.scope?.subplan,
+    ownSubplan: subplanName(run.plan?.name ?? '', run),
     excluded: run.scope?.excluded && (await notListed(entities, runs, run.scope.excluded)),
     reachedNewCases: codes[runs.indexOf(run)]!.some((code, row) => code !== 0 && !whole.some((other) => other[row])),
   }));

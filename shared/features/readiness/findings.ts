@@ -3,6 +3,7 @@ import pMap from 'p-map';
 import type { BuildRef, RequiredPlan } from '../../model/api/readiness';
 import { groupBy } from '../../model/lists';
 import { variantOf } from '../../model/run';
+import { subplanName } from '../../model/subplans';
 import { isoTimeOf } from '../../model/upload';
 import { cached, type EntityStore } from '../../storage/entity-store';
 import { digestOf } from '../../storage/keys';
@@ -72,9 +73,10 @@ async function workOut(entities: EntityStore, question: Question): Promise<Findi
   }));
   const { suite, suiteVersion } = whole ?? attempts.at(-1) ?? {};
   const retry = whole && described[attempts.indexOf(whole)];
+  const subplan = whole && subplanName(question.planRuns[0]!.summary.plan, whole);
   const isOpen = ({ failures, unlisted, unfinished }: OpenCell) => failures.length + unlisted > 0 || unfinished;
   const found = { ...extent, recovered, cells: [...open.values()].filter(isOpen) };
-  return { attempts: described, retry, uncounted, suite, suiteVersion, ...found };
+  return { attempts: described, retry, subplan, uncounted, suite, suiteVersion, ...found };
 }
 
 /** The index of the attempt that finished a cell. */

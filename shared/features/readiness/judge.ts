@@ -54,9 +54,10 @@ export class Judge {
     const summaries = planRuns.map(({ summary }) => summary);
     const image = imageOf(summaries);
     const ranWhole = summaries.filter(({ filtered }) => !filtered).map(({ plan }) => plan);
-    const needs =
-      setNeeds(this.requirements, ref) ?? inferredNeeds(await this.shelf.earlierPlans(ref, planRuns), ranWhole);
     const byPlan = groupBy(planRuns, ({ summary }) => summary.plan);
+    const needs =
+      setNeeds(this.requirements, ref, [...byPlan.keys()]) ??
+      inferredNeeds(await this.shelf.earlierPlans(ref, planRuns), ranWhole);
     const others = [...byPlan.keys()].sort().filter((plan) => !needs.plans.some((each) => each.plan === plan));
     const questions = [...needs.plans, ...others.map(usualTerms)].map((required, at): PlanQuestion => ({
       required,
@@ -71,7 +72,7 @@ export class Judge {
   async verdictOf(ref: BuildRef): Promise<Readiness> {
     const { questions, image, source, testedAt } = await this.questionsOf(ref);
     const plans = await Promise.all(questions.map((question) => this.planOf(question)));
-    const { target, ...provenance } = image ?? {};
+    const { target, type, ...provenance } = image ?? {};
     return { ...ref, ...judgeBuild(source, plans), requirements: source, testedAt, ...provenance, plans };
   }
 

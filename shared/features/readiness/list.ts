@@ -8,6 +8,7 @@ import { cursorOf, positionOf } from '../../storage/paging';
 import type { Services } from '../../storage/services';
 import type { PlanRunQuery, StoredPlanRun } from '../plans';
 import { Judge } from './judge';
+import { withoutVendorBuilds } from './rules/counting';
 import { buildsInOrder, firstPlanRuns } from './shelf';
 
 /** A page looks through this many plan runs for each build that it may hold, and no more than the second in all. */
@@ -34,7 +35,7 @@ async function verdictsOf(judge: Judge, refs: readonly BuildRef[]): Promise<Buil
 
 function inBrief({ fingerprint, vendorFingerprint, securityPatch, baseOs, ...verdict }: Readiness): BuildVerdict {
   const plans = verdict.plans.map(
-    ({ attempts, retry, unfinished, uncounted, suite, minVersion, userdebug, ...plan }) => plan,
+    ({ attempts, retry, subplan, unfinished, uncounted, suite, minVersion, userdebug, ...plan }) => plan,
   );
   return { ...verdict, plans };
 }
@@ -50,7 +51,7 @@ export async function findBuilds(services: Services, query: Partial<BuildRef> & 
 
   const isWanted = (planRun: StoredPlanRun) =>
     isListed(planRun) && planRun.summary.product === (product ?? planRun.summary.product);
-  const builds = [...groupBy(scanned.filter(isWanted), nameOf).values()];
+  const builds = [...groupBy(withoutVendorBuilds(scanned).filter(isWanted), nameOf).values()];
   const next = builds[limit]?.[0];
   const last = next ? scanned[scanned.indexOf(next) - 1] : scanned[scanLimit - 1];
   const refs = (await refsOf(judge, builds.slice(0, limit).flat())).filter((ref) => !brand || ref.brand === brand);
@@ -73,5 +74,5 @@ export async function verdictsBetween(services: Services, { from, to }: Record<'
   const bound = (iso: string) => invertedTime(Date.parse(iso) * 1000);
   const range: PlanRunQuery = { after: `${bound(to)}~`, before: `${bound(from)}~` };
   const [planRuns, judge] = await Promise.all([firstPlanRuns(services.entities, range), Judge.open(services)]);
-  return verdictsOf(judge, await refsOf(judge, planRuns.filter(isListed)));
+  return verdictsOf(judge, await refsOf(judge, withoutVendorBuilds(planRuns).filter(isListed)));
 }

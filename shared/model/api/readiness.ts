@@ -77,6 +77,7 @@ export const PlanDetail = PlanVerdict.extend({
   suite: z.string().optional(),
   attempts: z.array(CountedAttempt).describe('Those that count, oldest first: the last 100'),
   retry: CountedAttempt.optional().describe('The attempt to retry: the newest of the whole plan'),
+  subplan: z.string().optional().describe('The name of the subplan that the plan run of `retry` gives'),
   unfinished: z.array(z.object({ module: z.string(), abi: z.string(), reason: z.string() })).describe('The first 100'),
   uncounted: z
     .array(z.object({ planRunId: z.string(), startedAt: z.iso.datetime(), reason: z.string() }))

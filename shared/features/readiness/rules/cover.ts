@@ -6,7 +6,7 @@ import type { Cell, OpenCell } from './findings';
 /** Gives the issue to show beside a failure of the cell: a waiver, if it has one. */
 export type Cover = (
   cell: Cell,
-) => (failure: { name: string; message?: string; cluster?: string }) => Issue | undefined;
+) => (failure: { name: string; message?: string; cluster?: string; suiteVersion?: string }) => Issue | undefined;
 
 export function coverOf(issues: readonly Issue[]): Cover {
   const tests = waiversFirst(issues).map((issue) => ({
@@ -16,8 +16,10 @@ export function coverOf(issues: readonly Issue[]): Cover {
   }));
   return ({ module, subject }) => {
     const ofModule = tests.filter(({ hasModule }) => hasModule(module));
-    return (failure) =>
-      ofModule.find(({ issue, matches }) => matches(failure) && appliesTo(issue, module, subject))?.issue;
+    return (failure) => {
+      const failedOn = { ...subject, suiteVersion: failure.suiteVersion ?? subject.suiteVersion };
+      return ofModule.find(({ issue, matches }) => matches(failure) && appliesTo(issue, module, failedOn))?.issue;
+    };
   };
 }
 

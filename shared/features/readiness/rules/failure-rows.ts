@@ -24,7 +24,6 @@ export function rowsOf(plan: string, { cells }: Findings, cover: Cover): Row[] {
       ...facts,
       abis: ofCase.map((each) => each.cell.subject.abi).sort(),
       subject: cell.subject,
-      suiteVersion: cell.subject.suiteVersion,
       waived: issue?.waiver === true,
       knownIssue: issue && noteOf(issue),
     };

@@ -4,7 +4,7 @@ import type { Variant } from '../../../model/run';
 import type { Mismatch } from './counting';
 
 /** Raise it when the same runs would give other findings, so that stored ones are not used. */
-export const FINDINGS_VERSION = 2;
+export const FINDINGS_VERSION = 3;
 
 /** One module on one ABI. */
 export interface Cell {
@@ -19,6 +19,8 @@ export interface CaseFailure {
   cause: string;
   cluster: string;
   runId: string;
+  /** Of that run. A filtered run may be of a newer suite than the rest of the cell. */
+  suiteVersion?: string;
   failedAttempts: number;
   attempts: number;
 }
@@ -36,6 +38,8 @@ export interface Findings {
   attempts: CountedAttempt[];
   /** The newest attempt at the whole plan. Without one, the plan has not run. */
   retry?: CountedAttempt;
+  /** The name of the subplan that `retry`'s plan run gives. */
+  subplan?: string;
   suite?: string;
   suiteVersion?: string;
   uncounted: (Mismatch & { planRunId: string; startedAt: string })[];

@@ -14,18 +14,21 @@ export interface Progress {
   filtered: (Pick<NonNullable<Run['scope']>, 'subplan'> & {
     /** If it was told only what to leave out: those of them that have no result. */
     excluded?: string[];
+    /** The name of the subplan that we write for its plan and build. */
+    ownSubplan: string;
     reachedNewCases: boolean;
   })[];
 }
 
 /** Each is a list of cases without results. The module is finished if all on any one list have waivers. */
 export function waysToFinish({ results, unreached, total, filtered }: Progress): string[][] {
-  return filtered.flatMap(({ excluded, subplan, reachedNewCases }) => {
+  return filtered.flatMap(({ excluded, subplan, ownSubplan, reachedNewCases }) => {
     const leftOut = [...new Set([...unreached, ...(excluded ?? [])])];
     if (excluded) return [leftOut];
     if (total !== undefined) return results + unreached.length >= total ? [leftOut] : [];
     // A result does not say what its subplan held. Ours and Google's include an unfinished module less what has passed,
-    // and only such a subplan can reach cases that no attempt had listed.
-    return subplan !== undefined && (subplan.startsWith(OWN_SUBPLAN) || reachedNewCases) ? [leftOut] : [];
+    // and only such a subplan can reach cases that no attempt had listed. Ours for another build held what was left there.
+    if (subplan === undefined) return [];
+    return (subplan.startsWith(OWN_SUBPLAN) ? subplan === ownSubplan : reachedNewCases) ? [leftOut] : [];
   });
 }

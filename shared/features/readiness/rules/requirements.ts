@@ -12,12 +12,21 @@ export interface Needs {
   plans: RequiredPlan[];
 }
 
-/** Every rule that matches applies, and of two for one plan the stricter terms do. Undefined if none matches. */
-export function setNeeds({ rules }: Requirements, { product, brand = '' }: BuildRef): Needs | undefined {
+/**
+ * Every rule that matches applies, and of two for one plan the stricter terms do. Undefined if none matches.
+ * Pages write a plan's name in capitals, so people do too: it is spelt as in `ran`, the plans that the build has run.
+ */
+export function setNeeds(
+  { rules }: Requirements,
+  { product, brand = '' }: BuildRef,
+  ran: readonly string[],
+): Needs | undefined {
   const matching = rules.filter((rule) => matcherOf(rule.product)(product) && matcherOf(rule.brand)(brand));
   if (matching.length === 0) return undefined;
   const listed = matching.flatMap(({ plans }) => plans);
-  const plans = [...groupBy(listed, ({ plan }) => plan)].map(([plan, terms]) => ({
+  const spelt = (plan: string) =>
+    ran.includes(plan) ? plan : (ran.find((each) => each.toLowerCase() === plan.toLowerCase()) ?? plan);
+  const plans = [...groupBy(listed, ({ plan }) => spelt(plan))].map(([plan, terms]) => ({
     plan,
     minVersion: newestVersion(terms.map(({ minVersion }) => minVersion)),
     userdebug: terms.every(({ userdebug }) => userdebug) || undefined,

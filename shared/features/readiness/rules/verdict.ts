@@ -43,6 +43,7 @@ export function judgePlan(plan: string, findings: Findings, cover: Cover): Omit<
     failures: { atFirst: recovered + waived + left, recovered, waived, left },
     attempts: attempts.slice(-MAX_LISTED),
     retry,
+    subplan: findings.subplan,
     unfinished: unfinished.slice(0, MAX_LISTED).map(({ module, subject, unfinished }) => ({
       module,
       abi: subject.abi,
