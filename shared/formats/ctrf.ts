@@ -11,6 +11,7 @@ import { fromEpochMs } from './syntax/time';
 export const ctrf: Format = {
   name: 'CTRF JSON',
   fileNames: /^ctrf-report.*\.json$/,
+  mayRepeatJunit: true,
   // Many real files lack `reportFormat`.
   recognizes: ({ text }) =>
     /^\s*\{/.test(text) &&

@@ -8,14 +8,15 @@ import { quote, quotePath } from '../model/wording';
 import { type Format, type Head, type ReadContext } from './format';
 import type { ArchiveMember } from './input/archive';
 import { type Bytes, HEAD_BYTES, UnpackedBudget } from './input/bytes';
-import { decodeHead, decodeText } from './input/text';
 import { ARCHIVE_NAME, type Packed, unpack } from './input/unpack';
+import { junit } from './junit';
 import { isClutter, Layout } from './layout';
+import { recognize } from './recognize';
 import { invalidFile } from './refusal';
 import { FORMATS } from './registry';
 import { SharedRun } from './shared-run';
 import { Clock } from './syntax/time';
-import { rootElementOf } from './syntax/xml';
+import { twinsAmong } from './twins';
 import { unreadFormatOf } from './unread';
 
 const EXTENSIONS = /(\.(xml|json|info|lcov|dat|txt|zip|gz|tar|tgz|xz|txz|ya?ml|qpa|k?tap|log))+$/i;
@@ -27,12 +28,16 @@ interface Placed extends Packed {
   /** Set for what came out of an archive. */
   member?: ArchiveMember;
   isLog?: boolean;
+  /** Set once it has been recognized. */
+  format?: Format;
+  /** JUnit XML may lie beside it, which is to be read first. */
+  mayWait?: boolean;
   /** All the members of its archive. */
   neighbours?: readonly ArchiveMember[];
 }
 
-/** What a file gave: results, a sentence on why its results cannot be read, or neither. */
-type Outcome = 'results' | { unread: string } | undefined;
+/** What a file gave: results, nothing yet, a sentence on why its results cannot be read, or nothing. */
+type Outcome = 'results' | 'waits' | { unread: string } | undefined;
 
 export async function readFiles(
   source: UploadSource,
@@ -52,7 +57,7 @@ export async function readFiles(
     fileCount - filesRead.length,
   );
   const namesake = fileName || (filesRead.length === 1 ? filesRead[0]!.member?.path : undefined);
-  context.shared.close(parameters.module ?? (namesake && moduleNameOf(namesake)));
+  context.shared.close(parameters.module ?? (namesake && moduleNameOf(namesake)), parameters.module !== undefined);
 }
 
 function moduleNameOf(path: string): string {
@@ -73,7 +78,7 @@ class Walk {
 
   read(file: Placed): Promise<Outcome> {
     return unpack(file, this.budget, async (content) => {
-      if (content.kind === 'plain') return this.readText(file, content.head, content.bytes);
+      if (content.kind === 'plain') return this.readText(file, content);
       if (content.kind === 'archive') return this.readArchive(file, content.members, content.level);
       if (!file.member || file.isLog) throw invalidFile(file.name, content.cause);
       return { unread: content.cause };
@@ -89,16 +94,26 @@ class Walk {
     // A folder is read in preference to its own zip, and an original in preference to its twin.
     const turnOf = ({ path }: ArchiveMember) => (ARCHIVE_NAME.test(path) ? 2 : Number(Layout.mayBeTwin(path)));
     const unread: { name: string; path: string; cause: string }[] = [];
+    const waiting: Placed[] = [];
+    const originals: Placed[] = [];
+    const mayWait = members.some(({ path }) => /\.xml$/i.test(path));
     for (const member of members.sort((a, b) => turnOf(a) - turnOf(b))) {
       const { path, open } = member;
       const role = layout.roleOf(path);
       if (role === 'xts-test' || layout.isTwin(path)) continue;
       const name = archive.member ? `${archive.name}/${path}` : path;
       const place = posix.join(archive.place, path.slice(top.length));
-      const file = { name, place, member, level, open, isLog: role !== 'other', neighbours: members };
+      const file: Placed = { name, place, member, level, open, isLog: role !== 'other', neighbours: members, mayWait };
       const outcome = await (role === 'xts-log' ? this.checkLog(file) : this.readMember(file));
       if (outcome === 'results') layout.noteRead(path);
+      else if (outcome === 'waits') waiting.push(file);
       else if (outcome) unread.push({ name, path, cause: outcome.unread });
+      if (file.format === junit) originals.push(file);
+    }
+    const twins = await twinsAmong(waiting, originals);
+    for (const file of waiting) {
+      if (!twins.has(file)) await this.readMember({ ...file, mayWait: false });
+      layout.noteRead(file.member!.path);
     }
     for (const { name, cause } of unread.filter(({ path }) => !layout.hasNamesake(path))) {
       this.firstFault ??= invalidFile(name, cause);
@@ -128,15 +143,15 @@ class Walk {
     this.context.sink.warn(`A file was left out. ${error.message}`);
   }
 
-  private async readText(file: Placed, headBytes: Buffer, bytes: Bytes): Promise<Outcome> {
-    const text = decodeHead(headBytes);
-    const head = { text, root: rootElementOf(text, !file.member || /\.xml$/i.test(file.name)) };
-    const format = FORMATS.find((candidate) => candidate.recognizes(head));
+  private async readText(file: Placed, content: { head: Buffer; bytes: Bytes }): Promise<Outcome> {
+    const { head, format, pieces: text } = await recognize(file.name, file.member !== undefined, content);
     if (!format) return this.passOver(file, head);
+    file.format = format;
+    if (file.mayWait && format.mayRepeatJunit) return 'waits';
     const outcome = format.isCoverage ? undefined : 'results';
     if (file.member && this.isCopy(file.member, format)) return outcome;
     this.filesRead.push(file);
-    const pieces = this.drained(decodeText(headBytes, bytes, file.name));
+    const pieces = this.drained(text);
     const readNeighbour = (path: string) => neighbourOf(file, path);
     const read = () => format.read({ name: file.name, place: file.place, pieces, readNeighbour }, this.context);
     if (!format.isCoverage) await read();

@@ -35,6 +35,10 @@ export interface Format {
   isInvocation?: boolean;
   /** It holds no results, so a damaged file among others is left out with a warning. */
   isCoverage?: boolean;
+  /** Its results can begin anywhere in a log, as a kernel's follow its whole boot. */
+  isPrintedInLogs?: boolean;
+  /** Runners write it beside JUnit XML, so a file is passed over if that has the same results. */
+  mayRepeatJunit?: boolean;
   recognizes(head: Head): boolean;
   read(file: TextFile, context: ReadContext): Promise<void>;
 }

@@ -11,6 +11,7 @@ import { durationMsOf } from './syntax/time';
 export const googleTestJson: Format = {
   name: 'GoogleTest JSON',
   fileNames: /^test_detail\.json$/,
+  mayRepeatJunit: true,
   recognizes: ({ text }) =>
     /^\s*\{/.test(text) && /"testsuites"\s*:\s*\[/.test(text) && /"(testsuite|AllTests)"/.test(text),
   async read(file, context) {

@@ -8,6 +8,8 @@ import { isPlainText, readLines } from './syntax/lines';
 
 export const instrumentation: Format = {
   name: 'am instrument -r',
+  isPrintedInLogs: true,
+  mayRepeatJunit: true,
   recognizes: ({ text }) => isPlainText(text) && /^INSTRUMENTATION_(STATUS|RESULT|FAILED|ABORTED):\s/m.test(text),
   async read(file, context) {
     const cases = new CaseList(file, context, 'unknown');

@@ -1,7 +1,7 @@
 import { groupBy } from '../model/lists';
 import type { ProfilingPoint } from '../model/measurements';
 import { commonFolder } from '../model/paths';
-import type { ReportSink, RunSink } from '../model/report';
+import type { PlanHeader, ReportSink, RunSink } from '../model/report';
 import type { Device } from '../model/run';
 import { counted, quote, quotePath } from '../model/wording';
 
@@ -13,6 +13,9 @@ export class SharedRun {
   private title?: string;
   private incomplete?: string;
   private listsCases = false;
+  /** Why the upload has results that no run has. */
+  private missing?: string;
+  private readonly invocations: PlanHeader[] = [];
   private caseCount = 0;
   /** Two of each are enough to know that there are several. */
   private readonly hosts = new Set<string>();
@@ -70,6 +73,11 @@ export class SharedRun {
     if (!this.builds.has(key) && this.builds.size < 2) this.builds.set(key, devices);
   }
 
+  /** An xTS result of the same upload. The other files beside it are taken to be of its build. */
+  noteInvocation(plan: PlanHeader): void {
+    this.invocations.push(plan);
+  }
+
   /** What a file calls itself: the module's name when the upload has neither a `module` nor a file name. */
   noteTitle(title: string | undefined): void {
     this.title ||= title;
@@ -87,7 +95,7 @@ export class SharedRun {
 
   /** The upload has results that the run lacks, so it is incomplete even if no other file adds to it. */
   noteMissingResults(reason: string): void {
-    this.listsCases = true;
+    this.missing ??= reason;
     this.markIncomplete(reason);
     this.sink.warn(reason);
   }
@@ -97,19 +105,32 @@ export class SharedRun {
     this.noteMissingResults(`${where} declares ${counted(declared, 'failure')} and lists none.`);
   }
 
-  close(module: string | undefined): void {
-    if (!this.opened && !this.listsCases) return;
+  /** `isGiven` says that `module` is the upload's parameter, which renames an xTS result's module too. */
+  close(module: string | undefined, isGiven = false): void {
+    const name = module || this.title || 'unnamed';
+    if (this.missing) this.leavePlansIncomplete(name, isGiven);
+    if (!this.opened && !this.listsCases && (!this.missing || this.invocations.length > 0)) return;
     this.flushBenchmarks();
     // A runner that found nothing to run must not look green, nor retire the module's cases.
     if (this.listsCases && this.caseCount === 0) this.markIncomplete('The results list no cases.');
-    const name = module || this.title || 'unnamed';
     if (!module) this.sink.warn(`The upload names no module, so it is filed under ${JSON.stringify(name)}.`);
     // As the target, a device keeps its results apart from those that other devices upload.
     const target = onlyOne(this.devices);
     const { startedAt, endedAt, incomplete } = this;
     const devices = target ? [{ target }] : onlyOne(new Set(this.builds.values()));
+    const build = this.listsCases && onlyOne(new Set(this.invocations.map((plan) => plan.devices?.[0]?.build)));
+    const ofBuild = build && !devices?.[0]?.build ? [{ ...devices?.[0], build }] : devices;
     if (this.builds.size > 1) this.sink.warn('The files name several builds, so the run takes none from them.');
-    this.run.close({ module: name, startedAt, endedAt, incomplete, host: onlyOne(this.hosts), devices });
+    this.run.close({ module: name, startedAt, endedAt, incomplete, host: onlyOne(this.hosts), devices: ofBuild });
+  }
+
+  /** Nothing says which invocation the missing results are of, so each gets a module that did not run to its end. */
+  private leavePlansIncomplete(module: string, isGiven: boolean): void {
+    for (const plan of this.invocations) {
+      const { startedAt, systemBuild, testBuild, host, retryOf, devices } = plan;
+      const tested = { startedAt, systemBuild, testBuild, host, retryOf, devices };
+      this.sink.openRun().close({ ...tested, module, plan: isGiven ? undefined : plan, incomplete: this.missing });
+    }
   }
 
   private flushBenchmarks(): void {

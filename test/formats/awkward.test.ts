@@ -202,6 +202,49 @@ describe('results that are not read', () => {
   });
 
   it.each([
+    ['501', { 'run.trx': TRX }, {}, 'incomplete'],
+    ['502', { 'run.trx': TRX }, { module: 'Renamed' }, 'passed'],
+    ['503', { 'extra.xml': suiteXml(FAIL) }, {}, 'passed'],
+  ])("shut the gate of that result's build %s, as a failure beside it does", async (build, files, query, state) => {
+    const xml = tradefedXml({ build, modules: [{ name: 'Green', cases: { a: 'pass' } }] });
+    const { plans } = await ingest({ 'test_result.xml': xml, ...files }, query);
+    expect((await lab.get('/gate', { head: `build:${build}` })).passed).toBe(false);
+    expect((await lab.get(`/plan-runs/${plans[0].id}`)).state).toBe(state);
+  });
+
+  const ctrfOf = (status) =>
+    JSON.stringify({ reportFormat: 'CTRF', results: { tests: [{ suite: 'a.spec.js > C', name: 't', status }] } });
+
+  it.each([
+    ['ctrf/report.json', ctrfOf('failed'), FAIL, 1],
+    ['a.tap', 'TAP version 13\n1..1\nnot ok 1 t\n', FAIL, 1],
+    ['ctrf/report.json', ctrfOf('failed'), PASS, 2],
+    ['a.tap', 'TAP version 13\n1..1\nnot ok 1 other\n', FAIL, 2],
+    ['a.tap', 'TAP version 13\n1..2\nok 1 t\n', PASS, 2],
+  ])('are not added by %s if it only repeats JUnit XML (%#)', async (path, content, original, readCount) => {
+    const { files, counts } = await ingest({ [path]: content, 'z/junit.xml': suiteXml(original) });
+    expect([files.readCount, counts.results]).toEqual([readCount, readCount]);
+  });
+
+  it.each([
+    'KTAP version 1\n1..1\nnot ok 1 late\n',
+    '1..1\nnot ok 1 late\n',
+    'INSTRUMENTATION_STATUS: test=late\nINSTRUMENTATION_STATUS_CODE: -2\nINSTRUMENTATION_CODE: -1\n',
+  ])('are found however late in a log they begin: %j', async (results) => {
+    // The end of the second piece of text falls inside the first line of the results.
+    const log = `${'booting\n'.repeat(16_383)}abc\n${results}`;
+    expect((await ingest({ 'a.xml': suiteXml(PASS), 'console.txt': log })).verdicts).toEqual([
+      'C#t passed',
+      'late failed',
+    ]);
+  });
+
+  it("are not sought in a test's program", async () => {
+    const program = '\x7fELF\x02\x01\0\0\nTAP version 13\n\0not ok %d %s\n';
+    expect((await ingest({ 'a.xml': suiteXml(PASS), timer_test: program })).gate).toBe(true);
+  });
+
+  it.each([
     ['test_result.pb', '\n\x03CTS', 'test_result.xml'],
     [
       'non-tradefed_results/M_test_1/test_summary.yaml',

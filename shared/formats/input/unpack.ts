@@ -1,12 +1,10 @@
 // The one way into an uploaded file or a member of an archive, whatever it is packed in.
 import type { UploadSource } from '../../model/report';
 import { invalidFile } from '../refusal';
-import { isPlainText } from '../syntax/lines';
 import type { ArchiveMember } from './archive';
 import { type Bytes, HEAD_BYTES, Meter, peek, sliceOf, type UnpackedBudget } from './bytes';
 import { gunzip, isGzip } from './gzip';
 import { isTar, listTar } from './tar';
-import { decodeHead } from './text';
 import { isXz, unxz } from './xz';
 import { holdInMemory, isZip, listZip } from './zip';
 
@@ -14,8 +12,6 @@ import { holdInMemory, isZip, listZip } from './zip';
 const MAX_PACKING_LEVELS = 4;
 /** Inside an archive, only these are opened as archives: programs and documents are zips too. */
 export const ARCHIVE_NAME = /\.(zip|tar|tgz|txz|tar\.[gx]z)$/i;
-/** A kernel's results follow its whole boot log. */
-const KERNEL_LOG = { mark: /^(<\d+>)?\[ *\d+\.\d{6}\]|Linux version \d/m, headBytes: 8 * 2 ** 20 };
 /* eslint-disable no-control-regex */
 const OTHER_ARCHIVES = Object.entries({
   '7z': /^7z\xbc\xaf\x27\x1c/,
@@ -80,17 +76,10 @@ export async function unpack<Result>(
     }
     const start = head.toString('latin1', 0, 16);
     const other = OTHER_ARCHIVES.find(([, magic]) => magic.test(start))?.[0];
-    if (!other) return await use({ kind: 'plain', ...(await withLongerHead(head, bytes)) });
+    if (!other) return await use({ kind: 'plain', head, bytes });
     const cause = `${other} archives are not read. Upload the folder, or a .zip, .tar, .tar.gz or .tar.xz of it.`;
     return await use({ kind: 'unsupported', cause });
   } finally {
     await close();
   }
-}
-
-async function withLongerHead(head: Buffer, bytes: Bytes): Promise<{ head: Buffer; bytes: Bytes }> {
-  if (head.length < HEAD_BYTES) return { head, bytes };
-  const text = decodeHead(head);
-  const isKernelLog = isPlainText(text) && KERNEL_LOG.mark.test(text);
-  return isKernelLog ? peek(bytes, KERNEL_LOG.headBytes) : { head, bytes };
 }

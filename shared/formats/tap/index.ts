@@ -10,6 +10,8 @@ import { Tree } from './tree';
 export const tap: Format = {
   name: 'KTAP and TAP',
   fileNames: /\.k?tap$/,
+  isPrintedInLogs: true,
+  mayRepeatJunit: true,
   recognizes: ({ text }) =>
     isPlainText(text) &&
     (VERSION.test(text) ||

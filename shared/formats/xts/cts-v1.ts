@@ -63,7 +63,10 @@ class CtsV1Reader implements XmlHandler {
     if (this.test) this.closeInTest(this.test, name, text);
     else if (name === 'TestSuite' || name === 'TestCase') this.classNames.pop();
     else if (name === 'TestPackage') this.closePackage(this.package!);
-    else if (depth === 1 && this.packageCount === 0) this.context.sink.addPlan(this.plan);
+    else if (depth === 1) {
+      if (this.packageCount === 0) this.context.sink.addPlan(this.plan);
+      this.context.shared.noteInvocation(this.plan);
+    }
   }
 
   private readHead(name: string, attributes: Attributes, depth: number): void {

@@ -6,7 +6,7 @@ import type { ReportSink, RunSink } from '../../model/report';
 import type { Provenance } from '../../model/run';
 import { quote } from '../../model/wording';
 import { addReason, caseName } from '../case-text';
-import { type Format } from '../format';
+import type { Format, ReadContext } from '../format';
 import { type Attributes, readXml, type Shortcut, type XmlHandler } from '../syntax/xml';
 import { Invocation, type ResultHead } from './invocation';
 import { type Metric, parseEmbeddedMetrics, pointOf, ScoredMetrics } from './metrics';
@@ -18,7 +18,7 @@ export const tradefed: Format = {
   fileNames: /^test_result\.xml$/,
   isInvocation: true,
   recognizes: ({ root, text }) => root === 'Result' && /\s(suite_\w+|start)\s*=|<(Build|Summary|Module)\s/.test(text),
-  read: async (file, { sink }) => readXml(file, new TradefedReader(sink, await readResultsFolder(file))),
+  read: async (file, context) => readXml(file, new TradefedReader(context, await readResultsFolder(file))),
 };
 
 const RESULT_OF_WORD = new Map<string, Result>([
@@ -55,7 +55,7 @@ class TradefedReader implements XmlHandler {
   };
 
   constructor(
-    private readonly sink: ReportSink,
+    private readonly context: ReadContext,
     private readonly ofFolder: Provenance,
   ) {}
 
@@ -73,7 +73,7 @@ class TradefedReader implements XmlHandler {
       this.privateNumbers.collect(attributes);
     } else if (name === 'Module' && depth === MODULE_DEPTH) {
       this.invocation ??= new Invocation(this.head, this.ofFolder);
-      this.module = new ModuleReader(attributes, this.invocation, this.privateNumbers, this.sink);
+      this.module = new ModuleReader(attributes, this.invocation, this.privateNumbers, this.context.sink);
     } else if (name === 'Test') throw new InvalidUpload('A Test must lie in a Module directly under Result.');
     return false;
   }
@@ -82,7 +82,10 @@ class TradefedReader implements XmlHandler {
     if (depth > MODULE_DEPTH) return this.module?.close(name, depth, text);
     this.module?.end();
     this.module = undefined;
-    if (depth === 1 && !this.invocation) this.sink.addPlan(new Invocation(this.head, this.ofFolder).plan);
+    if (depth > 1) return;
+    const { plan } = this.invocation ?? new Invocation(this.head, this.ofFolder);
+    if (!this.invocation) this.context.sink.addPlan(plan);
+    this.context.shared.noteInvocation(plan);
   }
 }
 

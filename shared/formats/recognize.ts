@@ -1,0 +1,54 @@
+// Chooses the format of a plain file: by its head or, for results that are printed into a log, by any later part.
+import type { Format, Head } from './format';
+import { type Bytes, HEAD_BYTES } from './input/bytes';
+import { decodeHead, decodeText } from './input/text';
+import { FORMATS } from './registry';
+import { isPlainText } from './syntax/lines';
+import { rootElementOf } from './syntax/xml';
+
+const LOG_FORMATS = FORMATS.filter(({ isPrintedInLogs }) => isPrintedInLogs);
+/** A serial console drops in a zero now and then. A file with more in its head is no log. */
+const MAX_ZEROS = 500;
+/** No line that a format is known by is longer. */
+const MAX_MARK_CHARACTERS = 4096;
+
+export interface Recognized {
+  head: Head;
+  format?: Format;
+  /** What the format is to read. */
+  pieces: AsyncIterable<string>;
+}
+
+/** `isMember` says that the file came out of an archive, where only a `*.xml` may have log lines before its root. */
+export async function recognize(
+  name: string,
+  isMember: boolean,
+  content: { head: Buffer; bytes: Bytes },
+): Promise<Recognized> {
+  const text = decodeHead(content.head);
+  const head = { text, root: rootElementOf(text, !isMember || /\.xml$/i.test(name)) };
+  const format = FORMATS.find((candidate) => candidate.recognizes(head));
+  const pieces = decodeText(content.head, content.bytes, name);
+  if (format || content.head.length < HEAD_BYTES || /\.(xml|json)$/i.test(name)) return { head, format, pieces };
+  const isLog = !head.root && isPlainText(text) && text.split('\0', MAX_ZEROS).length < MAX_ZEROS;
+  return { head, pieces, ...(isLog && (await seekResults(pieces[Symbol.asyncIterator]()))) };
+}
+
+/** The piece before the first result is read with it, for a plan or a failure's output. The rest is dropped. */
+async function seekResults(rest: AsyncIterator<string>): Promise<Omit<Recognized, 'head'> | undefined> {
+  let before = '';
+  for (let next = await rest.next(); !next.done; next = await rest.next()) {
+    const text = before + next.value;
+    const lineStart = Math.max(before.lastIndexOf('\n') + 1, before.length - MAX_MARK_CHARACTERS);
+    // The dash keeps a line that begins like XML or JSON from being taken for the start of such a file.
+    const format = LOG_FORMATS.find((each) => each.recognizes({ text: `-\n${text.slice(lineStart)}` }));
+    if (format) return { format, pieces: prepended(text.slice(text.indexOf('\n') + 1), rest) };
+    before = text.slice(-HEAD_BYTES);
+  }
+  return undefined;
+}
+
+async function* prepended(first: string, rest: AsyncIterator<string>): AsyncIterable<string> {
+  yield first;
+  yield* { [Symbol.asyncIterator]: () => rest };
+}
