@@ -26,3 +26,17 @@ it.each([
   await lab.upload(PASSES, { module: 'M' });
   expect(await lab.send(file, { module: 'M', ...query })).toBe(id);
 });
+
+it.each([
+  ['without times', '', [0, 0, 2, 3, 3]],
+  ['with a time', 'timestamp="2026-01-01T00:00:00Z"', [0, 0, 2, 0, 0]],
+])('tells the same of a file %s while its first copy is queued', async (_, time, expected) => {
+  const lab = await startLab({ adapt: (services) => ({ ...services, topic: { publish: async () => {} } }) });
+  const [fails, passes] = [junit('<failure message="no"/>', time), junit('', time)];
+  const ids = [];
+  for (const file of [fails, fails, passes, fails, fails]) {
+    lab.clock.offset += 1000;
+    ids.push(await lab.send(file, { module: 'M' }));
+  }
+  expect(ids.map((id) => ids.indexOf(id))).toEqual(expected);
+});

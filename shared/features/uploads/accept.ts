@@ -68,7 +68,7 @@ export async function acceptObject(
   };
 
   const first = await recordOnce(services, fresh);
-  const successor = first.object === object ? undefined : await successorOf(services.entities, first);
+  const successor = first.object === object ? undefined : await successorOf(services, first);
   const recorded = successor ? await recordOnce(services, { ...fresh, ...successor }) : first;
   const { id } = recorded;
   services.log.info({ uploadId: id, kind, bytes: fresh.bytes, isRepeat: recorded.object !== object }, 'upload stored');

@@ -4,18 +4,31 @@ import { buildNameOf } from '../../model/run';
 import { microsecondsOf } from '../../model/upload';
 import type { EntityStore } from '../../storage/entity-store';
 import { digestOf } from '../../storage/keys';
+import type { Services } from '../../storage/services';
 import { getRuns } from '../runs';
+import { rawFileOf } from './raw-file';
 import { scanNewestUploads, type StoredUpload } from './store/upload';
 
 /** After this many other uploads, a file is not being sent twice in a row. */
 const MAX_SCANNED = 10_000;
 
+type Successor = Pick<StoredUpload, 'id' | 'follows'>;
+
 /** What to record of a file that has the bytes and parameters of `first`. Undefined if it repeats `first`. */
-export async function successorOf(
-  entities: EntityStore,
-  first: StoredUpload,
-): Promise<Pick<StoredUpload, 'id' | 'follows'> | undefined> {
-  if (!(await isUndated(entities, first))) return undefined;
+export async function successorOf(services: Services, first: StoredUpload): Promise<Successor | undefined> {
+  const { kind, parameters, life } = first;
+  if (kind !== 'file' || parameters.build || parameters.testBuild || parameters.start) return undefined;
+  const { entities, objects } = services;
+  if (life.status !== 'queued') return (await hasUndatedRun(entities, first)) ? nextAfter(entities, first) : undefined;
+  // Only the file can tell yet. Reading it is slow, so that comes last, and the readers are loaded only for it.
+  const next = await nextAfter(entities, first);
+  if (!next) return undefined;
+  const { isUndatedFile } = await import('../../formats');
+  return (await isUndatedFile(rawFileOf(objects, first), first)) ? next : undefined;
+}
+
+/** Undefined if no other upload has come for the same module and variant since `first`. */
+async function nextAfter(entities: EntityStore, first: StoredUpload): Promise<Successor | undefined> {
   let scanned = 0;
   for await (const other of scanNewestUploads(entities)) {
     if (other.id === first.id) break;
@@ -27,16 +40,16 @@ export async function successorOf(
   return undefined;
 }
 
-async function isUndated(entities: EntityStore, { runs = [], receivedAt, kind }: StoredUpload): Promise<boolean> {
-  const [run] = kind === 'file' ? await getRuns(entities, runs.slice(0, 1)) : [];
+async function hasUndatedRun(entities: EntityStore, { runs = [], receivedAt }: StoredUpload): Promise<boolean> {
+  const [run] = await getRuns(entities, runs.slice(0, 1));
   return run !== undefined && run.startedAt === microsecondsOf(receivedAt) && buildNameOf(run) === '';
 }
 
 function goesToSamePlace(first: StoredUpload, other: StoredUpload): boolean {
   const nameOf = ({ parameters, fileName }: StoredUpload) => parameters.module ?? fileName;
-  const { module } = first.runs![0]!;
-  const hasModule =
-    other.life.status === 'queued' ? nameOf(other) === nameOf(first) : other.runs?.some((run) => run.module === module);
+  const module = first.runs?.[0]?.module ?? first.parameters.module;
+  const isKnown = module !== undefined && other.life.status !== 'queued';
+  const hasModule = isKnown ? other.runs?.some((run) => run.module === module) : nameOf(other) === nameOf(first);
   const parts = ['branch', 'target', 'abi', 'type'] as const;
   return Boolean(hasModule) && parts.every((part) => first.parameters[part] === other.parameters[part]);
 }
