@@ -16,6 +16,15 @@ async function changesOf(lab, query) {
 }
 
 describe('a comparison', () => {
+  it('takes the build before for its base, also if a bisection followed that and no job has run', async () => {
+    const lab = await startLab();
+    for (const [at, build] of ['9', '1', '5', '3', '4', '10'].entries()) {
+      const a = build === '9' ? 'pass' : 'fail';
+      await lab.upload(resultOf({ A: { a } }, { build, start: START_MS + at * HOUR_MS }));
+    }
+    expect(await lab.get('/gate', { head: 'build:10' })).toMatchObject({ passed: false, baseBuilds: { items: ['9'] } });
+  });
+
   it('sorts the cases of two builds, plan runs, uploads or runs by what changed', async () => {
     const lab = await startLab();
     const before = { broke: 'pass', cured: 'fail', gone: 'fail', hidden: 'fail', same: 'pass', still: 'fail' };

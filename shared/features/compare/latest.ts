@@ -2,7 +2,8 @@ import { hasMarks, buildKey, variantKey, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { readHistories } from '../breakages';
 import { byStart } from '../cases';
-import { type BuildPlace, getTest, findRuns, type StoredRun } from '../runs';
+import { type BuildPlace, findRuns, getRuns, getTest, listTasks, type StoredRun } from '../runs';
+import { placeOfRun } from '../runs/rules';
 import { buildsBefore, chooseBase, isAmongBuilds, latestStart } from './rules/base';
 
 /** The runs to look through: a few nearly always do, but a build can have many shards and retries. */
@@ -55,8 +56,17 @@ async function listCandidates(entities: EntityStore, head: StoredRun[], variant:
   return { keys: buildsBefore(head, variant, [...recent, ...older], known), runsOf, hasAll };
 }
 
-/** The newest builds as of the last alert job. Reruns of old ones, as in a bisection, push them out of any window. */
+/**
+ * The newest builds as of the last alert job, and those that wait for the next. Reruns of old builds, as in a
+ * bisection, push them out of any window.
+ */
 async function knownBuilds(entities: EntityStore, module: string, variant: Variant): Promise<BuildPlace[]> {
-  const histories = await readHistories(entities, await getTest(entities, module));
-  return histories.find((each) => variantKey(each.variant) === variantKey(variant))?.builds ?? [];
+  const isOwn = (each: Variant) => variantKey(each) === variantKey(variant);
+  // In this order, a job that ends meanwhile hides no run.
+  const tasks = await listTasks(entities, module);
+  const added = tasks.flatMap((task) => ('runId' in task ? { module, id: task.runId } : []));
+  const [runs, test] = await Promise.all([getRuns(entities, added), getTest(entities, module)]);
+  const waiting = runs.flatMap((run) => (run?.type === 'postsubmit' && isOwn(run) ? placeOfRun(run) : []));
+  const histories = await readHistories(entities, test);
+  return [...(histories.find((each) => isOwn(each.variant))?.builds ?? []), ...waiting];
 }
