@@ -208,9 +208,18 @@ export function ownStartOf({ startedAt, reportedStart }: Pick<Run, 'startedAt' |
   return reportedStart ?? startedAt;
 }
 
+export type Start = Pick<Run, 'startedAt' | 'reportedStart' | 'receivedAt'>;
+
+/** A start in the future counts as the time of receipt. */
+export function testedAtOf({ startedAt, receivedAt }: Start): number {
+  return receivedAt ?? startedAt;
+}
+
 /** The order in which the results of runs fold. Attempts that were given one start keep the order of their files. */
-export function compareStarts(left: Pick<Run, 'startedAt' | 'reportedStart'>, right: typeof left): number {
-  return left.startedAt - right.startedAt || ownStartOf(left) - ownStartOf(right);
+export function compareStarts(left: Start, right: Start): number {
+  return (
+    testedAtOf(left) - testedAtOf(right) || left.startedAt - right.startedAt || ownStartOf(left) - ownStartOf(right)
+  );
 }
 
 /** Equal for runs that tested the same thing. A run that names no build shares one only with the rest of its upload. */

@@ -40,6 +40,18 @@ describe('a green build', () => {
     ]);
   });
 
+  it('is not kept by a pass from a clock that is ahead, once the same build fails', async () => {
+    const lab = await labWithClock();
+    await lab.send('1', { A: PASS }, { start: Date.now() + 9000 * HOUR_MS });
+    await lab.runAlerts();
+    lab.clock.offset = 2000;
+    await lab.send('1', { A: FAIL }, { start: Date.now() + 1000 });
+    await lab.runAlerts();
+    expect((await lab.green())[0].build).toBeUndefined();
+    expect(await lab.get('/tests/A')).toMatchObject({ failCount: 1 });
+    expect(await lab.get('/gate', { head: 'build:1' })).toMatchObject({ passed: false });
+  });
+
   it('belongs to one product, unless the lab names their branch', async () => {
     const lab = await labWithClock();
     for (const query of [{}, { branch: 'main' }]) {

@@ -4,7 +4,7 @@ import { marksOf, provenanceOf, buildNameOf } from '../../model/run';
 import { BlockWriter } from '../../storage/blocks';
 import { forEachBatch } from '../../storage/migration';
 import type { Services } from '../../storage/services';
-import { amendRuns, marksOfFingerprint, restoreBuild } from '../runs';
+import { amendRuns, getRuns, marksOfFingerprint, restoreBuild } from '../runs';
 import { mergeContents } from './contents';
 import { joinContents } from './read';
 import { type Invocation, type PlanContents, type Summary } from './rules/plan-run';
@@ -43,7 +43,10 @@ async function marked({ entities }: Services, invocation: Invocation): Promise<I
   const fingerprint = devices[0]?.fingerprint;
   const marks = marksOf({ suite, ...marksOfFingerprint(fingerprint) });
   await amendRuns(entities, suite || suiteVersion ? members : [], { ...marks, ...provenanceOf({ suiteVersion }) });
-  return { ...invocation, ...marks, fingerprint, members: members.map((member) => ({ ...member, ...marks })) };
+  // The runs of one upload were received together. Those of a host's plan report were not.
+  const [run] = await getRuns(entities, invocation.awaited ? [] : members.slice(0, 1));
+  const added = { ...marks, receivedAt: run?.receivedAt };
+  return { ...invocation, ...added, fingerprint, members: members.map((member) => ({ ...member, ...added })) };
 }
 
 /** It adds to what an earlier batch, or an earlier try of this one, has merged. */

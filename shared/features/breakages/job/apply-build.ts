@@ -3,6 +3,7 @@ import type { BuildStatus } from '../../../model/api/tests';
 import { verdictOfCode } from '../../../model/case-code';
 import { inBatches } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
+import { testedAtOf } from '../../../model/run';
 import { addRun, isWholeBuild, RunCases, saysLabFault, unfinishedRun, uniteNames } from '../../cases';
 import type { BuildOfRuns, StoredRun } from '../../runs';
 import { advanceTable, countFaults, countWhere, excuseFlood, positionsWhere } from '../rules/case-table';
@@ -61,7 +62,7 @@ export async function applyBuild(
     names,
     state: {
       ...build,
-      lastStartedAt: runs.at(-1)!.startedAt,
+      lastStartedAt: testedAtOf(runs.at(-1)!),
       rounds: roundsOf(runs.map(({ startedAt }) => startedAt)).slice(-ROUNDS_KEPT),
       status: statusOf(runs, failCount, fault),
       failCount,

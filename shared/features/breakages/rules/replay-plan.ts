@@ -1,6 +1,6 @@
 // Chooses where a variant's replay starts, and which runs it takes in. The state after each recent build is kept, so a
 // run is taken in by replaying from the build before its own, and the result is the same in whatever order runs arrive.
-import { buildKey } from '../../../model/run';
+import { buildKey, testedAtOf } from '../../../model/run';
 import {
   deviceBuildOf,
   keepsOrder,
@@ -89,7 +89,7 @@ export function runsAfterCheckpoint<Run extends RunOfBuild>(history: VariantHist
   const { checkpoint, ordering, builds } = history;
   if (!checkpoint) return runs;
   return groupByBuild(runs, [checkpoint, ...builds]).flatMap((build) => {
-    if (build.key === checkpoint.key) return build.runs.filter(({ startedAt }) => startedAt > checkpoint.lastStartedAt);
+    if (build.key === checkpoint.key) return build.runs.filter((run) => testedAtOf(run) > checkpoint.lastStartedAt);
     return isLater(buildOrder(ordering), build, checkpoint) ? build.runs : [];
   });
 }

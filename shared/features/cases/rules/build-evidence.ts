@@ -1,6 +1,6 @@
 // What the runs of one build say of each case, as one 32-bit number a case. Zero is a case that no run had.
 import { isCopied, verdictOfCode } from '../../../model/case-code';
-import { ownStartOf, type Run } from '../../../model/run';
+import { compareStarts, ownStartOf, type Run, type Start } from '../../../model/run';
 import { compareSuites } from '../../../model/versions';
 import { foldResult } from './fold-result';
 
@@ -121,10 +121,7 @@ export function decodeEvidence(evidence: number, runIds: readonly string[], isWh
   return { verdict, runId: runIds[runIndexOf(evidence)]!, labFault: !isOwnFailure(evidence) };
 }
 
-export type Attempt = Pick<
-  Run,
-  'startedAt' | 'reportedStart' | 'retryOf' | 'incomplete' | 'filtered' | 'resultCount' | 'suiteVersion'
->;
+export type Attempt = Start & Pick<Run, 'retryOf' | 'incomplete' | 'filtered' | 'resultCount' | 'suiteVersion'>;
 
 /**
  * Most retries do not mark the passes that they copied. That matters only when another run came between a retry and
@@ -143,7 +140,7 @@ export function unfinishedRun<R extends Attempt>(runs: readonly R[]): R | undefi
     (!other.incomplete &&
       !other.filtered &&
       other.resultCount >= run.resultCount &&
-      (compareSuites(other, run) || other.startedAt - run.startedAt) > 0);
+      (compareSuites(other, run) || compareStarts(other, run)) > 0);
   return runs.findLast((run) => run.incomplete && !runs.some((other) => makesGood(other, run)));
 }
 

@@ -2,7 +2,7 @@
 import type { VerdictCounts } from '../../../model/api/plans';
 import type { Verdict } from '../../../model/cases';
 import { compareText } from '../../../model/lists';
-import { compareStarts, ownStartOf, type Run } from '../../../model/run';
+import { compareStarts, ownStartOf, type Run, type Start } from '../../../model/run';
 import { compareSuites } from '../../../model/versions';
 import { decodeEvidence } from './build-evidence';
 
@@ -42,7 +42,7 @@ export function withoutSuperseded<Attempt extends Pick<Run, 'startedAt' | 'repor
 }
 
 /** The order in which the results of runs fold. */
-export function byStart(left: Pick<Run, 'id' | 'startedAt' | 'reportedStart'>, right: typeof left): number {
+export function byStart(left: Start & Pick<Run, 'id'>, right: typeof left): number {
   return compareStarts(left, right) || compareText(left.id, right.id);
 }
 

@@ -8,6 +8,7 @@ import {
   variantOf,
   type Device,
   type Run,
+  type Start,
   type Variant,
 } from '../../../model/run';
 
@@ -22,10 +23,7 @@ export type Tested = Pick<
 
 /** A run, with as much of it as a plan run's totals and matrix need. */
 export interface PlanMember
-  extends
-    Variant,
-    VerdictCounts,
-    Pick<Run, 'module' | 'id' | 'startedAt' | 'reportedStart' | 'incomplete' | 'filtered' | 'resultCount'> {
+  extends Variant, VerdictCounts, Start, Pick<Run, 'module' | 'id' | 'incomplete' | 'filtered' | 'resultCount'> {
   /** How long it ran, if its upload says. */
   ms?: number;
 }
@@ -96,11 +94,12 @@ export interface Outline {
 export type PlanRunOutline = Summary & Outline & { steadyRuns?: string };
 
 export function memberOf(run: Run): PlanMember {
-  const { module, id, startedAt, reportedStart, incomplete, filtered, resultCount } = run;
+  const { module, id, startedAt, reportedStart, receivedAt, incomplete, filtered, resultCount } = run;
   const { passCount, failCount, skipCount, flakyCount } = run;
   const counts = { passCount, failCount, skipCount, flakyCount };
   const ms = run.endedAt && Math.max(Math.round((run.endedAt - startedAt) / 1000), 0);
-  return { module, id, startedAt, reportedStart, ...variantOf(run), incomplete, filtered, resultCount, ...counts, ms };
+  const start = { startedAt, reportedStart, receivedAt };
+  return { module, id, ...start, ...variantOf(run), incomplete, filtered, resultCount, ...counts, ms };
 }
 
 export function testedOf(tested: Tested): Tested {
