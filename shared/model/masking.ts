@@ -4,14 +4,14 @@
 export const MASK = '[removed]';
 
 const VALUE = String.raw`(?:"[^"\n]{1,200}"|'[^'\n]{1,200}'|[^\s"']+)`;
-const IS = String.raw`["']?[ \t]?[=:][ \t]?(?!(?:null|true|false|\*|\[removed\])(?:[\s,;})]|$))`;
+const IS = String.raw`["'\]]?[ \t]{0,20}[=:][ \t]{0,20}(?![ \t]|(?:null|true|false|\*|\[\]|\[removed\])(?:[\s,;})]|$))`;
 /** Not `\b`, since an underscore may come first. `RuntimeInit` and `frameId` must not match. */
 const WORD = '(?<![a-z])(?:m|get|device)?';
 
 /** Each has one group, the label that stays. The rest of the match is private. */
 const PRIVATE = [
   // Phones
-  String.raw`(${WORD}(?:imei|meid|imsi|icc_?id|msisdn|subscriber_?id|(?:phone|line1|sim_?serial)_?number|gaia_?id|android_?id)(?:[_ ]?\d|\[\d\]|\(\))?(?: is)?[ \t"'=:<[(]{1,6})\+?[\da-f]{7,32}`,
+  String.raw`(${WORD}(?:imei|meid|imsi|icc_?id|msisdn|subscriber_?id|(?:phone|line1|sim_?serial)[_ ]?number|gaia_?id|android_?id)(?:[_ ]?\d|\[\d\]|\(\))?(?: is)?[ \t"'=:<[\](]{1,20})\+?(?:[\da-f]{7,32}|\d[\d-]{6,30}\d)`,
   String.raw`(\btel:)(?:%2B|\+)?\d[\d-]{4,20}`,
   String.raw`((?<![\w)+])\+)\d{10,15}\b`,
   String.raw`()(?<![\w:])[\da-f]{2}(?::[\da-f]{2}){5}(?![\w:])`,
@@ -21,15 +21,18 @@ const PRIVATE = [
   String.raw`()(?<![\w.+-])[\w.+-]{1,64}@(?:[a-z][a-z\d-]{0,62}\.){1,5}(?:com|org|net|edu|gov|info|dev|test|example|(?!so|cc|kt|py|rs|rc)[a-z]{2})(?![\w@-]|\.\w)`,
   // Wi-Fi
   String.raw`(wifi-ssid-to-psk[ =]{1,9}(?:"[^"\n]{1,99}"|[^\s="]{1,99})[ =]{1,9})${VALUE}`,
-  String.raw`(--(?:[\w-]{1,40}:)?(?:wifi-psk|(?:\w{1,20}-)?password)[ =]{1,9})${VALUE}`,
+  String.raw`(--(?:[\w-]{1,40}:)?(?:wifi-(?:psk|network)|(?:\w{1,20}-){0,3}(?:password|token|secret))[ =]{1,9})${VALUE}`,
+  String.raw`(\s(?:-e|--es|set_network \d{1,3}) (?:psk|ssid|password) )${VALUE}`,
+  String.raw`(name="(?:PreSharedKey|SSID)">)[^<\n]+`,
   String.raw`((?:connect|add)-network (?:"[^"\n]{1,99}"|'[^'\n]{1,99}'|\S{1,99}) (?:wpa[23]|wep) )${VALUE}`,
   String.raw`((?:psk|pre_?shared_?key|passphrase|passw(?:or)?d)${IS})${VALUE}`,
   String.raw`(${WORD}ssid${IS})${VALUE}`,
   // Tokens. A bare `token=` is mostly a window's.
-  String.raw`((?:(?:access|refresh|\bid|auth|api|session)[_-]?token|api[_-]?key|client[_-]?secret|[?&](?:token|sig|(?:x-\w{3,4}-)?signature))${IS})(?:"[^"\n]{1,4000}"|[^\s"'&]+)`,
-  String.raw`(\bBearer |Authorization: Basic )[\w.~+/=-]{8,}`,
+  String.raw`((?:(?:access|refresh|\bid|auth|api|session)[_-]?token|api[_-]?key|client[_-]?secret|private[_-]?token|secret[_-]?(?:access[_-]?)?key|[?&](?:token|sig|(?:x-\w{3,4}-)?signature))${IS})(?:"[^"\n]{1,4000}"|[^\s"'&]+)`,
+  String.raw`(\bBearer |Authorization: (?:Basic|Token|OAuth) )[\w.~+/=-]{8,}`,
+  String.raw`(:\/\/[^\s/:@]{1,99}:)[^\s/@]{1,200}(?=@)`,
   String.raw`(\bCookie: (?=[\w-]{1,99}=)|\bNID=)[^\n]+`,
-  String.raw`()\b(?:ya29\.[\w.-]{8,}|AIza[\w-]{20,}|(?<!-)eyJ[\w-]{8,}\.[\w.-]{8,})`,
+  String.raw`()\b(?:ya29\.[\w.-]{8,}|(?:AIza|gh[pousr]_|github_pat_|glpat-|xox[abp]-)[\w-]{20,}|(?<!-)eyJ[\w-]{8,}\.[\w.-]{8,})`,
 ];
 const LABELLED = new RegExp(PRIVATE.join('|'), 'gi');
 const MAYBE_IMEI = /(?<![\w.])\d{15}(?!\w)/g;
