@@ -16,13 +16,16 @@ const MESSAGE_LENGTH = 998;
 const MAX_SITE_LENGTH = 300;
 
 const NAME_OF_ERROR = /(?<![\w.$*])[\w.$*]*(?:Error|Exception|Failure)\b/g;
+/** Tradefed ends the message of any test whose process died with it. */
+const ADVICE = 'Check device logcat for details';
 /** What assertion libraries and test runners say of any failure. */
 const STOCK_WORDS = new Set(
   `actual after and are assert asserted assertion be but case check condition different empty equal equals error
   exception expect expected expecting fail failed failure false found got in is it milliseconds ms none not null of
-  out received same seconds should test the timed timeout to true unexpected unknown value values was were`.split(
-    /\s+/,
-  ),
+  out received same seconds should test the timed timeout to true unexpected unknown value values was were
+  argument arguments array arrays at bounds completion crashed details differed due element first for greater index
+  instrumentation invoked least length lengths less most nothing process reason run size subject than that thrown
+  wanted`.split(/\s+/),
 );
 
 /** A frame of Java, of JavaScript, or of Python, without its line, which moves with every edit of the file. */
@@ -37,7 +40,11 @@ export function reasonOf(message = ''): string {
 
 /** Whether a reason has no word of its own, so that failures which share it may well have nothing in common. */
 export function isVague(reason: string): boolean {
-  const words = reason.replace(NAME_OF_ERROR, ' ').match(/\p{L}{2,}/gu) ?? [];
+  const words =
+    reason
+      .replace(ADVICE, '')
+      .replace(NAME_OF_ERROR, ' ')
+      .match(/\p{L}{2,}/gu) ?? [];
   return words.every((word) => STOCK_WORDS.has(word.toLowerCase()));
 }
 
