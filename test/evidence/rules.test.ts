@@ -100,6 +100,13 @@ describe('crashes', () => {
     expect(crashesIn(start, logged('D Clock', 'set', earlier), divider, java(earlier))).toHaveLength(1);
     expect(crashesIn(start, java(), RESTART, java())).toHaveLength(1);
   });
+
+  it('tell old from new across the turn of a year', () => {
+    const [december, january] = [{ time: '12-31 23:59:59.000' }, { time: '01-01 00:00:01.000' }];
+    const began = (at) => logged('I TestRunner', 'started: t(a.B)', at);
+    expect(crashesIn(began(january), RESTART, java(december))).toEqual([]);
+    expect(crashesIn(began(december), RESTART, java(january))).toHaveLength(1);
+  });
 });
 
 describe('masking', () => {
@@ -111,13 +118,22 @@ describe('masking', () => {
     'psk=<"abc"> preSharedKey: <xyz> SSID: <Home> password=<p>',
     'Bearer <abcdef.123456> ?access_token=<abc>&x=1 <ya29.a0AfH6SMBx> <AIzaSyA1234567890abcdefghijk> <eyJhbGciOiJI.eyJzdWIi.c2ln>',
     'Cookie: <NID=1; a=b>',
+    'am instrument -e method connectToNetwork -e ssid <"Lab"> -e psk <"hunter22"> -w, set_network 0 psk <x>',
+    'run cts --wifi-network <Lab> --build-api-token <abc> --proxy https://jo:<s3cret>@10.0.0.1/x',
+    '[persist.radio.iccid]: [<89014103211118510720>] [lab.wifi.psk]: <[x]> Password   :   <x>',
+    'IMEI: <35-209900-176148-1>, phone number:   <555-010-1234>',
+    'Authorization: token <abcdef123456> <ghp_0123456789abcdefghijk> AWS_SECRET_ACCESS_KEY=<abc>',
   ])('hides the bracketed parts of %j', (marked) => {
     const masked = marked.replace(/<.*?>/g, '[removed]');
     expect(maskPrivate(marked.replace(/<(.*?)>/g, '$1'))).toBe(masked);
     expect(maskPrivate(masked)).toBe(masked);
   });
 
+  it('hides a key in the stored list of networks', () =>
+    expect(maskPrivate('<string name="PreSharedKey">&quot;a b&quot;</string>')).not.toContain('a b'));
+
   it.each([
+    'http://localhost:8080/a@b password:   null [lab.wifi.psk]: []',
     'at com.android.internal.os.RuntimeInit.main(RuntimeInit.java:592) frameId=12345678 timeInMs=123456789',
     'Window{1 token=android.os.BinderProxy@1a2b3c} android.hardware.nfc@1.2-service system@framework@boot.art',
     'pc 000000000020a2b0 libart.so (helper+4016) vendor@lib.so password=null psk: * serial=2B071FDH3004KT',

@@ -83,6 +83,22 @@ it('joins clusters by the crashes of logs that come later, keeps the IDs, and ke
   expect((await lab.upload(await session(RESULTS, LOGS))).runs).toEqual(upload.runs);
 });
 
+it('blames no crash of a process that also crashes during tests that pass', async () => {
+  const lab = await startLab();
+  const loop = (offset) => logged('F DEBUG   ', nativeCrash('vendor.daemon', offset), { pid: offset });
+  const own = logged('E ActivityManager', ['ANR in com.slow', 'Reason: Stuck']);
+  const log = logOf(
+    [1, 2, 3].map((at) => ran(`a.A#ok${at}`, 'pass', loop(at))),
+    ran('a.A#bad', 'fail', loop(4)),
+    ran('b.B#bad', 'fail', [loop(5), own]),
+  );
+  await lab.upload(await session(RESULTS, { 'device_logcat_test_SER1_1.txt': log }));
+  await lab.runAlerts();
+  expect((await evidenceOf(lab, 'One', 'a.A#bad')).crashes).toMatchObject([{ kind: 'native', isBackground: true }]);
+  const reasons = (await lab.list('/clusters')).map(({ reason }) => reason);
+  expect(reasons.sort()).toEqual(['Crash signature: ANR in com.slow: Stuck', 'It broke', 'psk=[removed]']);
+});
+
 it('keeps the results when their logs are damaged, and says what was left out', async () => {
   const lab = await startLab();
   const cut = LOGS['device_logcat_test_SER1_1.txt.gz'].subarray(0, 40);
@@ -122,6 +138,9 @@ it("tells one name's runs apart by the host logs, and takes each module's device
       expect(await evidenceOf(lab, 'M', 'a.A#t', { abi })).toMatchObject({ serial, log: expect.stringContaining(abi) });
     }
   }
+  await lab.runAlerts();
+  const [{ id }] = await lab.list('/clusters');
+  expect((await lab.get(`/clusters/${id}/bug`)).description).toMatch(/armeabi-v7a · a:12$/m);
 });
 
 it.each([[[0, 1]], [[1, 0]]])(

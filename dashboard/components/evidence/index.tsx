@@ -140,13 +140,16 @@ export function EvidenceViewer({ failure, evidence, view, onChange, isInline }: 
 }
 
 function CrashLine({ crash, goTo }: { crash: Crash; goTo(line: number): void }) {
-  const { kind, process, summary, frames, line } = crash;
+  const { kind, process, summary, frames, line, isBackground } = crash;
   const where = crash.signature.split(' at ')[1]?.split(' < ') ?? frames;
   return (
     <li>
-      <Badge tone={kind === 'low-memory' || kind === 'reboot' ? 'warn' : 'bad'}>{KIND_NAMES[kind]}</Badge>
+      <Badge tone={isBackground || kind === 'low-memory' || kind === 'reboot' ? 'warn' : 'bad'}>
+        {KIND_NAMES[kind]}
+      </Badge>
       <span className="grow wrap">
         <span className="strong">{process}</span> {summary}
+        {isBackground && <span className="muted"> · It also crashes during tests that pass, so it is not blamed.</span>}
         {where.length > 0 && <code className="muted clip">{where.slice(0, FRAMES_SHOWN).join(' ← ')}</code>}
       </span>
       {line !== undefined && (

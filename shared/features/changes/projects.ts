@@ -55,7 +55,7 @@ async function textOfFailure(entities: EntityStore, query: Failure): Promise<str
   const cases = new RunCases(entities, failure.run.cases);
   const position = await cases.positionOf(failure.name);
   const [details] = await cases.detailsAt(position === undefined ? [] : [position], [MESSAGES, TRACES]);
-  const crashes = await crashesOf(entities, failure.run, failure.name);
+  const crashes = (await crashesOf(entities, failure.run, failure.name)).filter(({ isBackground }) => !isBackground);
   return [...crashes.flatMap(({ summary, frames }) => [summary, ...frames]), details?.message, details?.trace].join(
     '\n',
   );

@@ -2,6 +2,7 @@ import { groupBy } from '../../model/lists';
 import type { EntityStore } from '../../storage/entity-store';
 import { type OpenBreakage, scanBreakages } from '../breakages';
 import { RunCases, TRACES } from '../cases';
+import { devicesOf } from '../evidence';
 import { getRuns, getTest, listDevices, runKey, type StoredRun } from '../runs';
 import type { BugFacts } from './rules/bug';
 import { oldestOf, type FailureGroup } from './rules/groups';
@@ -29,7 +30,9 @@ export async function readBugFacts(entities: EntityStore, groups: readonly Failu
   const refs = firstOfEach(({ module, runId }) => module + runId).map(({ module, runId }) => ({ module, id: runId }));
   const runs = await getRuns(entities, refs.slice(0, RUNS_READ));
   const named = firstOfEach(({ module, name }) => module + name).map(({ module, name }) => ({ module, case: name }));
-  const devices = await Promise.all(runs.flatMap((run) => (run ? describeDevices(entities, run) : [])));
+  const namesIn = ({ module, id }: StoredRun) =>
+    shown.filter((each) => each.module === module && each.runId === id).map(({ name }) => name);
+  const devices = await Promise.all(runs.flatMap((run) => (run ? describeDevices(entities, run, namesIn(run)) : [])));
   return {
     cases: named.length > 0 ? named.slice(0, CASES_NAMED) : [example],
     caseCount: groups.reduce((sum, { cases }) => sum + cases, 0),
@@ -49,10 +52,13 @@ async function readTrace(entities: EntityStore, run: StoredRun, name: string): P
   return position === undefined ? undefined : (await cases.detailsAt([position], [TRACES]))[0]!.trace;
 }
 
-async function describeDevices(entities: EntityStore, run: StoredRun): Promise<string> {
+/** Of a sharded run's devices, it names those that the logs say failed `names`, and otherwise all. */
+async function describeDevices(entities: EntityStore, run: StoredRun, names: readonly string[]): Promise<string> {
   const { module, id, fingerprint, target, build, abi } = run;
   const devices = await listDevices(entities, runKey(module, id));
   const image = fingerprint ?? `${target} ${build}`;
-  const serials = [...new Set(devices.flatMap(({ serial }) => serial || []))];
+  const logged = await devicesOf(entities, run);
+  const own = names.map((name) => logged?.byCase[name] ?? logged?.serial);
+  const serials = [...new Set(own.every(Boolean) ? own : devices.flatMap(({ serial }) => serial || []))];
   return [image, abi, serials.join(', ')].filter((part) => part.trim()).join(' · ');
 }

@@ -24,7 +24,7 @@ import type { FileReader } from './reader';
 const MAX_FILES_OF_FAILURE = 20;
 const ATTACHMENT = /\[\[ATTACHMENT\|([^|\]\n]+)/g;
 
-type File = ArchiveMember & { role?: LogRole; serial?: string };
+type File = ArchiveMember & { role?: LogRole; serial?: string; background?: string[] };
 
 export interface SessionFailure extends Failure {
   attachments: readonly Attachment[];
@@ -106,6 +106,7 @@ export class Session {
       if (!file.role || file.role === 'host' || isTwin(file)) continue;
       const finder = new PartFinder(this.isWanted);
       if (!(await this.reader.readLines(file, (text) => finder.add(text)))) file.role = undefined;
+      file.background = finder.backgroundProcesses();
       for (const part of finder.end()) parts.push({ ...part, file });
     }
     return groupBy(parts, ({ name }) => name);
@@ -142,7 +143,10 @@ export class Session {
     const rankOf = ({ log, crashes }: KeptLog) => Number(log.isOwn) + Math.sign(crashes.length);
     const logs = kept.flatMap((each) => (each && 'log' in each ? each : [])).sort((a, b) => rankOf(b) - rankOf(a));
     const files = kept.flatMap((each) => (each && 'name' in each ? each : []));
-    return { logs: logs.map(({ log }) => log), crashes: logs[0]?.crashes ?? [], files: [...files, ...links], serial };
+    const crashes = (logs[0]?.crashes ?? []).map((crash) =>
+      part?.file.background?.includes(crash.process!) ? { ...crash, isBackground: true } : crash,
+    );
+    return { logs: logs.map(({ log }) => log), crashes, files: [...files, ...links], serial };
   }
 
   /** Those that a report names by a path, in an element or in a case's output. */

@@ -16,7 +16,7 @@ export interface CaseEvidence {
   /** The one to open on comes first. */
   logs: StoredLog[];
   /** Those of the first log. */
-  crashes: Pick<Crash, 'kind' | 'process' | 'summary' | 'signature' | 'frames' | 'line'>[];
+  crashes: Pick<Crash, 'kind' | 'process' | 'summary' | 'signature' | 'frames' | 'line' | 'isBackground'>[];
   files: StoredFile[];
   serial?: string;
   /** The name of the logs' folder, which sorts in the order of the attempts. */

@@ -7,6 +7,8 @@ import { javaCrashOf, nativeCrashOf } from '../../cases/rules';
 const MAX_CRASHES = 50;
 const MAX_LINES_OF_CRASH = 500;
 const MAX_LINE_LENGTH = 1000;
+/** Two times that are further apart are nearer across the turn of a year. */
+const MONTHS_APART = 6;
 const MAY_MATTER = /AndroidRuntime|DEBUG|libc|ActivityManager|Watchdog|lowmemorykiller|ShutdownThread|SystemServer/;
 const DIVIDER = /^[-=]{9,} beginning of/;
 
@@ -38,7 +40,7 @@ export class CrashFinder {
   private startTime?: string;
   private previous = '';
   /** After a divider logcat gives a buffer from its beginning, which may be days old. */
-  private oldBefore = '';
+  private oldBefore?: string;
 
   add(lines: readonly string[]): void {
     for (const line of lines) {
@@ -46,11 +48,12 @@ export class CrashFinder {
       this.startTime ??= parseLogLine(line)?.time;
       if (DIVIDER.test(line)) {
         // The clock may have been set back since the test began.
-        this.oldBefore = [this.startTime ?? '', parseLogLine(this.previous)?.time ?? ''].sort()[0]!;
+        const last = parseLogLine(this.previous)?.time;
+        this.oldBefore = last && isBefore(last, this.startTime) ? last : this.startTime;
         continue;
       }
       const parsed = MAY_MATTER.test(line) && parseLogLine(structuredClone(line.slice(0, MAX_LINE_LENGTH)));
-      if (parsed && parsed.time >= this.oldBefore) this.read(parsed);
+      if (parsed && !isBefore(parsed.time, this.oldBefore)) this.read(parsed);
       if (line) this.previous = line;
     }
   }
@@ -84,6 +87,13 @@ export class CrashFinder {
   }
 }
 
+/** Times have no year, so December is before January. */
+function isBefore(time: string, other: string | undefined): boolean {
+  if (!other) return false;
+  const isOtherYear = Math.abs(parseInt(time) - parseInt(other)) > MONTHS_APART;
+  return isOtherYear ? time > other : time < other;
+}
+
 function restartsSystem({ kind, process }: Crash): boolean {
   return kind === 'reboot' || process === 'system_server';
 }
@@ -114,5 +124,5 @@ function describe({ kind, lines: raw }: Found): Crash {
 
 /** Android kills idle apps all day, and tests reboot on purpose, so neither names a failure's cause. */
 export function causeAmong(crashes: readonly Crash[]): Crash | undefined {
-  return crashes.find(({ kind }) => kind !== 'low-memory' && kind !== 'reboot');
+  return crashes.find(({ kind, isBackground }) => !isBackground && kind !== 'low-memory' && kind !== 'reboot');
 }

@@ -13,10 +13,13 @@ export interface Part {
 }
 
 const MARKER =
-  /TestRunner *(?:\( *\d+\))?: (.*)|TradefedEventsTag *(?:\( *\d+\))?: =+ (.+) (STARTED|ENDED)|INFO \[Test\] (\S+)(?: (\w+))?|= beginning of new/g;
+  /TestRunner *(?:\( *\d+\))?: (.*)|TradefedEventsTag *(?:\( *\d+\))?: =+ (.+) (STARTED|ENDED)|INFO \[Test\] (\S+)(?: (\w+))?|= beginning of new|(?:  >>>|Runtime: Process:|Manager: ANR in) ([^,\s]+)/g;
 const RUNNER_EVENT = /^(started|failed|finished): (.+)\(([^()]+)\)\s*$/;
 /** More starts than a device's buffer holds. */
 const MAX_REMEMBERED = 20_000;
+
+/** A process that crashes during this many tests that pass does so by itself. One or two may crash it on purpose. */
+const PASSES_OF_BACKGROUND = 3;
 
 /** A test on the host can run tests on the device, so each has its own open part. */
 type Lane = 'host' | 'device';
@@ -26,6 +29,9 @@ export class PartFinder {
   private readonly open = new Map<Lane, Part & { hasFailed?: boolean }>();
   /** When its capture restarts, a logcat repeats what the device still holds. */
   private readonly starts = new Set<string>();
+  /** The processes that have crashed during the device's current test, wanted or not, unless that has failed. */
+  private crashed?: Set<string>;
+  private readonly passesDespite = new Map<string, number>();
   private hasRestarted = false;
   private offset = 0;
 
@@ -33,7 +39,8 @@ export class PartFinder {
 
   /** `text` is the next whole lines. */
   add(text: string): void {
-    for (const { index, 1: said, 2: hostTest, 3: hostEvent, 4: moblyTest, 5: result } of text.matchAll(MARKER)) {
+    for (const match of text.matchAll(MARKER)) {
+      const { index, 1: said, 2: hostTest, 3: hostEvent, 4: moblyTest, 5: result, 6: process } = match;
       const [start, end] = [text.lastIndexOf('\n', index) + 1, text.indexOf('\n', index) + 1];
       const line = { text: text.slice(start, end), from: this.offset + start, to: this.offset + end };
       if (said !== undefined) this.readRunner(said, line);
@@ -41,6 +48,7 @@ export class PartFinder {
       else if (hostEvent) this.finish('host', hostTest!, line, false);
       else if (result) this.finish('host', moblyTest!, line, result === 'PASS' || result === 'SKIP');
       else if (moblyTest) this.begin('host', moblyTest, line);
+      else if (process) this.crashed?.add(structuredClone(process));
       else this.hasRestarted = true;
     }
     this.offset += text.length;
@@ -52,10 +60,23 @@ export class PartFinder {
     return this.parts;
   }
 
+  /** Their crashes say nothing of why a test failed. */
+  backgroundProcesses(): string[] {
+    return [...this.passesDespite].flatMap(([process, passes]) => (passes >= PASSES_OF_BACKGROUND ? process : []));
+  }
+
+  private noteEvent(event: string): void {
+    for (const process of event === 'finished' ? (this.crashed ?? []) : []) {
+      this.passesDespite.set(process, (this.passesDespite.get(process) ?? 0) + 1);
+    }
+    this.crashed = event === 'started' ? new Set() : undefined;
+  }
+
   private readRunner(said: string, line: Line): void {
     const part = this.open.get('device');
     const [, event, method, className] = RUNNER_EVENT.exec(said) ?? [];
     const name = `${className}#${method}`;
+    if (event) this.noteEvent(event);
     if (event === 'started') this.begin('device', name, line);
     else if (event === 'finished') this.finish('device', name, line, !part?.hasFailed);
     else if (event === 'failed' && part?.name === name) part.hasFailed = true;
