@@ -12,6 +12,7 @@ import { publishQueued, reviveUploads } from '../../shared/features/uploads';
 import type { JobOutcome } from '../../shared/model/api/jobs';
 import { messageOf } from '../../shared/model/errors';
 import type { Ports } from '../../shared/platform/ports';
+import { hasDueChanges } from '../../shared/storage/changes';
 import { daily } from '../../shared/storage/daily';
 import { isReady } from '../../shared/storage/format';
 import { migrateUntil } from '../../shared/storage/migration';
@@ -37,6 +38,9 @@ const STEPS: Record<string, Step> = {
   indexForSearch,
   keepUp: daily('keepUp', runUpkeep),
 };
+
+/** Their work comes as a Change. They run only if one is due, or an earlier step has had work and so may have left one. */
+const FOLLOWERS = new Set([reviewDevices, reviewBuilds, indexForSearch]);
 
 /**
  * The job starts nothing new after `deadline`, in milliseconds since the epoch. Given a project's name, it works on
@@ -66,9 +70,14 @@ async function runSteps(services: Services, deadline: number): ReturnType<Turn> 
   let turnEnd = newTurnEnd();
   const outcome: JobOutcome = {};
   const failures: string[] = [];
+  let hasChanges: boolean | undefined;
+  async function isIdle(): Promise<boolean> {
+    if (failures.length > 0 || Object.values(outcome).some(Boolean)) return false;
+    return !(hasChanges ??= await hasDueChanges(services.entities, services.now()));
+  }
   for (const [step, run] of Object.entries(STEPS)) {
     try {
-      outcome[step] = await run(services, turnEnd);
+      outcome[step] = FOLLOWERS.has(run) && (await isIdle()) ? 0 : await run(services, turnEnd);
     } catch (err) {
       services.log.error({ step, err }, 'alert job step failed');
       failures.push(`${step}: ${messageOf(err)}`);

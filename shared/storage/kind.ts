@@ -111,7 +111,8 @@ export class Kind<Id, Document, Indexes extends Indexed = Record<string, never>>
   /** Those that are due at `now` or before, the longest overdue first. With none it is one call. */
   async listDue(entities: Entities, now: number, limit = Infinity): Promise<Stored<Document>[]> {
     const due: Stored<Document>[] = [];
-    for await (const entity of this.scanSorted(entities, { orderBy: 'due', before: sortableTime(now + 1) })) {
+    const range = { orderBy: 'due', before: sortableTime(now + 1) };
+    for await (const entity of this.scanSorted(entities, range, Math.min(limit, SCAN_BATCH))) {
       if (due.push(entity) === limit) break;
     }
     return due;

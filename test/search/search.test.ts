@@ -106,7 +106,9 @@ it('indexes names once, and opens only the blocks that can match', async () => {
   lab.touched.length = 0;
   await lab.add(modules, { build: '2' });
   expect(lab.touched.map(kindOf)).toContain('Test');
-  expect(lab.touched.map(kindOf).filter((kind) => ['TextChange', 'SearchIndex'].includes(kind))).toEqual([]);
+  expect(
+    lab.touched.filter((key) => kindOf(key) === 'SearchIndex' || (kindOf(key) === 'Change' && key[0] === 'Test')),
+  ).toEqual([]);
 });
 
 it('finds every kind on Datastore', async () => {

@@ -159,9 +159,10 @@ describe.each(labs)('collection on $name', ({ open }) => {
     lab.clock.offset += 9 * DAY_MS;
     const isSlow = (query) => ['TestRun', 'Test', 'TestCaseRun'].includes(query?.kind) && !query.orderBy;
     lab.hooks.before = (_, query) => void (isSlow(query) && (lab.clock.offset += 30_000));
-    let jobs = 0;
-    while ((await lab.runAlerts()).keepUp > 0) jobs++;
-    expect(jobs).toBe(4);
+    const slices = [];
+    for (let count; (count = (await lab.runAlerts()).keepUp) > 0;) slices.push(count);
+    // The first job outlasts a project's turn, and takes another.
+    expect(slices).toEqual([2, 1, 1]);
     expect(await blocksOf(lab)).not.toContain(garbage);
     expect([await viewOf(lab), await filesOf(lab.raw)]).toEqual([before, files]);
   });
@@ -207,7 +208,7 @@ describe.each(labs)('collection on $name', ({ open }) => {
   });
 });
 
-it('makes 5 calls in an idle job at 5,000 modules, with retention on', async () => {
+it('makes 7 calls in an idle job at 5,000 modules, with retention on', async () => {
   const { services, datastore } = await openCloud({ VTS_KEEP_POSTSUBMIT_DAYS: '30' });
   const lab = await labOver(services);
   // Clear of 07:00 UTC, when the day's work begins.
@@ -218,6 +219,6 @@ it('makes 5 calls in an idle job at 5,000 modules, with retention on', async () 
     lab.clock.offset += minutes * 60_000;
     datastore.takeUsage();
     await lab.runAlerts();
-    expect(datastore.takeUsage()).toMatchObject({ calls: 5, reads: 5, writes: 0 });
+    expect(datastore.takeUsage()).toMatchObject({ calls: 7, reads: 7, writes: 0 });
   }
 });

@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { changeUpload } from '../../shared/features/uploads/store/upload';
+import { withFormatCheck } from '../../shared/storage/format';
 import { file, jittered, point, range, report, told } from '../measurements/reports';
 import { runCli, serve } from '../support/cli';
 import { census, filesOf, labOver, labs, openCloud, result, viewOf } from '../upkeep/support';
@@ -202,7 +203,8 @@ describe.each(labs)('deleting an upload on $name', ({ open }) => {
 
 it("takes at most 8 calls and 10 writes for a repeat run's upload and ingest", async () => {
   const { services, datastore } = await openCloud();
-  const lab = await labOver(services);
+  // As deployed.
+  const lab = await labOver(withFormatCheck(services));
   const senders = [
     (build) => lab.send(result(build, { a: ['fail', `at ${build}`], b: build > 1 ? 'fail' : 'pass' })),
     (build) => lab.send(junit(`<failure message="${build}"/>`), { module: 'J', build }),

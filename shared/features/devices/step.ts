@@ -2,7 +2,7 @@ import { groupBy } from '../../model/lists';
 import { serialsOf } from '../../model/run';
 import type { Services } from '../../storage/services';
 import type { Step } from '../../storage/step';
-import { clearUseChanges, getPlanRun, listUseChanges, type PlanRun, type UseChange } from '../plans';
+import { clearPlanChanges, getPlanRun, listPlanChanges, type PlanChange, type PlanRun } from '../plans';
 import { recordUse } from './record-use';
 import { reviewProduct } from './review-product';
 import { getPeriod, periodOf, readSessions, recentSessions } from './store';
@@ -17,14 +17,14 @@ export const reviewDevices: Step = async (services, deadline) => {
   const { entities, now } = services;
   const end = now() + (deadline - now()) * SHARE_OF_TIME;
   for (let done = 0; ;) {
-    const changes = await listUseChanges(entities, now(), CHANGES_PER_ROUND);
+    const changes = await listPlanChanges(entities, 'devices', CHANGES_PER_ROUND);
     if (changes.length > 0) await follow(services, changes);
     done += changes.length;
     if (changes.length < CHANGES_PER_ROUND || now() > end) return done;
   }
 };
 
-async function follow(services: Services, changes: readonly UseChange[]): Promise<void> {
+async function follow(services: Services, changes: readonly PlanChange[]): Promise<void> {
   const { entities } = services;
   const planRuns = new Map(
     await Promise.all(changes.map(async ({ id }) => [id, await getPlanRun(entities, id)] as const)),
@@ -51,5 +51,5 @@ async function follow(services: Services, changes: readonly UseChange[]): Promis
   }
   // Only now, since a job that dies before here must see the lost runs again.
   for (const [period, ofPeriod] of byPeriod) await recordUse(services, period, new Map(ofPeriod));
-  await clearUseChanges(entities, changes);
+  await clearPlanChanges(entities, 'devices', changes);
 }

@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import type { Page, PageQuery } from '../../model/api/endpoint';
-import type { Entities, EntityReader, Transaction } from '../../platform/entities';
+import type { Entities, Entity, EntityReader, Key, Transaction } from '../../platform/entities';
+import { Changes } from '../../storage/changes';
 import { digestOf } from '../../storage/keys';
 import { Kind } from '../../storage/kind';
 import { advanceIssue, fieldsOf, type Issue, type IssueEvent, type IssueFields, statusOf } from './rules/issue';
@@ -7,6 +9,22 @@ import { advanceIssue, fieldsOf, type Issue, type IssueEvent, type IssueFields, 
 /** All issues share one group, so that a query sees an issue as soon as it is written. People write few of them. */
 const ancestor = ['KnownIssues', 'all'];
 const ISSUES = new Kind<string, Issue, { fixed: boolean; fields?: string }>('KnownIssue', (id) => [...ancestor, id]);
+
+/** No key is written twice, so the reader can delete those that it has listed without a transaction. */
+const CHANGES = new Changes<string, object>(
+  'waivers',
+  () => ancestor,
+  (token) => token,
+);
+
+/** To be put with each change that may touch a waiver, so that readiness looks at the builds again. */
+function changeEntity(): Entity {
+  return CHANGES.entity(randomUUID(), {});
+}
+
+export function listWaiverChanges(entities: Entities, limit: number): Promise<Key[]> {
+  return CHANGES.keys(entities, limit);
+}
 
 function issueEntity(issue: Issue) {
   return ISSUES.entity(issue.id, issue, {
@@ -30,11 +48,12 @@ export async function findTwin(entities: Entities, fields: IssueFields): Promise
 }
 
 export async function addIssue(entities: Entities, issue: Issue): Promise<void> {
-  await entities.put([issueEntity(issue)]);
+  await entities.put([issueEntity(issue), ...(issue.waiver ? [changeEntity()] : [])]);
 }
 
 export function deleteIssue(transaction: Transaction, id: string): void {
   transaction.delete([ISSUES.key(id)]);
+  transaction.put([changeEntity()]);
 }
 
 export function getIssue(reader: EntityReader, id: string): Promise<Issue | undefined> {
@@ -60,6 +79,7 @@ export async function applyIssueEvent(
   const before = await getIssue(transaction, id);
   if (!before) return undefined;
   const after = advanceIssue(before, typeof event === 'function' ? event(before) : event);
-  if (after !== before) transaction.put([issueEntity(after)]);
+  if (after !== before)
+    transaction.put([issueEntity(after), ...(before.waiver || after.waiver ? [changeEntity()] : [])]);
   return [before, after];
 }

@@ -13,11 +13,12 @@ export { completePlanReports } from './step';
 export type { NewPlanRun } from './write';
 export { summarizePlanRun } from './rules/summary';
 export {
-  clearPlanChange,
+  clearPlanChanges,
   getStoredPlanRun,
   listPlanChanges,
+  type PlanChange,
   type PlanRunQuery,
   scanPlanRuns,
   type StoredPlanRun,
 } from './store';
-export { clearUseChanges, listUseChanges, type UseChange, useChangeEntity } from './store';
+export { useChangeEntity } from './store';

@@ -24,7 +24,7 @@ import type { InvocationRef } from './forget';
 import { getPlanRun } from './read';
 import { memberOf, testedOf, type Invocation } from './rules/plan-run';
 import { cellCountOf, distinctDevices } from './rules/summary';
-import { changeEntities, getStoredPlanRun, getSharedId, claimSharedId, planRunEntity, runNameOf } from './store';
+import { changeEntity, getStoredPlanRun, getSharedId, claimSharedId, planRunEntity, runNameOf } from './store';
 import { addInvocation, prepareNewPlanRun, waitingOf, type NewPlanRun } from './write';
 
 const DIGEST_IN_ID = 16;
@@ -116,7 +116,7 @@ export class UploadPlans {
       const contents = await mergeContents(services.entities, [{ invocations, folded: [] }]);
       const waiting = waitingOf(contents, services.now());
       const entity = planRunEntity({ id, name, ...contents }, blocks, { waiting });
-      reports.set(id, [entity, ...changeEntities(id, entity.document!.summary)]);
+      reports.set(id, [entity, changeEntity(id, entity.document!.summary)]);
     }
     await blocks.flush();
     return { reports: [...reports.values()].flat(), newPlanRun, invocations: committed };

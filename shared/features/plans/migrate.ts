@@ -9,7 +9,7 @@ import { mergeContents } from './contents';
 import { joinContents } from './read';
 import { type Invocation, type PlanContents, type Summary } from './rules/plan-run';
 import {
-  changeEntities,
+  changeEntity,
   FORMAT_1_PARTS,
   getStoredPlanRun,
   planRunEntity,
@@ -65,7 +65,7 @@ async function mergeParts(services: Services, parts: Part[]): Promise<void> {
   const waiting = [merged, ...parts].find((each) => each?.waiting)?.waiting;
   const entity = planRunEntity({ id, name, ...contents }, blocks, { waiting });
   await blocks.flush();
-  await entities.put([entity, ...changeEntities(id, entity.document!.summary)]);
+  await entities.put([entity, changeEntity(id, entity.document!.summary)]);
 }
 
 export const mergePlanParts = forEachBatch<Part>(

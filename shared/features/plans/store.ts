@@ -5,6 +5,7 @@ import { productOfTarget } from '../../model/product';
 import { buildNameOf, type RunType } from '../../model/run';
 import type { Entity, EntityReader, Key } from '../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../storage/blocks';
+import { Changes } from '../../storage/changes';
 import type { EntityStore } from '../../storage/entity-store';
 import { digestOf, indexable } from '../../storage/keys';
 import { Kind, type Filter } from '../../storage/kind';
@@ -43,11 +44,16 @@ const PLAN_RUNS = new Kind<string, StoredPlanRun, Indexes>('PlanRun', (id) => [i
 /** Says that a plan run of a build was written or deleted, until the job has looked at the build. */
 export interface PlanChange extends Pick<Summary, 'id' | 'product' | 'build'> {
   version: string;
+  /** Those that have yet to see it. They share the note, which spares each upload a write. */
+  followers: Follower[];
 }
-const CHANGES = new Kind<string, PlanChange>('PlanChange', (id) => [...planRunKey(id), 'last']);
-/** The same for the job's look at devices, which every plan run needs. */
-export type UseChange = Pick<PlanChange, 'id' | 'version'>;
-const USE_CHANGES = new Kind<string, UseChange>('PlanUseChange', (id) => [...planRunKey(id), 'last']);
+type Follower = 'devices' | 'readiness';
+/** A note that names no build must not take the place of one that does. */
+const CHANGES = new Changes<PlanChange, PlanChange>(
+  'plan',
+  ({ id }) => planRunKey(id),
+  ({ build }) => (build ? 'build' : 'use'),
+);
 /** Gives the uploads that add up to one plan run its ID, by a digest of what they have in common. */
 const SHARED_IDS = new Kind<string, { id: string }, { planRun: string }>('PlanAnchor', (digest) => [digest]);
 /** Format 1 had these under the plan run's key: one for each attempt, and one for the uploads that add up. */
@@ -216,38 +222,35 @@ export async function readContents(
   return [...inline, ...(await readBlocks(entities, CONTENTS, [...ids, ...(unmerged?.blocks ?? [])]))];
 }
 
+const noteEntity = (change: PlanChange) => CHANGES.entity(change, change, { followers: change.followers });
+
 /** To be put with each change of a plan run. It lies in the same group. */
-export function changeEntities(id: string, { product, build }: Pick<Summary, 'product' | 'build'>): Entity[] {
-  const ofBuild =
-    product && build ? [CHANGES.entity(id, { id, product, build, version: randomUUID() }, undefined, 0)] : [];
-  return [...ofBuild, useChangeEntity(id)];
+export function changeEntity(id: string, { product, build }: Pick<Summary, 'product' | 'build'>): Entity {
+  if (!product || !build) return useChangeEntity(id);
+  return noteEntity({ id, product, build, version: randomUUID(), followers: ['devices', 'readiness'] });
 }
 
+/** For a change that concerns only the use of devices. */
 export function useChangeEntity(id: string): Entity {
-  return USE_CHANGES.entity(id, { id, version: randomUUID() }, undefined, 0);
+  return noteEntity({ id, product: '', build: '', version: randomUUID(), followers: ['devices'] });
 }
 
-export async function listUseChanges(entities: EntityStore, now: number, limit: number): Promise<UseChange[]> {
-  return (await USE_CHANGES.listDue(entities, now, limit)).map(({ document }) => document);
-}
-
-/** A change that has come since stays. */
-export function clearUseChanges(entities: EntityStore, changes: readonly UseChange[]): Promise<void> {
-  const ids = changes.map(({ id }) => id);
-  return entities.transact(async (transaction) => {
-    const stored = await USE_CHANGES.getEach(transaction, ids);
-    const done = changes.filter(({ version }, at) => stored[at]?.version === version);
-    transaction.delete(done.map(({ id }) => USE_CHANGES.key(id)));
-  });
-}
-
-export async function listPlanChanges(entities: EntityStore, now: number, limit: number): Promise<PlanChange[]> {
-  return (await CHANGES.listDue(entities, now, limit)).map(({ document }) => document);
+export function listPlanChanges(entities: EntityStore, follower: Follower, limit: number): Promise<PlanChange[]> {
+  return CHANGES.list(entities, limit, follower);
 }
 
 /** A change that has come since stays. */
-export function clearPlanChange(entities: EntityStore, { id, version }: PlanChange): Promise<void> {
+export function clearPlanChanges(
+  entities: EntityStore,
+  follower: Follower,
+  changes: readonly PlanChange[],
+): Promise<void> {
   return entities.transact(async (transaction) => {
-    if ((await CHANGES.get(transaction, id))?.version === version) transaction.delete([CHANGES.key(id)]);
+    for (const [at, stored] of (await CHANGES.getEach(transaction, changes)).entries()) {
+      if (!stored || stored.version !== changes[at]!.version) continue;
+      const followers = stored.followers.filter((each) => each !== follower);
+      if (followers.length > 0) transaction.put([noteEntity({ ...stored, followers })]);
+      else transaction.delete([CHANGES.key(stored)]);
+    }
   });
 }

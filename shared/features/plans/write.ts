@@ -8,7 +8,7 @@ import { joinContents } from './read';
 import type { Invocation, PlanContents, PlanRun } from './rules/plan-run';
 import { withSteadyRuns } from './steady-runs';
 import {
-  changeEntities,
+  changeEntity,
   getStoredPlanRun,
   planRunEntity,
   planRunKey,
@@ -73,7 +73,7 @@ async function merge(
   if (invocations.length === 0) {
     return (transaction) => {
       transaction.delete([planRunKey(ref.id)]);
-      transaction.put(changeEntities(ref.id, stored!.summary));
+      transaction.put([changeEntity(ref.id, stored!.summary)]);
     };
   }
 
@@ -83,7 +83,7 @@ async function merge(
   const waiting = since === undefined ? undefined : waitingOf(contents, now(), since);
   const steadyRuns = await withSteadyRuns(entities, blocks, stored?.steadyRuns, runs);
   const entity = planRunEntity({ ...ref, ...contents }, blocks, { waiting, steadyRuns });
-  return (transaction) => transaction.put([entity, ...changeEntities(ref.id, entity.document!.summary)]);
+  return (transaction) => transaction.put([entity, changeEntity(ref.id, entity.document!.summary)]);
 }
 
 /** Replaces the invocations atomically, and deletes a plan run that is left with none. It makes no new plan run. */

@@ -8,8 +8,9 @@ import { digestOf } from '../../storage/keys';
 import type { Services } from '../../storage/services';
 import type { Step } from '../../storage/step';
 import { swapVersion } from '../../storage/versioned';
+import { listWaiverChanges } from '../issues';
 import { putNotifications } from '../notifications';
-import { clearPlanChange, listPlanChanges } from '../plans';
+import { clearPlanChanges, listPlanChanges } from '../plans';
 import { digestOfQuestion, findingsOf } from './findings';
 import { Judge } from './judge';
 import { findBuilds } from './list';
@@ -21,7 +22,7 @@ const WATCHED_BUILDS = 60;
 
 export const reviewBuilds: Step = async (services, deadline) => {
   const { entities, now } = services;
-  const changes = await listPlanChanges(entities, now(), CHANGES_PER_JOB);
+  const changes = await listPlanChanges(entities, 'readiness', CHANGES_PER_JOB);
   let reviewed = 0;
   for (const ofBuild of groupBy(changes, ({ product, build }) => JSON.stringify([product, build])).values()) {
     if (now() > deadline) return reviewed;
@@ -29,10 +30,15 @@ export const reviewBuilds: Step = async (services, deadline) => {
     const { shelf } = await Judge.open(services);
     const refs = [...(await shelf.refsOf({ product, build })), ...(await store.listReviews(entities, ofBuild[0]!))];
     for (const brand of new Set(refs.map((ref) => ref.brand))) await reviewBuild(services, { product, brand, build });
-    for (const change of ofBuild) await clearPlanChange(entities, change);
+    for (const change of ofBuild) await clearPlanChanges(entities, 'readiness', [change]);
     reviewed++;
   }
-  return reviewed + (await reviewUnderNewTerms(services, deadline));
+  // Listed before the terms are read, so that a change that comes meanwhile stays.
+  const lists = [listWaiverChanges, store.listRequirementChanges].map((list) => list(entities, CHANGES_PER_JOB));
+  const ofTerms = (await Promise.all(lists)).flat();
+  reviewed += await reviewUnderNewTerms(services, deadline);
+  if (ofTerms.length > 0 && now() <= deadline) await entities.delete(ofTerms);
+  return reviewed;
 };
 
 /** Only a product with requirements is told of, so a lab without any spends two lookups here. */

@@ -1,6 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import type { BuildRef, Requirements } from '../../model/api/readiness';
-import type { Entities, EntityReader } from '../../platform/entities';
+import type { Entities, EntityReader, Key } from '../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../storage/blocks';
+import { Changes } from '../../storage/changes';
 import type { EntityStore } from '../../storage/entity-store';
 import { digestOf } from '../../storage/keys';
 import { Kind } from '../../storage/kind';
@@ -25,6 +27,13 @@ const REVIEWS = new Kind<BuildRef, BuildReview, { name: string }>('BuildReview',
 ]);
 /** A digest of the requirements and waivers with which the recent builds were last reviewed. */
 const TERMS = new Kind<void, { digest: string }>('ReviewedTerms', () => ['all']);
+/** No key is written twice, so the reader can delete those that it has listed without a transaction. */
+const CHANGES = new Changes<string, object>(
+  'requirements',
+  () => REQUIREMENTS.key(),
+  (token) => token,
+);
+const NEXT_EXPIRY = new Changes<void, object>('expiry', () => TERMS.key());
 
 const FINDINGS: BlockDecoder<Findings> = {
   kind: 'Block',
@@ -38,7 +47,11 @@ export async function readRequirements(reader: EntityReader): Promise<Requiremen
 }
 
 export function writeRequirements(entities: Entities, { rules }: Requirements): Promise<void> {
-  return entities.put([REQUIREMENTS.entity(undefined, { rules })]);
+  return entities.put([REQUIREMENTS.entity(undefined, { rules }), CHANGES.entity(randomUUID(), {})]);
+}
+
+export function listRequirementChanges(entities: Entities, limit: number): Promise<Key[]> {
+  return CHANGES.keys(entities, limit);
 }
 
 export function getReview(reader: EntityReader, ref: BuildRef): Promise<BuildReview | undefined> {
@@ -71,8 +84,12 @@ export async function getReviewedTerms(reader: EntityReader): Promise<string | u
   return (await TERMS.get(reader, undefined))?.digest;
 }
 
-/** `dueAt` is when the next waiver expires, which wakes a project that is idle. */
+/** `dueAt` is when the next waiver expires, which an idle job would not otherwise notice. */
 export function putReviewedTerms(entities: Entities, digest: string | undefined, dueAt?: number): Promise<void> {
-  if (digest === undefined) return entities.delete([TERMS.key()]);
-  return entities.put([TERMS.entity(undefined, { digest }, undefined, dueAt)]);
+  return entities.transact(async (transaction) => {
+    if (digest === undefined) transaction.delete([TERMS.key()]);
+    else transaction.put([TERMS.entity(undefined, { digest })]);
+    if (digest === undefined || dueAt === undefined) transaction.delete([NEXT_EXPIRY.key()]);
+    else transaction.put([NEXT_EXPIRY.entity(undefined, {}, { dueAt })]);
+  });
 }

@@ -1,8 +1,8 @@
 // Where the names of a module's cases and the messages of its breakages lie, and a note of each change in them.
 import { isDeepStrictEqual } from 'node:util';
 import type { Entities, Key, Transaction } from '../../../platform/entities';
+import { Changes } from '../../../storage/changes';
 import type { EntityStore } from '../../../storage/entity-store';
-import { Kind } from '../../../storage/kind';
 import { getTest, testKey } from '../../runs';
 import { liveVariants, newestBuild, type ModuleState } from '../rules/module-state';
 import { readState } from './module-state';
@@ -14,10 +14,11 @@ export interface ModuleTexts {
 }
 
 /** No key is written twice, so the reader can delete those that it has listed without a transaction. */
-const CHANGES = new Kind<{ module: string; version: number }, object>('TextChange', ({ module, version }) => [
-  ...testKey(module),
-  String(version),
-]);
+const CHANGES = new Changes<{ module: string; version: number }, object>(
+  'search',
+  ({ module }) => testKey(module),
+  ({ version }) => String(version),
+);
 
 const distinct = (ids: string[]) => [...new Set(ids)].sort();
 
@@ -44,5 +45,5 @@ export function noteTextChange(
 
 /** Each key lies in the group of a module that has changed. Delete it once the change is dealt with. */
 export function scanTextChanges(entities: Entities, batchSize: number): AsyncGenerator<Key[]> {
-  return CHANGES.scanKeyBatches(entities, {}, batchSize);
+  return CHANGES.scanKeyBatches(entities, batchSize);
 }
