@@ -19,9 +19,10 @@ const passing = (count) => Object.fromEntries(Array.from({ length: count }, (_, 
 
 it('sets aside an upload that kills its worker, with the reason, and ingests those around it', async () => {
   const server = await serve({ args: ['--worker-memory', '32'] });
-  // Jest's titles may repeat, so the reader keeps every one.
-  const cases = Array.from({ length: 150_000 }, (_, at) => `<testcase name="${at}${'x'.repeat(300)}"/>`).join('');
-  const huge = gzipSync(`<testsuite name="jest tests">${cases}</testsuite>`, { level: 1 });
+  // A benchmark is parsed whole, and each of these objects takes twenty times its text.
+  const params = Array(1_000_000).fill({});
+  const benchmark = { name: 'b', className: 'C', metrics: { timeNs: { runs: [1] } }, params };
+  const huge = gzipSync(JSON.stringify({ benchmarks: [benchmark] }), { level: 1 });
   const poison = await server.send(huge, { module: 'Huge' });
   const others = [];
   while ((await server.get(`/uploads/${poison}`)).status === 'queued') {
@@ -35,7 +36,7 @@ it('sets aside an upload that kills its worker, with the reason, and ingests tho
 
   const larger = await serve({ data: server.data });
   await larger.call('POST', `/uploads/${poison}/ingest`);
-  expect(await larger.outcome(poison)).toMatchObject({ status: 'ingested', counts: { results: 150_000 } });
+  expect(await larger.outcome(poison)).toMatchObject({ status: 'ingested', runs: [{ module: 'Huge' }] });
 });
 
 it('stops cleanly while a worker holds an ingest, and finishes it after the next start', async () => {

@@ -10,7 +10,7 @@ it.each([
   ['nothing for changes both ways', at(101), 'increasing', [rise, fall], 5, undefined],
   ['a step beyond the noise', at(110), 'increasing', [], 5, { direction: 'regression', percent: 10 }],
   ['an improvement where less is worse', at(110), 'decreasing', [], 5, { direction: 'improvement' }],
-  ['nothing where neither way is worse', at(110), 'unknown', [rise], 5, undefined],
+  ['a rise as worse where the mode is unknown', at(110), 'unknown', [], 5, { direction: 'regression' }],
   ['nothing from one value with no history', at(200), 'increasing', [], undefined, undefined],
   ['a step in many values with no history', at(110, 5), 'increasing', [], undefined, { percent: 10 }],
 ])('a comparison finds %s', (_, head, mode, between, tolerance, found) => {

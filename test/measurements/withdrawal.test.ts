@@ -59,7 +59,8 @@ describe.each(labs)('an unsent notification on $name', ({ open }) => {
     await (deleted === 4 ? lab.remove(fourth.id) : lab.removeBuild(deleted));
     await lab.postReport(report(lows[3]));
     await lab.runAlerts();
-    expect(await told(lab, 'coverage')).toEqual(sent);
+    // It names build 3 and links to its run, so it leaves the list with that.
+    expect(await told(lab, 'coverage')).toEqual(deleted === 3 ? [] : sent);
   });
 
   it('of a fall is made when the build that hid it is deleted', async () => {
