@@ -3,11 +3,12 @@ import { jest } from '@jest/globals';
 import fc from 'fast-check';
 import { statusCommand } from '../../cli/commands/status';
 import { startLab } from '../support/lab';
+import { sized } from '../support/size';
 import { tradefedXml } from '../support/tradefed';
 import { histories, VARIANTS } from './history';
 import { baseOf, brokenCases, BUILDS, casesThat, groups, isUnfinished, MODULES, ownResults, runsOf } from './model';
 
-const numRuns = Number(process.env.HISTORIES ?? 8);
+const numRuns = Number(process.env.HISTORIES ?? sized(3, 8));
 const seed = Number(process.env.SEED ?? 1);
 
 const filterOf = ({ product, ...marks }) => ({ target: `${product}-userdebug`, ...marks });

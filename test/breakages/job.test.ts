@@ -6,6 +6,7 @@ import { listPendingModules } from '../../shared/features/runs/store/pending-run
 import { TransientFault } from '../../shared/platform/faults';
 import { createServices } from '../../shared/storage/services';
 import { startLab } from '../support/lab';
+import { sized } from '../support/size';
 import { tradefedXml } from '../support/tradefed';
 import { HOUR_MS, many, startOfBuild, storyOf } from './story';
 
@@ -219,7 +220,7 @@ describe('the state', () => {
       const left = arrivals.filter(({ isDeleted }) => !isDeleted);
       expect({ ranges: await each.ranges(), passCount }).toEqual(expectedOf(left, numbered));
     });
-    await fc.assert(property, { seed: 5, numRuns: 25 });
+    await fc.assert(property, { seed: 5, numRuns: sized(6, 25) });
   });
 
   it('follows each case while names come and go across many blocks', async () => {

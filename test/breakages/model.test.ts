@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { encodeMessage } from '../../testing/inputs/protobuf';
 import { startLab } from '../support/lab';
+import { sized } from '../support/size';
 import { tradefedXml } from '../support/tradefed';
 import { CASES, standingsOf, TARGETS } from './model';
 import { HOUR_MS } from './story';
@@ -169,6 +170,10 @@ it.each(Object.keys(WRITERS))(
         [targets, changedBuilds] = [new Set(), false];
       }
     });
-    await fc.assert(property, { seed: +process.env.SEED || 1, numRuns: +process.env.RUNS || 3, endOnFailure: true });
+    await fc.assert(property, {
+      seed: +process.env.SEED || 1,
+      numRuns: +process.env.RUNS || sized(1, 3),
+      endOnFailure: true,
+    });
   },
 );

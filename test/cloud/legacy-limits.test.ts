@@ -4,9 +4,10 @@ import { hostReportBody } from '../../testing/inputs';
 import { modulesOf } from '../../testing/inputs/cases';
 import { HOST_TOKEN } from '../../testing/stand-ins/identity';
 import { afterTests } from '../support/scratch';
+import { sized } from '../support/size';
 
-const HOSTS = 60;
-/** The module's group takes one write a second, so this cannot take less than a minute. */
+const HOSTS = sized(20, 60);
+/** The module's group takes one write a second, so this takes at least a second for each host. */
 const TIMEOUT_MS = 900_000;
 
 const reports = Array.from({ length: HOSTS }, (_, host) => ({
@@ -25,7 +26,7 @@ function failuresIn(report): number {
 }
 
 it(
-  'keeps each run once, with the right counts, when 60 hosts upload one module under the legacy limits while the alert job runs',
+  'keeps each run once, with the right counts, when many hosts upload one module under the legacy limits while the alert job runs',
   async () => {
     const lab = await deploy({ legacy: true, redelivery: { attempts: 10, backoffMs: 500 } });
     afterTests(lab.stop);

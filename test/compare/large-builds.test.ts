@@ -2,6 +2,7 @@
 import { mix } from '../../testing/inputs/cases';
 import { countingReads, DAY_MS, HOUR_MS, junitOf, resultOf, START_MS } from '../plans/inputs';
 import { startLab } from '../support/lab';
+import { sized } from '../support/size';
 
 const range = (count) => [...Array(count).keys()];
 const MODULES = range(16).map((at) => `M${at}`);
@@ -29,7 +30,7 @@ async function play(lab, seed) {
   return uploads.at(-4).id;
 }
 
-it.each([1, 2])('gives a whole build the answers of its modules, with the seed %i', async (seed) => {
+it.each(sized([1], [1, 2]))('gives a whole build the answers of its modules, with the seed %i', async (seed) => {
   const lab = await startLab();
   const upload = await play(lab, seed);
   await lab.runAlerts();

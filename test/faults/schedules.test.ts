@@ -1,12 +1,14 @@
 import { execFileSync } from 'node:child_process';
+import { sized } from '../support/size';
 
 function play(...args) {
   return JSON.parse(String(execFileSync('npm', ['run', '--silent', 'test:faults', '--', ...args])));
 }
 
 it('ends in the same state as without faults, on both platforms', () => {
-  const { schedules, failedSeeds, faults, newsByKind } = play('--count', '120');
-  expect([schedules, failedSeeds]).toEqual([{ embedded: 60, google: 60 }, []]);
+  const each = sized(25, 60);
+  const { schedules, failedSeeds, faults, newsByKind } = play('--count', String(2 * each));
+  expect([schedules, failedSeeds]).toEqual([{ embedded: each, google: each }, []]);
   expect(Object.keys(faults).sort()).toEqual([
     'died',
     'diedWriting',

@@ -3,10 +3,11 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { splitAccessToken } from '../../shared/formats/vts/token';
 import { InvalidUpload } from '../../shared/model/errors';
+import { sized } from '../support/size';
 import { BENCHMARK, COBERTURA, CTS_V1, GTEST_JSON, JUNIT, LCOV, suiteXml, TRADEFED, zipOf } from './files';
 import { read, readRun } from './read';
 
-const RUNS = { seed: 20260105, numRuns: Number(process.env.MUTATION_RUNS ?? 300) };
+const RUNS = { seed: 20260105, numRuns: Number(process.env.MUTATION_RUNS ?? sized(80, 300)) };
 const hostBody = (name) => readFileSync(`test/fixtures/vts-host/${name}.b64`);
 const hostReports = ['01-basic-run', '03-profiling', '04-coverage', '05-plan-report'].map(
   (name) => splitAccessToken(hostBody(name)).content,

@@ -3,6 +3,7 @@ import { modulePath } from '../../testing/client';
 import { countingReads, DAY_MS, junitOf, resultOf, START_MS } from '../plans/inputs';
 import { range } from '../platform/platforms';
 import { startLab } from '../support/lab';
+import { sized } from '../support/size';
 
 const day = (at) => new Date(START_MS + at * DAY_MS).toISOString();
 const LETTERS = { pass: 'p', fail: 'f', skip: 's' };
@@ -58,7 +59,7 @@ describe('the grid', () => {
       const matching = expected.filter(({ name }) => name.includes('1_'));
       expect(short(await allRows(lab, module, { search: '1_' }))).toEqual(short(matching));
     });
-    await fc.assert(property, { seed: 7, numRuns: 20 });
+    await fc.assert(property, { seed: 7, numRuns: sized(6, 20) });
   });
 
   it('shows one variant, pages back in time, and holds still while runs arrive', async () => {

@@ -3,6 +3,7 @@ import { kindOf } from '../../shared/platform/entities';
 import { startCloud } from '../../testing/stand-ins';
 import { startLab } from '../support/lab';
 import { afterTests } from '../support/scratch';
+import { sized } from '../support/size';
 import { file, MODULE, point, post, range, report } from './reports';
 
 async function cloud(legacy) {
@@ -28,45 +29,47 @@ function watch(entities, loaded) {
 it.each([
   ['SQLite', async (services) => services.entities],
   ['Datastore in entity-group mode', async () => (await cloud(true)).services.entities],
-])(
-  'takes 10,000 files, one of 200,000 lines and a million values whole on %s, and reads each alone',
-  async (_, open) => {
-    const loaded = [];
-    const lab = await startLab({
-      adapt: async (services) => ({ ...services, entities: watch(await open(services), loaded) }),
-    });
-    const values = range(1, 1_000_000).map((at) => (at * 7919) % 1_000_003);
-    const counts = range(1, 200_000).map((line) => line % 1000);
-    const files = [file('huge.c', counts), ...range(1, 9999).map((at) => file(`src/${at % 100}/${at}.c`, [at, -1, 0]))];
-    const { path } = await post(lab, { files, points: [point({ values }), point({ name: 'other', values: [1] })] });
-    await lab.runAlerts();
-    expect((await lab.get(`${path}/coverage`)).totals).toEqual({ files: 10_000, lines: 219_998, covered: 209_799 });
-    const [series] = await lab.list(`${MODULE}/performance`);
+])('takes many files, one of 200,000 lines and many values whole on %s, and reads each alone', async (_, open) => {
+  const [fileCount, valueCount] = sized([1000, 150_000], [10_000, 1_000_000]);
+  const lines = 200_000 + 2 * (fileCount - 1);
+  const loaded = [];
+  const lab = await startLab({
+    adapt: async (services) => ({ ...services, entities: watch(await open(services), loaded) }),
+  });
+  const values = range(1, valueCount).map((at) => (at * 7919) % 1_000_003);
+  const counts = range(1, 200_000).map((line) => line % 1000);
+  const files = [
+    file('huge.c', counts),
+    ...range(1, fileCount - 1).map((at) => file(`src/${at % 100}/${at}.c`, [at, -1, 0])),
+  ];
+  const { path } = await post(lab, { files, points: [point({ values }), point({ name: 'other', values: [1] })] });
+  await lab.runAlerts();
+  expect((await lab.get(`${path}/coverage`)).totals).toEqual({ files: fileCount, lines, covered: 199_799 + fileCount });
+  const [series] = await lab.list(`${MODULE}/performance`);
 
-    async function read(route, query, kinds) {
-      loaded.length = 0;
-      const answer = await lab.get(route, query);
-      expect(new Set(loaded)).toEqual(new Set(kinds));
-      expect(loaded.filter((kind) => kind !== 'Block')).toHaveLength(kinds.filter((kind) => kind !== 'Block').length);
-      return answer;
-    }
-    const fileOf = (name, kinds) =>
-      read(`${path}/coverage/file`, { path: `platform/light/${name}` }, ['TestRun', 'Coverage', ...kinds]);
-    expect((await fileOf('src/7/107.c', [])).hits).toEqual([107, 0]);
-    expect((await fileOf('huge.c', ['Block'])).hits.join()).toBe(counts.join());
-    const pointPath = `${path}/profiling/${series.pointId}`;
-    expect((await read(pointPath, {}, ['TestRun', 'ProfilingPointRun', 'Block'])).spread.count).toBe(1_000_000);
+  async function read(route, query, kinds) {
+    loaded.length = 0;
+    const answer = await lab.get(route, query);
+    expect(new Set(loaded)).toEqual(new Set(kinds));
+    expect(loaded.filter((kind) => kind !== 'Block')).toHaveLength(kinds.filter((kind) => kind !== 'Block').length);
+    return answer;
+  }
+  const fileOf = (name, kinds) =>
+    read(`${path}/coverage/file`, { path: `platform/light/${name}` }, ['TestRun', 'Coverage', ...kinds]);
+  expect((await fileOf('src/7/107.c', [])).hits).toEqual([107, 0]);
+  expect((await fileOf('huge.c', ['Block'])).hits.join()).toBe(counts.join());
+  const pointPath = `${path}/profiling/${series.pointId}`;
+  expect((await read(pointPath, {}, ['TestRun', 'ProfilingPointRun', 'Block'])).spread.count).toBe(valueCount);
 
-    let [stored, cursor] = [[], ''];
-    while (cursor !== undefined) {
-      const page = await lab.get(`${pointPath}/values`, { cursor });
-      [stored, cursor] = [stored.concat(page.values), page.nextCursor];
-    }
-    expect(stored.join()).toBe(values.join());
-    const lcov = await (await lab.request(`${path}/coverage/lcov`)).text();
-    expect([lcov.match(/^SF:/gm).length, lcov.match(/^DA:/gm).length]).toEqual([10_000, 219_998]);
-  },
-);
+  let [stored, cursor] = [[], ''];
+  while (cursor !== undefined) {
+    const page = await lab.get(`${pointPath}/values`, { cursor });
+    [stored, cursor] = [stored.concat(page.values), page.nextCursor];
+  }
+  expect(stored.join()).toBe(values.join());
+  const lcov = await (await lab.request(`${path}/coverage/lcov`)).text();
+  expect([lcov.match(/^SF:/gm).length, lcov.match(/^DA:/gm).length]).toEqual([fileCount, lines]);
+});
 
 it('follows each of thousands of labels, but a point with a label for every value as one series', async () => {
   const lab = await startLab();

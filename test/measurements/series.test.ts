@@ -12,9 +12,10 @@ const DAY_MS = 24 * 3600_000;
 const stepAt = (first) => (build) => jittered(build < first ? 1000 : 1200, build);
 
 async function postBuilds(lab, builds, valueOf, { mode = 'increasing', ...rest } = {}) {
-  const posted = await Promise.all(
-    builds.map((build) => post(lab, { build, points: [point({ values: [valueOf(build)], mode })], ...rest })),
-  );
+  // One at a time, since hundreds that each ask for their outcome would keep the server from its ingests.
+  const posted = [];
+  for (const build of builds)
+    posted.push(await post(lab, { build, points: [point({ values: [valueOf(build)], mode })], ...rest }));
   return getRuns(
     lab.services.entities,
     posted.map(({ id }) => ({ module: 'VtsLight', id })),

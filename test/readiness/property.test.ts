@@ -1,4 +1,5 @@
 import { chance } from '../../testing/lab/chance';
+import { sized } from '../support/size';
 import { fingerprintOf, labRequiring, result } from './support';
 
 const PLANS = ['cts', 'gts'];
@@ -43,7 +44,7 @@ function mustBlock(present, waived) {
 it('never finds a build ready while a plan is missing or unfinished, or a failure has no waiver', async () => {
   const lab = await labRequiring(...PLANS);
   const seen = { true: 0, false: 0 };
-  for (let seed = 1; seed <= Number(process.env.READINESS_SEEDS ?? 12); seed++) {
+  for (let seed = 1; seed <= Number(process.env.READINESS_SEEDS ?? sized(5, 12)); seed++) {
     let rolls = 0;
     const roll = () => chance('readiness', seed, rolls++);
     const build = String(seed);
@@ -75,5 +76,5 @@ it('never finds a build ready while a plan is missing or unfinished, or a failur
     }
     for (const id of waived.values()) await lab.call('DELETE', `/known-issues/${id}`);
   }
-  expect(Math.min(seen.true, seen.false)).toBeGreaterThan(10);
+  expect(Math.min(seen.true, seen.false)).toBeGreaterThan(sized(3, 10));
 }, 300_000);

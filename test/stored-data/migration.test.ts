@@ -11,6 +11,7 @@ import { getFormat, withFormatCheck } from '../../shared/storage/format';
 import { forEachBatch, rewriteEach } from '../../shared/storage/migration';
 import { embeddedServices } from '../support/lab';
 import { scratchFolder } from '../support/scratch';
+import { sized } from '../support/size';
 import { labOver, openCloud } from '../upkeep/support';
 import { buildXml, copyOfFixture } from './story';
 import { contentsOf, dyingAtRandom, untilItSurvives } from './support';
@@ -46,13 +47,13 @@ async function oldCloud() {
 describe.each([
   {
     name: 'one machine',
-    seeds: 12,
+    seeds: sized(4, 12),
     open: oldFolder,
     migrate: (ports) => migrateFolder(ports, ports.folder, { ...quietly, migrations: WITH_TRIAL_STEPS }),
   },
   {
     name: 'Google Cloud',
-    seeds: 2,
+    seeds: sized(1, 2),
     open: oldCloud,
     // With its time already up, a job does one batch. The last would go on to the job's own steps.
     async migrate(ports) {

@@ -6,8 +6,11 @@ import { rootsOf } from '../../shared/features/upkeep/step';
 import { Problem } from '../../shared/model/errors';
 import { beginCollection, continueCollection } from '../../shared/storage/collection';
 import { digestOf } from '../../shared/storage/keys';
+import { createServices } from '../../shared/storage/services';
 import { fillLab } from '../../testing/lab/fill';
+import { DAYS } from '../../testing/lab/schedule';
 import { startLab } from '../support/lab';
+import { sized } from '../support/size';
 import { DAY_MS } from './support';
 
 const isList = ({ endpoint }) => Number(Boolean(endpoint.query?.shape.limit));
@@ -59,7 +62,7 @@ async function everyAnswer(shared, time) {
 
 it('answers everything as before once the demo lab has been collected', async () => {
   const { url, services } = await startLab();
-  await fillLab({ baseUrl: url }, Date.now());
+  await fillLab({ baseUrl: url }, Date.now(), { days: sized(3, DAYS) });
   const time = Date.now();
   const before = await everyAnswer(services, time);
   for (const part of ['/case ', '/coverage/file ', '/values ', '/performance/', '/breakages ', '/modules ', '/grid ']) {

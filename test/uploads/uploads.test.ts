@@ -5,6 +5,7 @@ import { Contention } from '../../shared/platform/faults';
 import { hostReportBody, tradefedXml as generatedXml } from '../../testing/inputs';
 import { zipOf } from '../formats/files';
 import { embeddedServices, startLab } from '../support/lab';
+import { sized } from '../support/size';
 import { tradefedXml } from '../support/tradefed';
 import { labOver } from '../upkeep/support';
 
@@ -88,7 +89,8 @@ it('keeps apart the hosts and ABIs that start in the same microsecond', async ()
   ]);
 });
 
-it('shows a run of 100,000 cases and 2,000 coverage files whole or not at all', async () => {
+it('shows a run of many cases and coverage files whole or not at all', async () => {
+  const [cases, coverageFiles] = sized([5000, 1100], [100_000, 2000]);
   const runsSeen = [];
   // Each write fails the first time, as if the function had died there.
   let writes = 0;
@@ -100,7 +102,7 @@ it('shows a run of 100,000 cases and 2,000 coverage files whole or not at all', 
     throw new Error('died');
   };
   const lab = await startLab({ adapt: replacing('topic', () => ({ publish: async () => {} })) });
-  const body = hostReportBody({ module: 'M', cases: 100_000, coverageFiles: 2000 });
+  const body = hostReportBody({ module: 'M', cases, coverageFiles });
   const { id } = await (await fetch(`${lab.url}/api/datastore`, { method: 'POST', body })).json();
   const dying = replacing('entities', (entities) => ({ put: failOnce((list) => entities.put(list)) }))(lab.services);
   while ((await storedKeys(lab, 'TestRun')).length === 0)
@@ -111,9 +113,9 @@ it('shows a run of 100,000 cases and 2,000 coverage files whole or not at all', 
   expect(runsSeen.length).toBeGreaterThan(2);
   expect(runsSeen.slice(0, -1)).not.toContain(1);
   const [run] = await lab.list('/tests/M/runs');
-  expect(await lab.list(`/tests/M/runs/${run.id}/cases`)).toHaveLength(100_000);
-  expect(run.coverage.files).toBe(2000);
-  expect(await storedKeys(lab, 'Coverage')).toHaveLength(2000);
+  expect(await lab.list(`/tests/M/runs/${run.id}/cases`)).toHaveLength(cases);
+  expect(run.coverage.files).toBe(coverageFiles);
+  expect(await storedKeys(lab, 'Coverage')).toHaveLength(coverageFiles);
 });
 
 it('keeps the plan run at every step while an upload is ingested again', async () => {

@@ -29,17 +29,23 @@ const FAVORITES = [...CTS_MODULES, ...VTS_MODULES, ...HOSTED_MODULES]
   );
 
 export interface Filling {
+  /** Only the last so many. */
+  days?: number;
   onDay?(done: number): void;
   /** Runs the alert job with its clock set back. The last weeks then have trends, and reports of their own. */
   runJobAt?(timeMs: number): Promise<unknown>;
 }
 
-export async function fillLab(server: Connection, nowMs: number, { onDay, runJobAt }: Filling = {}): Promise<void> {
+export async function fillLab(
+  server: Connection,
+  nowMs: number,
+  { days = DAYS, onDay, runJobAt }: Filling = {},
+): Promise<void> {
   const alertedDays = runJobAt ? DAYS_WITH_TRENDS : ALERTED_DAYS;
   await recordKnownIssue(server);
   await nameOwners(server);
   let unread: string[] = [];
-  for (let age = DAYS - 1; age >= 0; age--) {
+  for (let age = days - 1; age >= 0; age--) {
     // One day is written and sent while the server reads the day before.
     const sent: string[] = [];
     for (const job of jobsOfDay(age, nowMs)) sent.push(...(await sendJob(server, job)));
@@ -48,7 +54,7 @@ export async function fillLab(server: Connection, nowMs: number, { onDay, runJob
     await requireIngested(server, age < alertedDays ? [...unread, ...sent] : unread);
     unread = sent;
     if (age < alertedDays) await (runJobAt && age > 0 ? runJobAt(nowMs - age * DAY_MS) : callApi(server, runAlerts));
-    onDay?.(DAYS - age);
+    onDay?.(days - age);
   }
   for (const module of FAVORITES) await callApi(server, putFavorite, { params: { module }, body: {} });
   await sendCutOffFile(server, jobsOfDay(0, nowMs)[0]!);
