@@ -66,7 +66,7 @@ it('adds a webhook, tests it, shows what it was sent, pauses it and removes it',
   const dialog = page.getByRole('dialog');
   await button(page, 'New webhook').click();
   await dialog.getByRole('textbox', { name: /^Name/ }).fill(MARKUP);
-  await dialog.getByRole('combobox').selectOption('json');
+  await dialog.getByRole('combobox', { name: 'Type' }).selectOption('json');
   await dialog.getByLabel('URL').fill(`http://127.0.0.1:${receiver.address().port}/hook`);
   await dialog.getByLabel('Signing secret').fill('sixteen letters or more');
   await expectAccessible(page);
