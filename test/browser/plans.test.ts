@@ -31,6 +31,7 @@ it('leads from a failed plan run through its matrix to the failure', async () =>
 it('shows one build on every device, side by side', async () => {
   const page = await openPage(server, '/plans');
   await page.getByRole('link', { name: 'Matrix' }).first().click();
+  await page.getByRole('heading', { name: /matrix of build/ }).waitFor();
   const matrix = page.getByRole('table', { name: 'Modules' });
   await expectTexts(matrix.locator('th'), ['Module', /heron-userdebug/]);
   await page.getByRole('link', { name: 'On every device' }).click();

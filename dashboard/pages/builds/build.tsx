@@ -125,7 +125,7 @@ function planColumns({ product, brand, build }: BuildRef): Column<PlanDetail>[] 
       value: (row) => row.suiteVersion,
       cell: ({ suiteVersion, minVersion }) => (
         <>
-          {suiteVersion} {minVersion && <small>needs {minVersion}</small>}
+          {suiteVersion} {minVersion && <small>({minVersion} or later counts)</small>}
         </>
       ),
     },
@@ -152,7 +152,11 @@ function planColumns({ product, brand, build }: BuildRef): Column<PlanDetail>[] 
       extra: true,
       cell: ({ plan, attemptCount, uncounted }) =>
         attemptCount + uncounted.length > 0 && (
-          <a href={pagePaths.planBuild(plan, build, product, brand)} aria-label={`Matrix of ${plan.toUpperCase()}`}>
+          <a
+            className="not-printed"
+            href={pagePaths.planBuild(plan, build, product, brand)}
+            aria-label={`Matrix of ${plan.toUpperCase()}`}
+          >
             Matrix
           </a>
         ),

@@ -25,7 +25,7 @@ export default function PlanBuildPage() {
   const noRun = <Empty title="This plan has no run of this build" />;
   return (
     <Page
-      title={`${plan.toUpperCase()} matrix of ${build}`}
+      title={`${plan.toUpperCase()} matrix of build ${build}`}
       subtitle={`Each module of this one plan on ${product || 'every device'}, before waivers.`}
       actions={
         product && (
