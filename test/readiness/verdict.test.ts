@@ -205,6 +205,16 @@ describe('the subplan', () => {
     expect(await lab.subplan(first)).toEqual([]);
   });
 
+  it('finishes a module that has fewer cases than on the build before, as no other subplan does', async () => {
+    const lab = await labRequiring('cts');
+    await lab.send(0, { M: { a: 'pass', b: 'pass', gone: 'pass' } }, { build: '6' });
+    await lab.send(1, { M: { a: 'pass', done: false } });
+    await lab.send(2, { M: { b: 'pass' } }, { args: '--subplan theirs' });
+    expect(await lab.blockers()).toEqual(['unfinished cts']);
+    await lab.send(3, { M: { b: 'pass' } }, { args: '--subplan vts-left-cts-heron-7' });
+    expect(await lab.blockers()).toEqual([]);
+  });
+
   it('reaches modules that no result names by excluding the rest', async () => {
     const lab = await labRequiring('cts');
     const first = await lab.send(1, { Done: { a: 'pass' }, F: { f: 'fail', p: 'pass' } }, { total: 3 });
@@ -242,7 +252,7 @@ it('lists each build once, newest first, with the verdict of its own page', asyn
   for (const listed of all) expect(await lab.verdict(listed.build)).toMatchObject(listed);
   const paged = await lab.list('/readiness/builds', { limit: 1 });
   expect(paged.sort((left, right) => right.build - left.build)).toEqual(all);
-  const [from, to] = [1, 2].map((hour) => new Date(at(hour)).toISOString());
+  const [from, to] = [1, 3].map((hour) => new Date(at(hour)).toISOString());
   expect((await verdictsBetween(createServices(lab.services), { from, to })).map(({ build }) => build)).toEqual([
     '10',
     '8',

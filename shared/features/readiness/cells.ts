@@ -117,10 +117,12 @@ async function findWaysToFinish(entities: EntityStore, { runs, alignment, codes 
     excluded: run.scope?.excluded && (await notListed(entities, runs, run.scope.excluded)),
     reachedNewCases: codes[runs.indexOf(run)]!.some((code, row) => code !== 0 && !whole.some((other) => other[row])),
   }));
+  const total = sizeOf(runs);
   return waysToFinish({
     results: alignment.rowCount - unreached.length,
     unreached,
-    total: sizeOf(runs) ?? (await sizeOnOtherBuilds(entities, ended[0]!)),
+    total,
+    usualTotal: total ?? (await sizeOnOtherBuilds(entities, ended[0]!)),
     filtered: await Promise.all(filtered),
   });
 }

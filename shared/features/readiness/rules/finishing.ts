@@ -10,6 +10,8 @@ export interface Progress {
   unreached: string[];
   /** How many cases the module has, where a run says so. */
   total?: number;
+  /** How many it had on a recent build. A module may make its cases from what the device offers. */
+  usualTotal?: number;
   /** The filtered runs that ran to their end. */
   filtered: (Pick<NonNullable<Run['scope']>, 'subplan'> & {
     /** If it was told only what to leave out: those of them that have no result. */
@@ -21,14 +23,16 @@ export interface Progress {
 }
 
 /** Each is a list of cases without results. The module is finished if all on any one list have waivers. */
-export function waysToFinish({ results, unreached, total, filtered }: Progress): string[][] {
+export function waysToFinish({ results, unreached, total, usualTotal, filtered }: Progress): string[][] {
   return filtered.flatMap(({ excluded, subplan, ownSubplan, reachedNewCases }) => {
     const leftOut = [...new Set([...unreached, ...(excluded ?? [])])];
     if (excluded) return [leftOut];
-    if (total !== undefined) return results + unreached.length >= total ? [leftOut] : [];
+    const isOwn = subplan === ownSubplan;
+    const size = total ?? (isOwn ? undefined : usualTotal);
+    if (size !== undefined) return results + unreached.length >= size ? [leftOut] : [];
     // A result does not say what its subplan held. Ours and Google's include an unfinished module less what has passed,
     // and only such a subplan can reach cases that no attempt had listed. Ours for another build held what was left there.
-    if (subplan === undefined) return [];
-    return (subplan.startsWith(OWN_SUBPLAN) ? subplan === ownSubplan : reachedNewCases) ? [leftOut] : [];
+    const isForeign = subplan !== undefined && !subplan.startsWith(OWN_SUBPLAN);
+    return isOwn || (isForeign && reachedNewCases) ? [leftOut] : [];
   });
 }
