@@ -114,6 +114,10 @@ describe('which runs count', () => {
     expect(headers.get('content-disposition')).toContain(`${subplan}.xml`);
     await lab.send(3, CLEAN, { ...onGsi, args: `--subplan ${subplan}` });
     expect(await lab.blockers()).toEqual([]);
+    await lab.runAlerts();
+    expect(await lab.list('/notifications', { kind: 'readiness' })).toMatchObject([
+      { verdict: { build: '7', ready: true } },
+    ]);
   });
 
   it.each([

@@ -14,6 +14,7 @@ import { clearPlanChanges, listPlanChanges } from '../plans';
 import { digestOfQuestion, findingsOf } from './findings';
 import { Judge } from './judge';
 import { findBuilds } from './list';
+import { partsOf } from './rules/counting';
 import * as store from './store';
 
 const CHANGES_PER_JOB = 200;
@@ -29,7 +30,10 @@ export const reviewBuilds: Step = async (services, deadline) => {
     const { product, build } = ofBuild[0]!;
     const { shelf } = await Judge.open(services);
     const refs = [...(await shelf.refsOf({ product, build })), ...(await store.listReviews(entities, ofBuild[0]!))];
-    for (const brand of new Set(refs.map((ref) => ref.brand))) await reviewBuild(services, { product, brand, build });
+    const distinct = new Map(
+      refs.map(({ product, brand, build }) => [digestOf(product, brand ?? '', build), { product, brand, build }]),
+    );
+    for (const ref of distinct.values()) await reviewBuild(services, ref);
     for (const change of ofBuild) await clearPlanChanges(entities, 'readiness', [change]);
     reviewed++;
   }
@@ -69,7 +73,7 @@ function reviewBuild(services: Services, ref: BuildRef): Promise<void> {
     // Read after the review, so that of two jobs the one that knows less cannot have the last word.
     const judge = await Judge.open(services);
     const [{ questions }, verdict] = await Promise.all([judge.questionsOf(ref), judge.verdictOf(ref)]);
-    const { ready, summary, requirements, testedAt } = verdict;
+    const { ready, summary, requirements, testedAt, vendorFingerprint } = verdict;
     const findings: Record<string, string> = {};
     for (const question of questions.filter(({ planRuns }) => planRuns.length > 0)) {
       const digest = digestOfQuestion(question);
@@ -87,7 +91,7 @@ function reviewBuild(services: Services, ref: BuildRef): Promise<void> {
     };
     return async (transaction) => {
       if (isNews) await putNotifications(services, transaction, [notification]);
-      if (testedAt) transaction.put([store.reviewEntity(review)]);
+      if (testedAt) transaction.put([store.reviewEntity(review, partsOf(vendorFingerprint))]);
       else transaction.delete([store.reviewKey(ref)]);
     };
   });

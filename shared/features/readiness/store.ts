@@ -22,7 +22,7 @@ export interface BuildReview extends Pick<BuildRef, 'product' | 'brand' | 'build
 }
 
 const REQUIREMENTS = new Kind<void, StoredRequirements>('Requirements', () => ['all']);
-const REVIEWS = new Kind<BuildRef, BuildReview, { name: string }>('BuildReview', ({ product, brand = '', build }) => [
+const REVIEWS = new Kind<BuildRef, BuildReview, { name: string[] }>('BuildReview', ({ product, brand = '', build }) => [
   digestOf(product, brand, build),
 ]);
 /** A digest of the requirements and waivers with which the recent builds were last reviewed. */
@@ -58,7 +58,7 @@ export function getReview(reader: EntityReader, ref: BuildRef): Promise<BuildRev
   return REVIEWS.get(reader, ref);
 }
 
-/** One for each brand. */
+/** One for each brand, and those of the builds whose vendor has this name. */
 export function listReviews(entities: Entities, { product, build }: BuildRef): Promise<BuildReview[]> {
   return REVIEWS.all(entities, { equal: { name: digestOf(product, build) } });
 }
@@ -67,8 +67,10 @@ export function reviewKey(ref: BuildRef) {
   return REVIEWS.key(ref);
 }
 
-export function reviewEntity(review: BuildReview) {
-  return REVIEWS.entity(review, review, { name: digestOf(review.product, review.build) });
+/** `vendor` is the product and build under which its runs on a generic system image are filed. */
+export function reviewEntity(review: BuildReview, vendor: Partial<BuildRef>) {
+  const names = [review, vendor].flatMap(({ product, build }) => (product ? digestOf(product, build) : []));
+  return REVIEWS.entity(review, review, { name: [...new Set(names)] });
 }
 
 export function addFindings(blocks: BlockWriter, findings: Findings): string {
