@@ -71,18 +71,24 @@ class Walk {
   /** Of the files that were left out with a warning. It is the upload's error if no other file is read. */
   firstFault?: InvalidUpload;
   private readonly budget = new UnpackedBudget();
+  /** Compressed logs are searched to their end, which must not use up what the results may unpack to. */
+  private readonly logBudget = new UnpackedBudget();
   /** For each member read so far, by its name and checksum, the archive that it came from. */
   private readonly archiveOf = new Map<string, string>();
 
   constructor(private readonly context: ReadContext) {}
 
   read(file: Placed): Promise<Outcome> {
-    return unpack(file, this.budget, async (content) => {
-      if (content.kind === 'plain') return this.readText(file, content);
-      if (content.kind === 'archive') return this.readArchive(file, content.members, content.level);
-      if (!file.member || file.isLog) throw invalidFile(file.name, content.cause);
-      return { unread: content.cause };
-    });
+    return unpack(
+      file,
+      /\.(txt|log)\.gz$/i.test(file.name) && file.member ? this.logBudget : this.budget,
+      async (content) => {
+        if (content.kind === 'plain') return this.readText(file, content);
+        if (content.kind === 'archive') return this.readArchive(file, content.members, content.level);
+        if (!file.member || file.isLog) throw invalidFile(file.name, content.cause);
+        return { unread: content.cause };
+      },
+    );
   }
 
   private async readArchive(archive: Placed, all: ArchiveMember[], level: number): Promise<undefined> {
@@ -173,6 +179,7 @@ class Walk {
     const expected = formatByName(file);
     if (expected?.isCoverage) return this.leaveOut(invalidFile(file.name, cause));
     if (expected) throw invalidFile(file.name, cause);
+    if (/(junit|result)[^/]*\.xml$/i.test(file.name) && head.text.trim() === '') return { unread: cause };
     // It may have been meant as a result.
     if (/\.xml$/i.test(file.name) && !head.root)
       this.context.sink.warn(`${quotePath(file.name)} is not XML, and was left out.`);

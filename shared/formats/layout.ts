@@ -3,14 +3,14 @@ import { posix } from 'node:path';
 
 /** What macOS adds to a zip, and the logs, images and programs that lie beside results. */
 const CLUTTER =
-  /(^|\/)(__MACOSX\/|\._[^/]*$|bugreport[^/]*\.zip$)|\.(png|jpe?g|mp4|html?|css|xs[ld]|apk|jar|so|(txt|log)\.gz)$|(?<!(^|\/)test_result)\.pb$/i;
+  /(^|\/)(__MACOSX\/|\._[^/]*$|bugreport[^/]*\.zip$)|\.(png|jpe?g|mp4|html?|css|xs[ld]|apk|jar|so)$|(logcat|host_log)[^/]*\.gz$|(?<!(^|\/)test_result)\.pb$/i;
 /** How xTS names the folders of an invocation. */
 export const XTS_STAMP = /\d{4}\.\d\d\.\d\d_\d\d\.\d\d\.\d\d/;
 /** Matches the top of an xTS installation, such as `android-cts/`, by what lies in it. */
 const XTS_HOME = new RegExp(
   `^(|.*?/)(?:(?:results|logs)/${XTS_STAMP.source}|results/[^/]+/test_result\\.xml$|tools/[\\w-]+-tradefed$)`,
 );
-const LOG = /(^|\/)(logs?\/|(tombstone|logcat|anr|dumpstate|recovery)[^/]*$)/i;
+const LOG = /(^|\/)(logs?\/|(tombstone|logcat|anr|dumpstate|recovery)[^/]*$)|\.(txt|log)\.gz$/i;
 
 /** For the path of a twin, the folder of its original, and the original's path from there. */
 const TWINS: [twin: RegExp, original: RegExp][] = [

@@ -1,4 +1,5 @@
 // Chooses the format of a plain file: by its head or, for results that are printed into a log, by any later part.
+import { stripVTControlCharacters } from 'node:util';
 import type { Format, Head } from './format';
 import { type Bytes, HEAD_BYTES } from './input/bytes';
 import { decodeHead, decodeText } from './input/text';
@@ -11,6 +12,8 @@ const LOG_FORMATS = FORMATS.filter(({ isPrintedInLogs }) => isPrintedInLogs);
 const MAX_ZEROS = 500;
 /** No line that a format is known by is longer. */
 const MAX_MARK_CHARACTERS = 4096;
+/** Android's own dumps are the bulk of many archives, and no runner prints into them. */
+const NOT_SEARCHED = /\.(xml|json)$|(^|\/)(tombstone|anr|dumpstate|bugreport)[^/]*$/i;
 
 export interface Recognized {
   head: Head;
@@ -27,11 +30,16 @@ export async function recognize(
 ): Promise<Recognized> {
   const text = decodeHead(content.head);
   const head = { text, root: rootElementOf(text, !isMember || /\.xml$/i.test(name)) };
-  const format = FORMATS.find((candidate) => candidate.recognizes(head));
+  const format = FORMATS.find((candidate) => candidate.recognizes(head)) ?? formatInLog(text);
   const pieces = decodeText(content.head, content.bytes, name);
-  if (format || content.head.length < HEAD_BYTES || /\.(xml|json)$/i.test(name)) return { head, format, pieces };
+  if (format || content.head.length < HEAD_BYTES || NOT_SEARCHED.test(name)) return { head, format, pieces };
   const isLog = !head.root && isPlainText(text) && text.split('\0', MAX_ZEROS).length < MAX_ZEROS;
   return { head, pieces, ...(isLog && (await seekResults(pieces[Symbol.asyncIterator]()))) };
+}
+
+function formatInLog(coloured: string): Format | undefined {
+  const text = coloured.includes('\x1b') ? stripVTControlCharacters(coloured) : coloured;
+  return LOG_FORMATS.find((format) => format.recognizes({ text }));
 }
 
 /** The piece before the first result is read with it, for a plan or a failure's output. The rest is dropped. */
@@ -40,8 +48,8 @@ async function seekResults(rest: AsyncIterator<string>): Promise<Omit<Recognized
   for (let next = await rest.next(); !next.done; next = await rest.next()) {
     const text = before + next.value;
     const lineStart = Math.max(before.lastIndexOf('\n') + 1, before.length - MAX_MARK_CHARACTERS);
-    // The dash keeps a line that begins like XML or JSON from being taken for the start of such a file.
-    const format = LOG_FORMATS.find((each) => each.recognizes({ text: `-\n${text.slice(lineStart)}` }));
+    // The dash keeps a line that begins like XML from being taken for the start of such a file.
+    const format = formatInLog(`-\n${text.slice(lineStart)}`);
     if (format) return { format, pieces: prepended(text.slice(text.indexOf('\n') + 1), rest) };
     before = text.slice(-HEAD_BYTES);
   }

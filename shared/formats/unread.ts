@@ -15,6 +15,7 @@ const BY_ROOT: [name: string, root: RegExp, content: RegExp][] = [
   ['Robot Framework', /^robot$/, /<suite\b/],
   ['Open Test Reporting', /(^|:)(events|execution)$/, /opentest4j/],
   ['SonarQube', /^(testExecutions|unitTest)$/, /<testCase\b/],
+  ['JUnit cases under another root', /./, /<(\w+:)?testcase\s/],
 ];
 
 /** A file must have all the keys. */

@@ -7,9 +7,9 @@ export const MAX_LINE_CHARACTERS = 2 ** 22;
 /** `adb shell` on Windows doubles the carriage return. */
 const LINE_END = /\r{0,2}\n|\r/;
 
-/** Whether a format of lines may be sought in a file that begins so. XML, JSON and a test's program can quote any. */
+/** Whether a format of lines may be sought in a file that begins so. XML and a test's program can quote any. */
 export function isPlainText(head: string): boolean {
-  return !/^\s*(<\D|\{\s*")/.test(head) && !head.startsWith('\x7fELF');
+  return !/^\s*<\D/.test(head) && !head.startsWith('\x7fELF');
 }
 
 /** The lines that each piece completes, and the number of the first of them, counted from 1. */

@@ -16,6 +16,8 @@ export const tap: Format = {
     isPlainText(text) &&
     (VERSION.test(text) ||
       (/^(not )?ok\b/m.test(text) && /^1\.\.\d+[ \t]*(#|$)/m.test(text)) ||
+      // A kernel's log may have lost its beginning, and the version line with it.
+      /\.\d{6}\](\[ *[TC]\d+\])? +(# Subtest: |not ok \d)/.test(text) ||
       // The plan can come last, far past the head.
       /^(not )?ok 1\b/m.test(text)),
   async read(file, context) {
