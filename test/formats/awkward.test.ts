@@ -1,6 +1,7 @@
 // Uploads that are easy to misread, through the whole product. Each stands for a kind.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { getUpload, uploadEntity } from '../../shared/features/uploads/store/upload';
 import { createServices } from '../../shared/storage/services';
 import { modulePath } from '../../testing/client';
@@ -237,6 +238,17 @@ describe('results that are not read', () => {
       'C#t passed',
       'late failed',
     ]);
+  });
+
+  it.each([
+    ['dmesg.log.gz', gzipSync('KTAP version 1\n1..1\nnot ok 1 x\n')],
+    ['coloured.log', '\x1b[32mTAP version 13\x1b[0m\n\x1b[0m1..1\n\x1b[31mnot ok 1 x\x1b[0m\n'],
+    ['after-json.log', '{"boot": 1}\nTAP version 13\n1..1\nnot ok 1 x\n'],
+    ['wrapped.log', '[    1.000000]     # Subtest: s\n[    1.000002]     not ok 1 - x\n[    1.000003] not ok 7 - s\n'],
+    ['eclipse.xml', `<testrun>${suiteXml(FAIL)}</testrun>`],
+    ['results.xml', ''],
+  ])('shut the gate from %s', async (path, content) => {
+    expect((await ingest({ 'a.xml': suiteXml(PASS), [path]: content })).gate).toBe(false);
   });
 
   it("are not sought in a test's program", async () => {

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { inBatches } from '../../model/lists';
 import { productOfTarget } from '../../model/product';
-import { buildNameOf, type RunType } from '../../model/run';
+import { buildNameOf, type RunType, testedAtOf } from '../../model/run';
 import type { Entity, EntityReader, Key } from '../../platform/entities';
 import { readBlocks, type BlockDecoder, type BlockWriter } from '../../storage/blocks';
 import { Changes } from '../../storage/changes';
@@ -130,7 +130,7 @@ function entityOf(planRun: Omit<StoredPlanRun, 'version'>, namedRuns: string[]):
 export function outlineOf({ invocations }: PlanContents): Outline {
   const modules = new Set(invocations.flatMap(({ members }) => members.map(({ module, abi }) => `${abi}\0${module}`)));
   return {
-    lastStart: invocations.at(-1)!.startedAt,
+    lastStart: testedAtOf(invocations.at(-1)!),
     lacking: whatIsLacking(invocations),
     isAwaiting: invocations.some(({ awaited }) => awaited?.length),
     modulesDigest: digestOf([...modules].sort()),
