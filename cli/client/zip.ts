@@ -3,12 +3,15 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import yauzl from 'yauzl';
 import { ZipFile } from 'yazl';
 import { Layout } from '../../shared/formats/layout';
 import { Problem } from '../../shared/model/errors';
 
 /** Fixed, with the order of the files, so that the same files make the same zip and so the same upload. */
 const ENTRY = { mtime: new Date(2000, 0, 1), mode: 0o644, forceDosTimestamp: true, compressionLevel: 1 };
+/** A larger one would hold up the results for the sake of a warning. */
+const MAX_DAMAGED_LOG_BYTES = 32 * 2 ** 20;
 
 export interface Packing {
   /** The folder that the names begin below. By default, the one that the paths lie in. */
@@ -39,13 +42,25 @@ async function zipFiles(paths: readonly string[], packing: Packing, target: stri
   const names = new Map(files.map((file) => [file, relative(root, file).replaceAll(sep, '/')]));
   const layout = new Layout([...names.values()]);
   const zip = new ZipFile();
-  // The test programs of an xTS installation take many gigabytes, and are no results.
-  const leftOut = packing.withoutLogs ? ['xts-test', 'xts-log'] : ['xts-test'];
-  for (const [file, name] of names) if (!leftOut.includes(layout.roleOf(name))) zip.addFile(file, name, ENTRY);
+  for (const [file, name] of names) {
+    const role = layout.roleOf(name);
+    // The test programs of an xTS installation take many gigabytes, and are no results.
+    if (role === 'xts-test') continue;
+    if (role !== 'xts-log' || !packing.withoutLogs || (await isDamagedZip(file))) zip.addFile(file, name, ENTRY);
+  }
   zip.end();
   const output = createWriteStream(target);
   zip.on('error', (error: Error) => output.destroy(error));
   await pipeline(zip.outputStream, output);
+}
+
+/** Such a log goes with the results, so that their record says that it is lost. */
+async function isDamagedZip(file: string): Promise<boolean> {
+  if (!/\.zip$/i.test(file) || statSync(file).size > MAX_DAMAGED_LOG_BYTES) return false;
+  return yauzl.openPromise(file, { lazyEntries: true }).then(
+    (zip) => (zip.close(), false),
+    () => true,
+  );
 }
 
 export function zipNameOf(paths: readonly string[]): string {

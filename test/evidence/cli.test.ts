@@ -32,3 +32,9 @@ it("sends a retry's logs after its results, and those of the attempt that a fail
   expect((await evidenceOf(lab, 'M', 'a.A#old')).log).toContain('first');
   expect(await lab.list('/uploads')).toHaveLength(1);
 });
+
+it('has the record of the results name a cut-off zip among the logs that it leaves out', async () => {
+  const lab = await startLab();
+  const { stdout } = await runCli(['upload', 'test/fixtures/awkward/cut-zip-among-logs', '--json', '--url', lab.url]);
+  expect(JSON.parse(stdout).warnings.join()).toContain('tombstones_1.zip');
+});
