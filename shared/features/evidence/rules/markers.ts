@@ -13,7 +13,7 @@ export interface Part {
 }
 
 const MARKER =
-  /TestRunner *(?:\( *\d+\))?: (.*)|TradefedEventsTag *(?:\( *\d+\))?: =+ (.+) (STARTED|ENDED)|INFO \[Test\] (\S+)(?: (\w+))?|= beginning of new|(?:  >>>|Runtime: Process:|Manager: ANR in) ([^,\s]+)/g;
+  /TestRunner *(?:\( *\d+\))?: (.*)|TradefedEventsTag *(?:\( *\d+\))?: =+ (.+) (STARTED|ENDED)|INFO \[Test\] (\S+)(?: (\w+))?|= beginning of new|(?: {2}>>>|Runtime: Process:|Manager: ANR in) ([^,\s]+)/g;
 const RUNNER_EVENT = /^(started|failed|finished): (.+)\(([^()]+)\)\s*$/;
 /** More starts than a device's buffer holds. */
 const MAX_REMEMBERED = 20_000;
