@@ -10,15 +10,16 @@ export class NoRole extends Problem {
   }
 }
 
+/** No stored role can change this, so it is the way back in for a lab that has shut itself out. */
+function isNamedAdministrator({ settings, project }: Ports, { email }: Account): boolean {
+  return !project && settings.VTS_ADMINISTRATORS.includes(email);
+}
+
 /** The highest role that the address, its domain or a group has. The server's settings count in `default` alone. */
-export function roleUnder(
-  { grants, isIapClosed }: Roles,
-  { settings, project }: Ports,
-  account: Account,
-): Role | undefined {
+export function roleUnder({ grants, isIapClosed }: Roles, ports: Ports, account: Account): Role | undefined {
+  const { settings, project } = ports;
   const { email, domain, groups } = account;
-  // This is the way back in for a lab that has shut itself out.
-  if (!project && settings.VTS_ADMINISTRATORS.includes(email)) return 'administrator';
+  if (isNamedAdministrator(ports, account)) return 'administrator';
   if (grants.some(({ who, role }) => who === email && role === 'none')) return undefined;
   const names = new Set([email, domain && `@${domain}`, ...groups.map((group) => `group:${group}`)]);
   const roles = grants.filter(({ who }) => names.has(who)).map(({ role }) => role);
@@ -32,7 +33,8 @@ export function roleUnder(
 
 /** It is looked up for each request, so a change of roles holds at once. */
 export async function roleOf(ports: Ports, account: Account): Promise<Pick<Caller, 'role' | 'runsLab'> | undefined> {
-  const lookUp = async (where: Ports) => roleUnder(await getRoles(where.entities), where, account);
+  const lookUp = async (where: Ports) =>
+    isNamedAdministrator(where, account) ? 'administrator' : roleUnder(await getRoles(where.entities), where, account);
   const [role, inLab] = await Promise.all([lookUp(ports), ports.project && lookUp(ports.project.lab)]);
   return inLab === 'administrator' ? { role: inLab, runsLab: true } : role && { role };
 }
