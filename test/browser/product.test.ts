@@ -31,6 +31,7 @@ it('keeps one choice of product through Home, a module, Triage, Plans and Notifi
   await expectOnlyHeron('the heron lens');
   await go('Plans');
   await expectOnlyHeron('heron-userdebug');
+  await page.getByRole('banner').getByText('More').click();
   await go('Notifications');
   await expectOnlyHeron('the heron lens');
   await page.getByLabel('Product', { exact: true }).selectOption('');

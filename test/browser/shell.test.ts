@@ -70,7 +70,7 @@ it("follows the system's theme until one is chosen, and then remembers it", asyn
 it('says when the server fails, and recovers on a retry', async () => {
   const page = await openPage(server, '/plans', { expectedStatuses: [502] });
   await page.getByText('No plan runs yet').waitFor();
-  await page.route('**/api/v1/clusters*', (route) => route.fulfill({ status: 502, body: '<h1>Bad Gateway</h1>' }));
+  await page.route('**/api/v1/triage*', (route) => route.fulfill({ status: 502, body: '<h1>Bad Gateway</h1>' }));
   await page.getByRole('link', { name: 'Triage' }).click();
   await expectTexts(page.getByRole('alert'), [/The server answered 502/]);
   await page.unrouteAll();

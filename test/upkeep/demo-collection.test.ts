@@ -62,7 +62,7 @@ async function everyAnswer(shared, time) {
 
 it('answers everything as before once the demo lab has been collected', async () => {
   const { url, services } = await startLab();
-  await fillLab({ baseUrl: url }, Date.now(), { days: sized(3, DAYS) });
+  await fillLab({ baseUrl: url }, Date.now(), { days: sized(10, DAYS) });
   const time = Date.now();
   const before = await everyAnswer(services, time);
   for (const part of ['/case ', '/coverage/file ', '/values ', '/performance/', '/breakages ', '/modules ', '/grid ']) {
