@@ -54,7 +54,7 @@ it('syncs the file, its name and its record before it acknowledges an upload', a
   await server.stop();
 
   const steps = {
-    'file written': /^write\(\d+<.*\.partial\/.*<Result/,
+    'file written': /^write\(\d+<.*\.partial\/.* = [1-9]\d*$/,
     'file synced': /^f(data)?sync\(\d+<.*\.partial\/.* = 0/,
     'file named': /^rename.*objects\/uploads\/.* = 0/,
     'name synced': /^f(data)?sync\(\d+<.*objects\/uploads>.* = 0/,

@@ -30,9 +30,11 @@ async function everyAnswer(shared, time) {
     const given = Object.entries(known).filter(([name]) => name in shape);
     const query = endpoint.query?.safeParse({ ...Object.fromEntries(given), ...(shape.limit && { limit: 1000 }) });
     if (query?.error) return [];
-    const answer = await handle({ params, query: query?.data, caller }, services).catch((error) => {
-      if (!(error instanceof Problem)) throw error;
-    });
+    const answer = await handle({ params, query: query?.data, caller, request: { baseUrl: '' } }, services).catch(
+      (error) => {
+        if (!(error instanceof Problem)) throw error;
+      },
+    );
     if (answer) answers.set(`${endpoint.path} ${Object.values(params)}`, digestOf(answer));
     return answer?.items ?? [];
   }
