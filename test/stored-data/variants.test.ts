@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { migrateFolder } from '../../cli/migrate';
+import { clusterIdOf } from '../../shared/features/cases';
 import { createIngest } from '../../shared/features/uploads';
 import { embeddedServices, serveApi } from '../support/lab';
 import { afterTests, scratchFolder } from '../support/scratch';
@@ -35,7 +36,9 @@ it('moves breakages into their new variants and order, and tells only of the run
   const marks = { suite: 'CTS', brand: 'example', keys: 'test-keys' };
   for (const module of ['Told', 'Known', 'Partly']) {
     const { items } = lab.before[`/tests/${module}/breakages`];
-    expect(await lab.broken(module)).toMatchObject([{ ...items[0], ...marks }]);
+    // Format 1 made one cluster of a module's failures without a message. They now go by their class.
+    const cluster = clusterIdOf(module, { reason: '', site: 'C' });
+    expect(await lab.broken(module)).toMatchObject([{ ...items[0], ...marks, cluster }]);
   }
   expect(await lab.broken('Known')).toMatchObject([{ knownIssue: { note: 'known' } }]);
   expect(await lab.broken('Partly')).toMatchObject([{ lastPassedBuild: '11', firstFailedBuild: '12' }]);
