@@ -13,7 +13,11 @@ export interface Part {
 }
 
 const MARKER =
-  /TestRunner *(?:\( *\d+\))?: (.*)|TradefedEventsTag *(?:\( *\d+\))?: =+ (.+) (STARTED|ENDED)|INFO \[Test\] (\S+)(?: (\w+))?|= beginning of new|(?: {2}>>>|Runtime: Process:|Manager: ANR in) ([^,\s]+)/g;
+  /TestRunner *(?:\( *\d+\))?: (.*)|TradefedEventsTag *(?:\( *\d+\))?: =+ (.+) (STARTED|ENDED)|INFO \[Test\] (\S+)(?: (\w+))?|= beginning of new/g;
+const CRASHED_PROCESS = /(?: {2}>>>|Runtime: Process:|Manager: ANR in) ([^,\s]+)/;
+/** Twice as slow, so it is used only on text that has one of `CRASH_HINTS`. */
+const MARKER_OR_CRASH = new RegExp(`${MARKER.source}|${CRASHED_PROCESS.source}`, 'g');
+const CRASH_HINTS = ['>>> ', 'Process: ', 'R in '];
 const RUNNER_EVENT = /^(started|failed|finished): (.+)\(([^()]+)\)\s*$/;
 /** More starts than a device's buffer holds. */
 const MAX_REMEMBERED = 20_000;
@@ -39,7 +43,8 @@ export class PartFinder {
 
   /** `text` is the next whole lines. */
   add(text: string): void {
-    for (const match of text.matchAll(MARKER)) {
+    const mayHaveCrash = CRASH_HINTS.some((hint) => text.includes(hint));
+    for (const match of text.matchAll(mayHaveCrash ? MARKER_OR_CRASH : MARKER)) {
       const { index, 1: said, 2: hostTest, 3: hostEvent, 4: moblyTest, 5: result, 6: process } = match;
       const [start, end] = [text.lastIndexOf('\n', index) + 1, text.indexOf('\n', index) + 1];
       const line = { text: text.slice(start, end), from: this.offset + start, to: this.offset + end };
