@@ -15,6 +15,7 @@ const SHARE_OF_TIME = 0.25;
 /** Follows the plan runs that have changed. It comes before the modules, which then know whose failures they count. */
 export const reviewDevices: Step = async (services, deadline) => {
   const { entities, now } = services;
+  if (now() > deadline) return 0;
   const end = now() + (deadline - now()) * SHARE_OF_TIME;
   for (let done = 0; ;) {
     const changes = await listPlanChanges(entities, 'devices', CHANGES_PER_ROUND);
