@@ -183,3 +183,12 @@ describe('a CTS v1 result', () => {
     expect(run.startedAt).toBe(Date.parse('2016-01-14T09:27:21Z') * 1000);
   });
 });
+
+it("removes the command line's secrets from failures and reasons that quote them without a label", async () => {
+  const report = await read(`<Result start="1" suite_name="CTS" command_line_args="cts --wifi-psk correct-horse">
+    <Module name="M" abi="x86" done="false"><Reason message="gave up on correct-horse"/><TestCase name="C">
+    <Test result="fail" name="a"><Failure message="no join with correct-horse"><StackTrace>correct-horse</StackTrace></Failure></Test>
+    </TestCase></Module></Result>`);
+  expect(report.runs[0].cases[0].message).toBe('no join with [removed]');
+  expect(JSON.stringify(report)).not.toContain('correct-horse');
+});

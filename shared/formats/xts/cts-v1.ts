@@ -9,7 +9,7 @@ import { type Attributes, readXml, type XmlHandler } from '../syntax/xml';
 import { deviceOf, parseFingerprint } from './device';
 import { parseDisplayTime } from './display-time';
 import { type Metric, pointOf } from './metrics';
-import { PrivateNumbers } from './private-numbers';
+import { PrivateValues } from './private-values';
 
 export const ctsV1: Format = {
   name: 'CTS v1 XML',
@@ -37,7 +37,7 @@ interface Package {
 
 class CtsV1Reader implements XmlHandler {
   private plan: PlanHeader = { name: 'cts' };
-  private readonly privateNumbers = new PrivateNumbers();
+  private readonly privateValues = new PrivateValues();
   private packageCount = 0;
   private package?: Package;
   /** The Java name of each open suite and class, innermost last. */
@@ -83,9 +83,9 @@ class CtsV1Reader implements XmlHandler {
       plan.endedAt = parseDisplayTime(attributes.endtime, context.clock);
     } else if (name === 'HostInfo') plan.host = attributes.name;
     else if (name === 'Cts') plan.suiteVersion = plan.testBuild = attributes.version;
-    else if (name === 'PhoneSubInfo') this.privateNumbers.collect(attributes);
+    else if (name === 'PhoneSubInfo') this.privateValues.collect(attributes);
     else if (name === 'BuildInfo') {
-      this.privateNumbers.collect(attributes);
+      this.privateValues.collect(attributes);
       const { build_fingerprint: fingerprint, buildName: product, buildVersion: release, buildID: build } = attributes;
       const facts = parseFingerprint(fingerprint) ?? {
         fingerprint,
@@ -150,7 +150,7 @@ class CtsV1Reader implements XmlHandler {
       this.test = undefined;
     } else if (name === 'StackTrace') this.trace = text;
     else if (name === 'FailedScene') {
-      addReason(test, this.privateNumbers.remove(this.message), this.privateNumbers.remove(this.trace));
+      addReason(test, this.privateValues.remove(this.message), this.privateValues.remove(this.trace));
     } else if (this.metric) {
       if (name === 'Value' || name === 'Summary') this.metric.values.push(text);
       if (name !== 'Summary' && name !== 'ValueArray') return;

@@ -1,7 +1,7 @@
 import { InvalidUpload } from '../../model/errors';
 import type { ProfilingPoint, RegressionMode } from '../../model/measurements';
 import { type Attributes, type XmlHandler, XmlParser } from '../syntax/xml';
-import { isPrivateName } from './private-numbers';
+import { isPrivateName } from './private-values';
 
 const MODE_OF_SCORE_TYPE = new Map<string | undefined, RegressionMode>([
   ['higher_better', 'decreasing'],

@@ -10,7 +10,7 @@ import type { Format, ReadContext } from '../format';
 import { type Attributes, readXml, type Shortcut, type XmlHandler } from '../syntax/xml';
 import { Invocation, type ResultHead } from './invocation';
 import { type Metric, parseEmbeddedMetrics, pointOf, ScoredMetrics } from './metrics';
-import { PrivateNumbers } from './private-numbers';
+import { PrivateValues } from './private-values';
 import { readResultsFolder } from './results-folder';
 
 export const tradefed: Format = {
@@ -41,7 +41,7 @@ const TEST_DEPTH = 4;
 
 class TradefedReader implements XmlHandler {
   private head: ResultHead = { result: {}, build: {}, summary: {}, history: [] };
-  private readonly privateNumbers = new PrivateNumbers();
+  private readonly privateValues = new PrivateValues();
   private invocation?: Invocation;
   private module?: ModuleReader;
 
@@ -65,15 +65,16 @@ class TradefedReader implements XmlHandler {
       // Each document of a file is an invocation of its own.
       this.head = { result: attributes, build: {}, summary: {}, history: [] };
       this.invocation = undefined;
+      this.privateValues.collect(attributes);
     } else if (name === 'Run') this.head.history.push(attributes);
     else if (name === 'Summary') this.head.summary = attributes;
     else if (name === 'Build') {
       if (this.invocation) throw new InvalidUpload('The Build element must come before the first Module.');
       this.head.build = attributes;
-      this.privateNumbers.collect(attributes);
+      this.privateValues.collect(attributes);
     } else if (name === 'Module' && depth === MODULE_DEPTH) {
       this.invocation ??= new Invocation(this.head, this.ofFolder);
-      this.module = new ModuleReader(attributes, this.invocation, this.privateNumbers, this.context.sink);
+      this.module = new ModuleReader(attributes, this.invocation, this.privateValues, this.context.sink);
     } else if (name === 'Test') throw new InvalidUpload('A Test must lie in a Module directly under Result.');
     return false;
   }
@@ -105,7 +106,7 @@ class ModuleReader implements XmlHandler {
   constructor(
     private readonly attributes: Attributes,
     private readonly invocation: Invocation,
-    private readonly privateNumbers: PrivateNumbers,
+    private readonly privateValues: PrivateValues,
     private readonly sink: ReportSink,
   ) {
     if (!attributes.name) throw new InvalidUpload('A Module has no name.');
@@ -243,7 +244,7 @@ class ModuleReader implements XmlHandler {
   }
 
   private clean(text: string): string {
-    return this.privateNumbers.remove(this.escapesTwice ? unescapeXml(text) : text);
+    return this.privateValues.remove(this.escapesTwice ? unescapeXml(text) : text);
   }
 }
 
