@@ -1,5 +1,8 @@
 import { availableParallelism } from 'node:os';
 
+// Jest's workers inherit this, so it also holds for code that runs outside a test's sandbox.
+process.env.METADATA_SERVER_DETECTION = 'none';
+
 export default {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
