@@ -8,7 +8,11 @@ import { getNotifications, listedPartOf, notificationEntity, scanNotifications }
  * Takes what notifications say of one module's deleted runs off the lists, whether or not they have gone out. `isEmptied`
  * says whether a run's build has no run left on its variant. Safe to repeat.
  */
-export async function unlistDeleted(entities: Entities, runs: readonly Run[], isEmptied: (run: Run) => Promise<boolean>) {
+export async function unlistDeleted(
+  entities: Entities,
+  runs: readonly Run[],
+  isEmptied: (run: Run) => Promise<boolean>,
+) {
   for await (const stored of scanNotifications(entities, runs[0]!.module)) {
     const listed = listedPartOf(stored);
     if (!listed) continue;

@@ -4,7 +4,15 @@ import { groupBy } from '../../../model/lists';
 import { buildKey, type RunType } from '../../../model/run';
 import type { Entity, Transaction } from '../../../platform/entities';
 import type { Services } from '../../../storage/services';
-import { findRunRefs, pendingRunKey, removedRunEntity, runKey, type RunRef, type StoredRun, withUploadIds } from '../../runs';
+import {
+  findRunRefs,
+  pendingRunKey,
+  removedRunEntity,
+  runKey,
+  type RunRef,
+  type StoredRun,
+  withUploadIds,
+} from '../../runs';
 import { discarded, orphansEntity, type Orphans } from '../store/orphans';
 import { isSameUpload, uploadKey, uploadOf, type StoredUpload } from '../store/upload';
 
