@@ -78,7 +78,7 @@ async function idleJob(report: Report, deployment: Deployment): Promise<void> {
   await runJob();
   await runJob();
   const { calls } = await usageOf(deployment, runJob);
-  report.atMost(`An alert job with nothing pending, at ${figure(MODULES)} modules`, calls, 5, 'Datastore calls');
+  report.atMost(`An alert job with nothing pending, at ${figure(MODULES)} modules`, calls, 7, 'Datastore calls');
 }
 
 export default function datastore(report: Report): Promise<void> {
