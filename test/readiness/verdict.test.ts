@@ -127,6 +127,8 @@ describe('which runs count', () => {
     ['--subplan theirs', { b: 'pass', c: 'pass' }, 3, true],
     ['--subplan theirs', { a: 'pass' }, '', false],
     ['--subplan theirs', { b: 'pass', c: 'pass', done: false }, 3, false],
+    ['--subplan theirs', { a: 'pass', b: 'pass' }, '', false],
+    ['--subplan renamed', { b: 'pass' }, '', true],
     ['--subplan vts-left-cts-heron-6', { b: 'pass' }, '', false],
     ['-m M --exclude-filter "M C#a"', { b: 'pass', c: 'pass' }, '', true],
     ['-m M --exclude-filter "M C#b"', { a: 'pass', c: 'pass' }, '', false],
@@ -137,6 +139,31 @@ describe('which runs count', () => {
     await lab.send(1, { M: { a: 'pass', done: false, total } });
     await lab.send(2, { M: cases }, { args });
     expect(await lab.blockers()).toEqual(finishes ? [] : ['unfinished cts']);
+  });
+
+  it('takes no subplan for what was left if it repeats a clean module, or ran before the plan did', async () => {
+    const lab = await labRequiring('cts');
+    await lab.send(1, { M: { b: 'pass' } }, { args: '--subplan vts-left-cts-heron-7' });
+    await lab.send(2, { Done: { a: 'pass' }, M: { a: 'pass', done: false } });
+    expect(await lab.blockers()).toEqual(['unfinished cts']);
+    await lab.send(3, { Done: { a: 'pass' }, M: { c: 'pass' } }, { args: '--subplan smoke' });
+    expect(await lab.blockers()).toEqual(['unfinished cts']);
+  });
+
+  it.each([
+    ['-m X', 'X', 'unknown', false],
+    ['--subplan renamed', 'X', 'unknown', true],
+    ['--subplan vts-left-cts-heron-6', 'X', 'unknown', false],
+    ['-m N', 'N', 'known', true],
+    ['-m X', 'X', 'known', false],
+    ['-m N', 'x86 N', 'known', false],
+    ['--subplan theirs', 'X', 'known', false],
+  ])('%s, adding %s to a plan of %s modules, supplies the absent one: %s', async (args, module, list, supplies) => {
+    const lab = await labRequiring('cts');
+    if (list === 'known') await lab.send(0, { ...CLEAN, N: { a: 'pass' } }, { build: '6' });
+    await lab.send(1, CLEAN, { total: 2 });
+    await lab.send(2, { [module]: { a: 'pass' } }, { args });
+    expect(await lab.blockers()).toEqual(supplies ? [] : ['unfinished cts']);
   });
 
   it('waits for every shard', async () => {
@@ -222,6 +249,7 @@ describe('the subplan', () => {
   it('reaches modules that no result names by excluding the rest', async () => {
     const lab = await labRequiring('cts');
     const first = await lab.send(1, { Done: { a: 'pass' }, F: { f: 'fail', p: 'pass' } }, { total: 3 });
+    await lab.send(1.5, { Absent: { a: 'pass' } }, { args: '-m Absent' });
     expect(await lab.subplan(first)).toEqual(['exclude arm64-v8a Done', 'exclude arm64-v8a F C#p']);
     await lab.send(2, { F: { f: 'pass' }, Absent: { a: 'pass' } }, { args: '--subplan vts-left-cts-heron-7' });
     expect(await lab.blockers()).toEqual([]);

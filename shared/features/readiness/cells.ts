@@ -2,7 +2,7 @@
 import { verdictOfCode } from '../../model/case-code';
 import { groupBy } from '../../model/lists';
 import { variantOf } from '../../model/run';
-import { subplanName } from '../../model/subplans';
+import { OWN_SUBPLAN, subplanName } from '../../model/subplans';
 import type { EntityStore } from '../../storage/entity-store';
 import {
   addRun,
@@ -19,11 +19,19 @@ import { bySuiteAndStart, unfinishedRun } from '../cases/rules';
 import type { PlanRun } from '../plans';
 import { findRuns, getRuns, type StoredRun } from '../runs';
 import type { OpenCell } from './rules/findings';
-import { waysToFinish } from './rules/finishing';
+import { waysToFinish, type SubplanKind } from './rules/finishing';
 
 export type Attempt = PlanRun['invocations'][number] & { planRunId: string };
-/** `attempt` is an index into the attempts. `shard` is set for a share of the whole plan. */
-export type Member = Attempt['members'][number] & Pick<Attempt, 'retryOf' | 'shard'> & { attempt: number };
+/** `shard` is set for a share of the whole plan. */
+export type Member = Attempt['members'][number] &
+  Pick<Attempt, 'retryOf' | 'shard'> & {
+    /** An index into the attempts. */
+    attempt: number;
+    /** Its attempt asked for the whole plan. */
+    isOfWholePlan: boolean;
+    /** Its attempt came after one at the whole plan, and repeated no module in which nothing was left to run. */
+    mayBeRest: boolean;
+  };
 
 /** As much as a known issue's reason is matched against. */
 const MAX_MESSAGE_LENGTH = 1000;
@@ -32,10 +40,37 @@ const RUNS_TO_SEARCH = 50;
 
 /** Branch and keys do not part them, since all of `attempts` have been found to be of one build. */
 export function cellsOfAttempts(attempts: readonly Attempt[]): Member[][] {
-  const members = attempts.flatMap(({ members, retryOf, shard, filtered }, attempt) =>
-    members.map((member) => ({ ...member, retryOf, attempt, shard: filtered ? undefined : shard })),
-  );
-  return [...groupBy(members, ({ module, abi }) => `${abi}\n${module}`).values()];
+  const members = attempts.flatMap(({ members, retryOf, shard, filtered }, attempt) => {
+    const ofAttempt = { retryOf, attempt, shard: filtered ? undefined : shard, isOfWholePlan: !filtered };
+    return members.map((member): Member => ({ ...member, ...ofAttempt, mayBeRest: false }));
+  });
+  const cells = [...groupBy(members, cellKey).values()];
+  const firstWhole = attempts.findIndex(({ filtered }) => !filtered);
+  const repeating = new Set(cells.flatMap(needlessAttempts));
+  for (const member of members)
+    member.mayBeRest = firstWhole >= 0 && member.attempt > firstWhole && !repeating.has(member.attempt);
+  return cells;
+}
+
+export function cellKey({ abi, module }: Pick<Member, 'abi' | 'module'>): string {
+  return `${abi}\n${module}`;
+}
+
+/** Those that ran cases of a cell which the plan had run to its end, and in which nothing had failed. */
+function needlessAttempts(members: readonly Member[]): number[] {
+  const isClean = ({ isOfWholePlan, incomplete, failCount }: Member) => isOfWholePlan && !incomplete && failCount === 0;
+  const isNeedless = ({ resultCount }: Member, at: number) =>
+    at > 0 && resultCount > 0 && members.slice(0, at).every(isClean);
+  return members.filter(isNeedless).map(({ attempt }) => attempt);
+}
+
+/** Undefined unless a subplan that may have held all that was left is the run's only filter. */
+export function subplanKindOf(run: StoredRun, { mayBeRest }: Pick<Member, 'mayBeRest'>): SubplanKind | undefined {
+  const name = run.scope?.subplan;
+  if (name === undefined || !mayBeRest) return undefined;
+  if (name === subplanName(run.plan?.name ?? '', run)) return 'own';
+  // Ours for another build held what was left there.
+  return name.startsWith(OWN_SUBPLAN) ? undefined : 'renamed';
 }
 
 /** Why no run of the whole module, or set of shards, has taken it to its end. */
@@ -51,7 +86,9 @@ export function whyUnfinished(members: readonly Member[]): string | undefined {
 export async function foldCell(entities: EntityStore, members: readonly Member[], known?: (StoredRun | undefined)[]) {
   const stored = known ?? (await getRuns(entities, members));
   if (stored.includes(undefined)) return undefined;
-  const runs = members.map(({ attempt }, at) => ({ ...stored[at]!, attempt })).sort(bySuiteAndStart);
+  const runs = members
+    .map(({ attempt, mayBeRest }, at) => ({ ...stored[at]!, attempt, mayBeRest }))
+    .sort(bySuiteAndStart);
   const columns = runs.map(({ cases }) => cases);
   const [alignment, codes] = await Promise.all([Alignment.of(entities, columns), allCodes(entities, columns)]);
   const evidence = new Uint32Array(alignment.rowCount);
@@ -111,12 +148,17 @@ async function findWaysToFinish(entities: EntityStore, { runs, alignment, codes 
   const hasResult = (row: number) => codes.some((ofRun, at) => isResult(ofRun[row], at));
   const unreached = await alignment.namesAt(rowsWhere(alignment.rowCount, (row) => !hasResult(row)));
   const whole = codes.filter((_, at) => !runs[at]!.filtered);
-  const filtered = ended.map(async (run) => ({
-    subplan: run.scope?.subplan,
-    ownSubplan: subplanName(run.plan?.name ?? '', run),
-    excluded: run.scope?.excluded && (await notListed(entities, runs, run.scope.excluded)),
-    reachedNewCases: codes[runs.indexOf(run)]!.some((code, row) => code !== 0 && !whole.some((other) => other[row])),
-  }));
+  const isNew = (code: number, row: number) => code !== 0 && !whole.some((other) => other[row]);
+  const isRepeat = (code: number, row: number) =>
+    code !== 0 && verdictOfCode(whole.findLast((other) => other[row])?.[row] ?? 0) === 'passed';
+  const filtered = ended.map(async (run) => {
+    const own = codes[runs.indexOf(run)]!;
+    return {
+      subplan: subplanKindOf(run, run),
+      excluded: run.scope?.excluded && (await notListed(entities, runs, run.scope.excluded)),
+      wentOn: own.some(isNew) && !own.some(isRepeat),
+    };
+  });
   const total = sizeOf(runs);
   return waysToFinish({
     results: alignment.rowCount - unreached.length,

@@ -11,10 +11,11 @@ import { bySuiteAndStart } from '../cases/rules';
 import { getPlanRun, summarizePlanRun, type StoredPlanRun } from '../plans';
 import { isPartOfPlan, whatIsLacking } from '../plans/rules';
 import { getRuns } from '../runs';
-import { cellsOfAttempts, describeCell, foldCell, whyUnfinished, type Attempt, type Member } from './cells';
+import { cellKey, cellsOfAttempts, describeCell, foldCell, whyUnfinished, type Attempt, type Member } from './cells';
 import { mismatchesOf, type Image } from './rules/counting';
 import { FINDINGS_VERSION, type Findings, type OpenCell } from './rules/findings';
 import { readStoredFindings } from './store';
+import { findStrays, isListedByPlan } from './strays';
 
 /** Of one plan on one build. Those past it cannot be waived, and so block. */
 const MAX_LISTED_FAILURES = 20_000;
@@ -59,7 +60,7 @@ export async function readAttempts(entities: EntityStore, { planRuns, terms }: Q
 async function workOut(entities: EntityStore, question: Question): Promise<Findings> {
   const { attempts, uncounted } = await readAttempts(entities, question);
   const cells = cellsOfAttempts(attempts);
-  const { whole, ...extent } = extentOf(attempts, cells);
+  const { whole, ...extent } = await extentOf(entities, question, attempts, cells);
   const { open, failingAfter, recovered } = await readOpenCells(entities, cells, attempts.length);
   const doneAt = cells.map((members) => doneAtOf(members, open.get(members)));
   const described = attempts.map(({ planRunId, startedAt, hosts, resultsFolder, filtered }, at) => ({
@@ -86,7 +87,12 @@ function doneAtOf(members: readonly Member[], cell: OpenCell | undefined): numbe
 }
 
 /** How much of the plan the attempts at all of it have covered, with the newest of those. */
-function extentOf(attempts: readonly Attempt[], cells: readonly Member[][]) {
+async function extentOf(
+  entities: EntityStore,
+  { planRuns }: Question,
+  attempts: readonly Attempt[],
+  cells: readonly Member[][],
+) {
   const asked = attempts.filter(({ filtered }) => !filtered);
   const wholeRuns = [...groupBy(asked, ({ planRunId }) => planRunId).values()].filter((each) => !isPartOfPlan(each));
   const whole = asked.findLast((attempt) => wholeRuns.some((each) => each.includes(attempt)));
@@ -100,12 +106,16 @@ function extentOf(attempts: readonly Attempt[], cells: readonly Member[][]) {
     invocations.some(({ shard, awaited }) => shard ?? awaited)
       ? summarizePlanRun({ id: '', name: '', invocations, folded: [] }).modulesTotal
       : Math.max(...invocations.map(({ modulesTotal }) => modulesTotal));
-  const modulesTotal = Math.max(cells.length, ...wholeRuns.map(totalOf));
+  const size = Math.max(0, ...wholeRuns.map(totalOf));
+  const lacksModules = whole && size > cells.filter(isListedByPlan).length;
+  const strays = lacksModules ? await findStrays(entities, planRuns[0]!.summary.plan, whole, cells) : [];
+  const absent = Math.max(size - (cells.length - strays.length), 0);
   // Modules without a result are counted apart, since a filtered run can supply them.
   const lacks = wholeRuns.map((each) => whatIsLacking(each.map((attempt) => ({ ...attempt, modulesTotal: 0 }))));
   const hasRun = cells.some((members) => members.some(({ passCount, failCount }) => passCount + failCount > 0));
   const lacking = (lacks.every(Boolean) ? lacks.at(-1) : undefined) ?? (hasRun ? undefined : 'No case ran.');
-  return { whole, modulesTotal, absent: modulesTotal - cells.length, unnamed: 0, lacking };
+  const modulesTotal = cells.length + absent;
+  return { whole, modulesTotal, absent, strays: strays.map(([first]) => cellKey(first!)), unnamed: 0, lacking };
 }
 
 /** Reads cases only where some run failed or none finished, which as a rule is a few cells of thousands. */

@@ -2,7 +2,7 @@
 import type { EntityStore } from '../../storage/entity-store';
 import { verdictOfEvidence } from '../cases';
 import type { StoredPlanRun } from '../plans';
-import { cellsOfAttempts, foldCell, rowsWhere, type Member } from './cells';
+import { cellKey, cellsOfAttempts, foldCell, rowsWhere, type Member } from './cells';
 import { findingsOf, readAttempts, type Question } from './findings';
 import type { Judge } from './judge';
 import { isUnfinished } from './rules/cover';
@@ -26,22 +26,27 @@ async function passedCases(entities: EntityStore, members: readonly Member[]): P
 
 export async function subplanOf(entities: EntityStore, judge: Judge, planRun: StoredPlanRun) {
   const question = await questionOf(entities, judge, planRun);
-  const [{ cells, absent }, { attempts }] = await Promise.all([
+  const [{ cells, absent, strays }, { attempts }] = await Promise.all([
     findingsOf(entities, question),
     readAttempts(entities, question),
   ]);
-  const open = new Map(cells.map((cell) => [`${cell.subject.abi}\n${cell.module}`, cell]));
+  const open = new Map(cells.map((cell) => [cellKey({ ...cell.subject, module: cell.module }), cell]));
+  // Run once more, they show whether the plan has them.
+  const unplaced = new Set(absent > 0 ? strays : []);
   const rests: Rest[] = [];
   for (const members of cellsOfAttempts(attempts)) {
     const { module, abi } = members[0]!;
-    const cell = open.get(`${abi}\n${module}`);
+    const key = cellKey({ module, abi });
+    const cell = open.get(key);
     const issueOf = cell && judge.cover(cell);
     const namesOf = (isWaived: boolean) =>
       cell?.failures.flatMap((failure) => (Boolean(issueOf!(failure)?.waiver) === isWaived ? failure.name : [])) ?? [];
     const only = namesOf(false);
     const cannotBeNamed = (absent > 0 && only.length > 0) || !only.every(canBeFiltered);
     const runsWhole = cell && (isUnfinished(cell, judge.cover) || cell.unlisted > 0 || cannotBeNamed);
-    if (runsWhole) rests.push({ module, abi, except: [...(await passedCases(entities, members)), ...namesOf(true)] });
+    if (unplaced.has(key)) rests.push({ module, abi, except: namesOf(true) });
+    else if (runsWhole)
+      rests.push({ module, abi, except: [...(await passedCases(entities, members)), ...namesOf(true)] });
     else rests.push({ module, abi, only });
   }
   return subplanLines(rests, absent > 0);

@@ -4,7 +4,7 @@ import type { Variant } from '../../../model/run';
 import type { Mismatch } from './counting';
 
 /** Raise it when the same runs would give other findings, so that stored ones are not used. */
-export const FINDINGS_VERSION = 3;
+export const FINDINGS_VERSION = 4;
 
 /** One module on one ABI. */
 export interface Cell {
@@ -46,6 +46,8 @@ export interface Findings {
   modulesTotal: number;
   /** Modules that a result counts and none lists, so their names are not known. */
   absent: number;
+  /** By `cellKey`: modules that filtered runs added, and that are not known to be among the absent. */
+  strays?: string[];
   /** Why the plan is unfinished in a way that no module shows. */
   lacking?: string;
   /** Failures of which only a total was uploaded. */

@@ -1,6 +1,4 @@
 // Whether a module that no whole run took to its end has been finished by filtered ones.
-import type { Run } from '../../../model/run';
-import { OWN_SUBPLAN } from '../../../model/subplans';
 
 /** What the runs of one module on one ABI say together. */
 export interface Progress {
@@ -13,26 +11,26 @@ export interface Progress {
   /** How many it had on a recent build. A module may make its cases from what the device offers. */
   usualTotal?: number;
   /** The filtered runs that ran to their end. */
-  filtered: (Pick<NonNullable<Run['scope']>, 'subplan'> & {
+  filtered: {
     /** If it was told only what to leave out: those of them that have no result. */
     excluded?: string[];
-    /** The name of the subplan that we write for its plan and build. */
-    ownSubplan: string;
-    reachedNewCases: boolean;
-  })[];
+    subplan?: SubplanKind;
+    /** It has cases that no whole run lists, and none that one had passed. */
+    wentOn: boolean;
+  }[];
 }
+
+/** Ours for this build by its name, or one that may be ours under another name. */
+export type SubplanKind = 'own' | 'renamed';
 
 /** Each is a list of cases without results. The module is finished if all on any one list have waivers. */
 export function waysToFinish({ results, unreached, total, usualTotal, filtered }: Progress): string[][] {
-  return filtered.flatMap(({ excluded, subplan, ownSubplan, reachedNewCases }) => {
+  return filtered.flatMap(({ excluded, subplan, wentOn }) => {
     const leftOut = [...new Set([...unreached, ...(excluded ?? [])])];
     if (excluded) return [leftOut];
-    const isOwn = subplan === ownSubplan;
-    const size = total ?? (isOwn ? undefined : usualTotal);
+    const size = total ?? (subplan === 'own' ? undefined : usualTotal);
     if (size !== undefined) return results + unreached.length >= size ? [leftOut] : [];
-    // A result does not say what its subplan held. Ours and Google's include an unfinished module less what has passed,
-    // and only such a subplan can reach cases that no attempt had listed. Ours for another build held what was left there.
-    const isForeign = subplan !== undefined && !subplan.startsWith(OWN_SUBPLAN);
-    return isOwn || (isForeign && reachedNewCases) ? [leftOut] : [];
+    // A result does not say what its subplan held. Ours and Google's include an unfinished module less what has passed.
+    return subplan === 'own' || (subplan === 'renamed' && wentOn) ? [leftOut] : [];
   });
 }
