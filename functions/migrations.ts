@@ -1,11 +1,18 @@
 import { storeSessionsApart } from '../shared/features/access';
-import { clusterBySite, countWaitingRuns, listModulesByProduct, splitVariants } from '../shared/features/breakages';
+import {
+  clusterBySite,
+  countWaitingRuns,
+  listModulesByProduct,
+  maskBreakages,
+  splitVariants,
+} from '../shared/features/breakages';
+import { maskKnownIssues } from '../shared/features/issues';
 import { splitTracks, recountSeries } from '../shared/features/measurements';
-import { indexNotificationsByBuild, keepFavoritesByAddress } from '../shared/features/notifications';
+import { keepFavoritesByAddress, rewriteNotifications } from '../shared/features/notifications';
 import { listBuildsOfPlans, mergePlanParts } from '../shared/features/plans';
 import { keepRunIds } from '../shared/features/runs';
 import { indexAllForSearch } from '../shared/features/search';
-import { markRuns } from '../shared/features/uploads';
+import { markRuns, maskRuns, readCommands } from '../shared/features/uploads';
 import type { Migrations } from '../shared/storage/migration';
 
 /** The steps that lead to each format version, in order. Each lies in its feature's store. */
@@ -14,11 +21,15 @@ export const MIGRATIONS: Migrations = {
     keepRunIds,
     storeSessionsApart,
     keepFavoritesByAddress,
-    indexNotificationsByBuild,
+    rewriteNotifications,
+    maskRuns,
+    maskKnownIssues,
+    maskBreakages,
     countWaitingRuns,
     markRuns,
     listBuildsOfPlans,
     mergePlanParts,
+    readCommands,
     splitVariants,
     clusterBySite,
     listModulesByProduct,

@@ -1,5 +1,5 @@
 import { InvalidUpload } from '../model/errors';
-import type { ReportSink, UploadSource } from '../model/report';
+import type { PlanHeader, ReportSink, UploadSource } from '../model/report';
 import type { Upload } from '../model/upload';
 import { readFiles } from './files';
 import { idleSink } from './idle-sink';
@@ -37,4 +37,28 @@ export async function isUndatedFile(source: UploadSource, upload: Parameters<typ
     if (error instanceof InvalidUpload) return false;
     throw error;
   }
+}
+
+/** The invocations of a file that have runs. It is read only until the first run of each one that begins at one of `starts`. */
+export async function readPlanHeaders(
+  source: UploadSource,
+  upload: Parameters<typeof readUpload>[1],
+  starts: readonly number[],
+): Promise<PlanHeader[]> {
+  const [headers, awaited, enough] = [
+    new Set<PlanHeader>(),
+    new Set<number | undefined>(starts),
+    new Error('All are found.'),
+  ];
+  const sink = idleSink({
+    close({ plan }) {
+      if (!plan) return;
+      headers.add(plan);
+      if (awaited.delete(plan.startedAt) && awaited.size === 0) throw enough;
+    },
+  });
+  await readUpload(source, upload, sink).catch((error: unknown) => {
+    if (error !== enough) throw error;
+  });
+  return [...headers];
 }

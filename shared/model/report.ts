@@ -50,6 +50,8 @@ export interface PlanHeader
   suite?: string;
   /** Set when the plan was split over several invocations, each of which writes a file. The index starts at 0. */
   shard?: { index: number; count: number };
+  /** Its command only listed the cases. */
+  ranNothing?: boolean;
   /** The file's own claim, which also counts modules that never started. */
   modulesTotal?: number;
   /** A host's plan report names runs of other uploads, which may arrive before or after it. */

@@ -4,6 +4,7 @@ export { readHistories, readPages } from './store/module-state';
 export { readModuleTexts, scanTextChanges } from './store/texts';
 export { updateModules } from './step';
 export { countWaitingRuns, splitVariants } from './job/split-variants';
+export { maskBreakages } from './job/mask-texts';
 export { findLastPasses } from './last-passes';
 export { listFlakiest, listModulesByProduct } from './store/triage';
 export { clusterBySite } from './job/recluster';

@@ -1,3 +1,3 @@
 export { knownIssueRoutes } from './routes';
 export * from './rules';
-export { applyIssueEvent, getIssue, listActiveIssues, listWaiverChanges } from './store';
+export { applyIssueEvent, getIssue, listActiveIssues, listWaiverChanges, maskKnownIssues } from './store';

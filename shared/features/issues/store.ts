@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { Page, PageQuery } from '../../model/api/endpoint';
+import { maskPrivate } from '../../model/masking';
 import type { Entities, Entity, EntityReader, Key, Transaction } from '../../platform/entities';
 import { Changes } from '../../storage/changes';
 import { digestOf } from '../../storage/keys';
 import { Kind } from '../../storage/kind';
+import { rewriteEach } from '../../storage/migration';
 import { advanceIssue, fieldsOf, type Issue, type IssueEvent, type IssueFields, statusOf } from './rules/issue';
 
 /** All issues share one group, so that a query sees an issue as soon as it is written. People write few of them. */
@@ -83,3 +85,9 @@ export async function applyIssueEvent(
     transaction.put([issueEntity(after), ...(before.waiver || after.waiver ? [changeEntity()] : [])]);
   return [before, after];
 }
+
+/** A reason that quotes a secret would give it away, and would no longer match its failure, which is now read masked. */
+export const maskKnownIssues = rewriteEach<Issue>('mask the reasons of known issues', ISSUES, ({ document }) => {
+  const reason = document.reason && maskPrivate(document.reason);
+  return reason === document.reason ? [] : [issueEntity({ ...document, reason })];
+});

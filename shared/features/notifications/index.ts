@@ -13,7 +13,7 @@ export { queueMail } from './delivery/queue-mail';
 export { wholeOf } from './parts';
 export { onOneLine } from './rules/title';
 export { linkTo } from './rules/summary';
-export { indexNotificationsByBuild, notificationsBetween } from './store/notification';
+export { notificationsBetween, rewriteNotifications } from './store/notification';
 export { readSchedule } from './store/schedule';
 export { addWholeList, WholeList } from './store/whole-list';
 export { startTimer } from './timers';

@@ -10,7 +10,7 @@ export { cellsOf } from './rules/matrix';
 export type { PlanRun, PlanRunOutline } from './rules/plan-run';
 export { readWithSteadyRuns } from './steady-runs';
 export { completePlanReports } from './step';
-export type { NewPlanRun } from './write';
+export { changePlanRun, type NewPlanRun } from './write';
 export { summarizePlanRun } from './rules/summary';
 export {
   clearPlanChanges,

@@ -1,5 +1,6 @@
 // From format 1, in which a plan run was several entities that every read merged.
 import { groupBy } from '../../model/lists';
+import { maskPrivate } from '../../model/masking';
 import { marksOf, provenanceOf, buildNameOf } from '../../model/run';
 import { BlockWriter } from '../../storage/blocks';
 import { forEachBatch } from '../../storage/migration';
@@ -7,7 +8,7 @@ import type { Services } from '../../storage/services';
 import { amendRuns, getRuns, marksOfFingerprint, restoreBuild } from '../runs';
 import { mergeContents } from './contents';
 import { joinContents } from './read';
-import { type Invocation, type PlanContents, type Summary } from './rules/plan-run';
+import { type Invocation, type PlanContents, type PlanMember, type Summary } from './rules/plan-run';
 import {
   changeEntity,
   FORMAT_1_PARTS,
@@ -46,7 +47,12 @@ async function marked({ entities }: Services, invocation: Invocation): Promise<I
   // The runs of one upload were received together. Those of a host's plan report were not.
   const [run] = await getRuns(entities, invocation.awaited ? [] : members.slice(0, 1));
   const added = { ...marks, receivedAt: run?.receivedAt };
-  return { ...invocation, ...added, fingerprint, members: members.map((member) => ({ ...member, ...added })) };
+  const memberOf = ({ incomplete, ...member }: PlanMember) => ({
+    ...member,
+    ...added,
+    incomplete: incomplete && maskPrivate(incomplete),
+  });
+  return { ...invocation, ...added, fingerprint, members: members.map(memberOf) };
 }
 
 /** It adds to what an earlier batch, or an earlier try of this one, has merged. */

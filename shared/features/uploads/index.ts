@@ -10,6 +10,7 @@ export { uploadRoutes } from './routes';
 export { uploadRecordRoutes } from './routes/records';
 export { reviveUploads } from './step';
 export { getUpload, listQueued, listUploads, scanUploads, type StoredUpload, uploadsOfObject } from './store/upload';
-export { markRuns } from './mark-runs';
+export { markRuns, maskRuns } from './mark-runs';
+export { readCommands } from './read-commands';
 export { readProjects } from './store/sources';
 export { scanUploadsWithSources, uploadsWithSources } from './store/upload';

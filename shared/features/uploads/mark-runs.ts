@@ -1,3 +1,4 @@
+import { maskPrivate } from '../../model/masking';
 import { serialsOf } from '../../model/run';
 import { microsecondsOf } from '../../model/upload';
 import { amendEachRun, listDevices, marksOfFingerprint, runKey } from '../runs';
@@ -17,4 +18,10 @@ export const markRuns = amendEachRun('give runs their brand and keys', async (ru
     serials: serials.length > 0 ? serials : undefined,
     receivedAt: receivedAt < run.startedAt ? receivedAt : undefined,
   };
+});
+
+/** Unlike the text of cases, which is masked on reading, this is masked as a run is stored. Format 1 did not. */
+export const maskRuns = amendEachRun('mask why runs broke off', async ({ incomplete = '' }) => {
+  const masked = maskPrivate(incomplete);
+  return masked === incomplete ? {} : { incomplete: masked };
 });

@@ -37,6 +37,7 @@ export class Invocation {
       endedAt: fromEpochMs(Number(result.end)),
       links: [result.log_url, result.reference_url].filter((link): link is string => Boolean(link)),
       filtered: this.selection.isPartOfPlan,
+      ranNothing: this.selection.runsNothing || undefined,
       shard: shardOf(command),
       modulesTotal: /^\d{1,9}$/.test(summary.modules_total ?? '') ? Number(summary.modules_total) : undefined,
       ...ofFolder,

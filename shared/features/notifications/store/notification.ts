@@ -1,4 +1,5 @@
 import type { Page, PageQuery } from '../../../model/api/endpoint';
+import { maskPrivate } from '../../../model/masking';
 import {
   buildOf,
   fromDraft,
@@ -170,10 +171,17 @@ export async function notificationsBetween(
   return found;
 }
 
-export const indexNotificationsByBuild = rewriteEach<StoredNotification>(
-  'index notifications by build',
+function masked(notification: Notification): Notification {
+  const broken = notification.broken.map((item) => ({ ...item, reason: item.reason && maskPrivate(item.reason) }));
+  const fault = notification.kind === 'lab-fault' && { reason: maskPrivate(notification.reason) };
+  return { ...notification, broken, ...fault };
+}
+
+/** Format 1 has no index by build, and copied failure text unmasked. */
+export const rewriteNotifications = rewriteEach<StoredNotification>(
+  'mask notifications, and index them by build',
   NOTIFICATIONS,
-  ({ document }) => [notificationEntity(document)],
+  ({ document }) => [notificationEntity({ ...document, notification: masked(document.notification) })],
 );
 
 export async function* scanNotifications(entities: Entities, module: string): AsyncGenerator<StoredNotification> {

@@ -259,7 +259,10 @@ export async function countRunsOfBuild(entities: EntityStore, build: string): Pr
   return count;
 }
 
-type Amendment = Pick<Run, 'suite' | 'suiteVersion' | 'brand' | 'keys' | 'fingerprint' | 'receivedAt' | 'serials'>;
+type Amendment = Pick<
+  Run,
+  'suite' | 'suiteVersion' | 'brand' | 'keys' | 'fingerprint' | 'receivedAt' | 'serials' | 'incomplete'
+>;
 
 function amended(stored: Entity<StoredRun>, fields: Partial<StoredRun>): Entity<StoredRun> {
   const entity = runEntity({ ...stored.document!, ...fields }, []);

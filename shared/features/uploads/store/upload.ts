@@ -171,11 +171,18 @@ export async function* scanUploads(entities: Entities): AsyncGenerator<StoredUpl
 /** Each may be a large file, and a kill loses the batch. */
 const UPLOADS_PER_BATCH = 16;
 
-export function forEachUpload(name: string, work: (uploads: StoredUpload[]) => Promise<unknown>): MigrationStep {
+export function forEachUpload(
+  name: string,
+  work: (uploads: StoredUpload[], services: Services) => Promise<unknown>,
+): MigrationStep {
   return forEachBatch<StoredUpload>(
     name,
     Uploads,
-    (batch) => work(batch.map(({ document }) => uploadOf(document))),
+    (batch, services) =>
+      work(
+        batch.map(({ document }) => uploadOf(document)),
+        services,
+      ),
     UPLOADS_PER_BATCH,
   );
 }
