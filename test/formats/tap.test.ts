@@ -14,12 +14,12 @@ describe('TAP', () => {
       'not ok 5 e # TIMEOUT 45 seconds',
       'not ok 6 # error f',
       'not ok 7 - g # TODO later',
-      'not ok 8 - issue #12 \\# SKIP',
+      'not ok 8 - port #2 \\# SKIP',
       'not ok 9 i # skipping is broken',
       'ok 10',
     );
     expect(resultsOf(run).join(', ')).toBe(
-      'a pass, b skip, c skip, d fail, e timeout, f exception, g skip, issue #12 # SKIP fail, i fail, test 10 pass',
+      'a pass, b skip, c skip, d fail, e timeout, f exception, g skip, port #2 # SKIP fail, i fail, test 10 pass',
     );
     expect(run.incomplete).toBeUndefined();
   });

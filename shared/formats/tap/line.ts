@@ -21,7 +21,7 @@ export const VERSION = /(KTAP version [12]|TAP version 1[234])[ \t]*$/m;
 
 const INDENT = /^[\s#]*/;
 const RESULT = /^(not\s+)?ok(?:\s+(\d+))?(?:\s+|$)(?:-(?:\s+|$))?/;
-/** A `#` that is part of a name, as in `issue #12`, has no space after it. */
+/** A `#` that is part of a name, as in `port #2`, has no space after it. */
 const DIRECTIVE = /(?:^|\s)#(?:\s|$|(?=skip|todo))/i;
 const KEYWORD = /^(skip(?:ped)?|todo|xfail|xpass|timeout|error)\b:?\s*/i;
 const NOT_OK = new Map<string | undefined, Result>(
