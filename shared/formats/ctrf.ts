@@ -20,8 +20,11 @@ export const ctrf: Format = {
   async read(file, context) {
     const { shared } = context;
     const cases = new CaseList(file, context, 'distinct');
+    let [skips, retries] = [0, 0];
     const root = await readJson(file, 'results.tests', (test) => {
       const result = caseOf(test);
+      if (result.result === 'skip') skips++;
+      retries += asNumber(test.retries) ?? 0;
       if (test.rawStatus === 'interrupted') cases.markIncomplete(`${quote(result.name)} was interrupted.`);
       cases.add(
         result,
@@ -31,6 +34,9 @@ export const ctrf: Format = {
     const results = asObject(root.results);
     const summary = asObject(results.summary);
     if (Number(summary.failed) > 0) cases.expectFailures();
+    // A reporter may count each attempt, and skips that it does not list.
+    const unlistedSkips = Math.max((asNumber(summary.skipped) ?? 0) + (asNumber(summary.pending) ?? 0) - skips, 0);
+    shared.noteUnlistedTests(file.name, Number(summary.tests) - cases.count - retries - unlistedSkips);
     cases.end();
 
     const [start, stop] = [Number(summary.start), Number(summary.stop)];

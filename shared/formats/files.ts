@@ -7,7 +7,7 @@ import type { Upload } from '../model/upload';
 import { quote, quotePath } from '../model/wording';
 import { type Format, type Head, type ReadContext } from './format';
 import type { ArchiveMember } from './input/archive';
-import { type Bytes, HEAD_BYTES, UnpackedBudget } from './input/bytes';
+import { type Bytes, UnpackedBudget } from './input/bytes';
 import { ARCHIVE_NAME, type Packed, unpack } from './input/unpack';
 import { junit } from './junit';
 import { isClutter, Layout } from './layout';
@@ -17,7 +17,7 @@ import { FORMATS } from './registry';
 import { SharedRun } from './shared-run';
 import { Clock } from './syntax/time';
 import { twinsAmong } from './twins';
-import { unreadFormatOf } from './unread';
+import { whyDoubtful } from './unread';
 
 const EXTENSIONS = /(\.(xml|json|info|lcov|dat|txt|zip|gz|tar|tgz|xz|txz|ya?ml|qpa|k?tap|log))+$/i;
 /** A device's properties take some 100 kB. */
@@ -150,8 +150,8 @@ class Walk {
   }
 
   private async readText(file: Placed, content: { head: Buffer; bytes: Bytes }): Promise<Outcome> {
-    const { head, format, pieces: text } = await recognize(file.name, file.member !== undefined, content);
-    if (!format) return this.passOver(file, head);
+    const { head, format, unread, pieces: text } = await recognize(file.name, file.member !== undefined, content);
+    if (!format) return this.passOver(file, head, unread);
     file.format = format;
     if (file.mayWait && format.mayRepeatJunit) return 'waits';
     const outcome = format.isCoverage ? undefined : 'results';
@@ -170,16 +170,15 @@ class Walk {
     return outcome;
   }
 
-  private passOver(file: Placed, head: Head): Outcome {
-    const unread = file.name.endsWith('test_result.pb') ? "the xTS console's protobuf" : unreadFormatOf(head);
+  private passOver(file: Placed, head: Head, unread: string | undefined): Outcome {
     const cause = unread ? `It holds results in a format that is not read: ${unread}.` : whyUnknown(head);
     if (!file.member) throw invalidFile(file.name, unread ? `${cause} ${known()}` : cause);
     if (unread) return { unread: cause };
-    if (hidesResults(file.name, head)) return { unread: 'Its results come after other text. Remove that.' };
     const expected = formatByName(file);
     if (expected?.isCoverage) return this.leaveOut(invalidFile(file.name, cause));
     if (expected) throw invalidFile(file.name, cause);
-    if (/(junit|result)[^/]*\.xml$/i.test(file.name) && head.text.trim() === '') return { unread: cause };
+    const doubt = whyDoubtful(file.name, head);
+    if (doubt) return { unread: doubt };
     // It may have been meant as a result.
     if (/\.xml$/i.test(file.name) && !head.root)
       this.context.sink.warn(`${quotePath(file.name)} is not XML, and was left out.`);
@@ -208,13 +207,6 @@ async function neighbourOf({ member, neighbours }: Placed, relativePath: string)
   let text = '';
   for await (const chunk of neighbour.open()) if ((text += chunk.toString()).length > MAX_NEIGHBOUR_CHARACTERS) break;
   return text;
-}
-
-/** JSON after a log line, or XML after more log than a head holds. */
-function hidesResults(name: string, { text, root }: Head): boolean {
-  if (/\.xml$/i.test(name)) return !root && Buffer.byteLength(text) >= HEAD_BYTES - 3 && !text.includes('\0');
-  const json = { text: /\.json$/i.test(name) ? text.slice(Math.max(text.search(/^\{/m), 0)) : '' };
-  return FORMATS.some((format) => format.recognizes(json));
 }
 
 function formatByName({ name }: Placed): Format | undefined {

@@ -40,6 +40,7 @@ export const googleTestJson: Format = {
     if (Number(root.failures) > 0 && !hasFailure) {
       shared.noteUnlistedFailures(file.name, asText(root.name) ?? '', Number(root.failures));
     }
+    shared.noteUnlistedTests(file.name, Number(root.tests) - count);
     shared.noteCases(count);
     shared.noteTitle(asText(root.name));
     shared.noteTime(startOf(root, context), durationMsOf(asText(root.time)));

@@ -10,15 +10,18 @@ export const instrumentation: Format = {
   name: 'am instrument -r',
   isPrintedInLogs: true,
   mayRepeatJunit: true,
-  recognizes: ({ text }) => isPlainText(text) && /^INSTRUMENTATION_(STATUS|RESULT|FAILED|ABORTED):\s/m.test(text),
+  recognizes: ({ text }) =>
+    isPlainText(text) && text.includes('INSTRUMENTATION_') && (BARE_START.test(text) || LED_START.test(text)),
   async read(file, context) {
     const cases = new CaseList(file, context, 'unknown');
     let session: Session | undefined;
     let bundle: Bundle = {};
     /** A value goes on until the next line with a prefix. */
     let openKey: Key | undefined;
+    const lead = new Lead();
 
-    await readLines(file, (line) => {
+    await readLines(file, (logged) => {
+      const line = lead.takeOff(logged, session !== undefined);
       const match = PREFIX.exec(line);
       if (!match) {
         if (line.startsWith('onError:')) cases.markIncomplete(line);
@@ -50,6 +53,14 @@ export const instrumentation: Format = {
 };
 
 const PREFIX = /^INSTRUMENTATION_(STATUS_CODE|STATUS|RESULT|CODE|FAILED|ABORTED):\s?/;
+const BARE_START = /^INSTRUMENTATION_(STATUS|RESULT|FAILED|ABORTED):\s/m;
+/** What a logger puts before a line. With a quotation mark, it is a script that only mentions the words. */
+const LEAD = String.raw`^[^"'\x60\r\n]{0,200}?[\s\]>|:]`;
+const LED_START = new RegExp(
+  String.raw`${LEAD}INSTRUMENTATION_((STATUS|RESULT):\s\w+=|FAILED:\s[\w.]+/|ABORTED:\sSystem)`,
+  'm',
+);
+const LED_LINE = new RegExp(`${LEAD}(?=${PREFIX.source.slice(1)})`);
 const KEYS = ['class', 'test', 'current', 'numtests', 'stack', 'Error', 'shortMsg', 'longMsg'] as const;
 type Key = (typeof KEYS)[number];
 type Bundle = Partial<Record<Key, string>>;
@@ -69,6 +80,23 @@ const RESULTS = new Map<number, Result>([
 ]);
 const NO_END = 'The output has no INSTRUMENTATION_CODE.';
 const codeOf = (text: string) => Number.parseInt(text, 10);
+
+/** Learns what stands before each line, such as a device's name or logcat's columns. Its digits may change. */
+class Lead {
+  private shape = '';
+
+  /** Within a command's output, a line with the known lead is taken as it is, since a trace can quote any words. */
+  takeOff(line: string, isInSession: boolean): string {
+    const { shape } = this;
+    const hasShape = shape === '' || shapeOf(line.slice(0, shape.length)).padEnd(shape.length) === shape;
+    if (hasShape && isInSession) return line.slice(shape.length);
+    const lead = PREFIX.test(line) ? '' : line.includes('INSTRUMENTATION_') ? LED_LINE.exec(line)?.[0] : undefined;
+    if (lead !== undefined) this.shape = shapeOf(lead);
+    return line.slice(lead?.length ?? (hasShape ? shape.length : 0));
+  }
+}
+
+const shapeOf = (text: string) => text.replace(/\d/g, '0');
 
 /** One `am instrument` command. A file can hold several. */
 class Session {

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 
 /** What macOS adds to a zip, and the logs, images and programs that lie beside results. */
 const CLUTTER =
-  /(^|\/)(__MACOSX\/|\._[^/]*$|bugreport[^/]*\.zip$)|\.(png|jpe?g|mp4|html?|css|xs[ld]|apk|jar|so)$|(logcat|host_log)[^/]*\.gz$|(?<!(^|\/)test_result)\.pb$/i;
+  /(^|\/)(__MACOSX\/|\._[^/]*$|bugreport[^/]*\.zip$)|\.(png|jpe?g|mp4|html?|css|xs[ld]|apk|jar|so)$|(logcat|host_log)[^/]*\.gz$|(?<!(^|\/)test[-_]result)\.pb$/i;
 /** How xTS names the folders of an invocation. */
 export const XTS_STAMP = /\d{4}\.\d\d\.\d\d_\d\d\.\d\d\.\d\d/;
 /** Matches the top of an xTS installation, such as `android-cts/`, by what lies in it. */
@@ -20,6 +20,9 @@ const TWINS: [twin: RegExp, original: RegExp][] = [
   [/(?<=^|\/)instrumentation\.results$/, /^test_result_\d+\.xml$/],
   // The Android Gradle plugin keeps the raw output in a folder for each device.
   [/(?<=^|\/)[^/]+\/testlog\/test-results\.log$/, /^TEST-[^/]*\.xml$/],
+  // It has a protobuf in that folder too, and one of all devices above.
+  [/(?<=^|\/)[^/]+\/test-result\.pb$/, /^TEST-[^/]*\.xml$/],
+  [/(?<=^|\/)test-result\.pb$/, /^([^/]+\/)?TEST-[^/]*\.xml$/],
   // Bazel keeps the output of each attempt, which may be TAP.
   [/(?<=^|\/)(test|test_attempts\/attempt_\d+)\.log$/, /^test\.xml$/],
   [/(?<=^|\/)testng-results\.xml$/, /^(junitreports\/)?TEST-[^/]*\.xml$/],

@@ -15,7 +15,7 @@ export class SharedRun {
   private listsCases = false;
   /** Why the upload has results that no run has. */
   private missing?: string;
-  private readonly invocations: PlanHeader[] = [];
+  private readonly invocations: { plan: PlanHeader; missing?: string }[] = [];
   private caseCount = 0;
   /** Two of each are enough to know that there are several. */
   private readonly hosts = new Set<string>();
@@ -74,8 +74,14 @@ export class SharedRun {
   }
 
   /** An xTS result of the same upload. The other files beside it are taken to be of its build. */
-  noteInvocation(plan: PlanHeader): void {
-    this.invocations.push(plan);
+  noteInvocation(plan: PlanHeader, fileName: string, failures: { declared: number; listed: number }): void {
+    const { declared, listed } = failures;
+    const missing =
+      declared > listed
+        ? `The Summary of ${quotePath(fileName)} counts ${counted(declared, 'failure')}, and its modules list ${listed || 'none'}.`
+        : undefined;
+    if (missing) this.sink.warn(missing);
+    this.invocations.push({ plan, missing });
   }
 
   /** What a file calls itself: the module's name when the upload has neither a `module` nor a file name. */
@@ -101,14 +107,20 @@ export class SharedRun {
   }
 
   noteUnlistedFailures(fileName: string, suite: string, declared: number): void {
-    const where = `The suite ${quote(suite)} in ${quotePath(fileName)}`;
+    const where = suite ? `The suite ${quote(suite)} in ${quotePath(fileName)}` : quotePath(fileName);
     this.noteMissingResults(`${where} declares ${counted(declared, 'failure')} and lists none.`);
+  }
+
+  /** `count` is how many more tests the file declares than it lists, and may be none, fewer or `NaN`. */
+  noteUnlistedTests(fileName: string, count: number): void {
+    if (count > 0)
+      this.noteMissingResults(`${quotePath(fileName)} declares ${counted(count, 'test')} that it does not list.`);
   }
 
   /** `isGiven` says that `module` is the upload's parameter, which renames an xTS result's module too. */
   close(module: string | undefined, isGiven = false): void {
     const name = module || this.title || 'unnamed';
-    if (this.missing) this.leavePlansIncomplete(name, isGiven);
+    this.leavePlansIncomplete(name, isGiven);
     if (!this.opened && !this.listsCases && (!this.missing || this.invocations.length > 0)) return;
     this.flushBenchmarks();
     // A runner that found nothing to run must not look green, nor retire the module's cases.
@@ -118,18 +130,19 @@ export class SharedRun {
     const target = onlyOne(this.devices);
     const { startedAt, endedAt, incomplete } = this;
     const devices = target ? [{ target }] : onlyOne(new Set(this.builds.values()));
-    const build = this.listsCases && onlyOne(new Set(this.invocations.map((plan) => plan.devices?.[0]?.build)));
+    const build = this.listsCases && onlyOne(new Set(this.invocations.map(({ plan }) => plan.devices?.[0]?.build)));
     const ofBuild = build && !devices?.[0]?.build ? [{ ...devices?.[0], build }] : devices;
     if (this.builds.size > 1) this.sink.warn('The files name several builds, so the run takes none from them.');
     this.run.close({ module: name, startedAt, endedAt, incomplete, host: onlyOne(this.hosts), devices: ofBuild });
   }
 
-  /** Nothing says which invocation the missing results are of, so each gets a module that did not run to its end. */
+  /** Nothing says which module the missing results are of, so each invocation that may lack them gets one more. */
   private leavePlansIncomplete(module: string, isGiven: boolean): void {
-    for (const plan of this.invocations) {
+    for (const { plan, missing = this.missing } of this.invocations) {
+      if (!missing) continue;
       const { startedAt, systemBuild, testBuild, host, retryOf, devices } = plan;
       const tested = { startedAt, systemBuild, testBuild, host, retryOf, devices };
-      this.sink.openRun().close({ ...tested, module, plan: isGiven ? undefined : plan, incomplete: this.missing });
+      this.sink.openRun().close({ ...tested, module, plan: isGiven ? undefined : plan, incomplete: missing });
     }
   }
 

@@ -81,6 +81,20 @@ describe('am instrument -r', () => {
     expect(run.incomplete).toBeUndefined();
   });
 
+  it.each([
+    (at) => `2026-03-01T10:00:${10 + at}.1234567Z `,
+    (at) => `[2026-03-01T10:00:${10 + at}.123Z] [Pixel 8] `,
+    (at) => `03-01 10:00:${10 + at}.123  812  812 I shell   : `,
+    (at) => `${at}> `,
+    () => '    ',
+  ])('is read alike after what a logger puts before each line (%#)', async (leadOf) => {
+    const failure = status(-2, { class: 'A', test: 'b', current: 2, stack: 'lit\n\n\tsaw INSTRUMENTATION_CODE: 0' });
+    const text = `$ adb shell\n${test(1, 'a', 0)}${test(2, 'b')}${failure}${END}`;
+    const run = await readRun(text.replace(/.*\n/g, (line, at) => leadOf(Math.floor(at / 30)) + line));
+    expect(run.cases[1]).toMatchObject({ result: 'fail', trace: 'lit\n\n\tsaw INSTRUMENTATION_CODE: 0' });
+    expect(run).toEqual(await readRun(text));
+  });
+
   it('blames a crash on the running test', async () => {
     const run = await readRun(
       `${test(1, 'a')}INSTRUMENTATION_RESULT: shortMsg=Process crashed.\nINSTRUMENTATION_CODE: 0`,
@@ -151,6 +165,9 @@ describe('CTRF', () => {
   it('is never green on a guess', async () => {
     const test = { name: 'a', status: 'skipped' };
     expect((await readRun(report([test], { summary: { failed: 1 } }))).incomplete).toContain('counts failures');
+    expect((await readRun(report([test], { summary: { tests: 3, skipped: 1 } }))).incomplete).toContain('2 tests');
+    const retried = { name: 'a', status: 'passed', retries: 1 };
+    expect((await readRun(report([retried], { summary: { tests: 3, pending: 1 } }))).incomplete).toBeUndefined();
     expect((await readRun(report([{ ...test, rawStatus: 'interrupted' }]))).incomplete).toContain('interrupted');
     await expect(read(report([{ ...test, status: 'broken' }]))).rejects.toThrow('The status of "a" must be');
   });

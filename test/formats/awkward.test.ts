@@ -7,7 +7,18 @@ import { createServices } from '../../shared/storage/services';
 import { modulePath } from '../../testing/client';
 import { startLab } from '../support/lab';
 import { tradefedXml } from '../support/tradefed';
-import { benchmarkJson, COBERTURA, GTEST_JSON, LCOV, suiteXml, TRADEFED, zipOf } from './files';
+import {
+  benchmarkJson,
+  COBERTURA,
+  CTS_V1,
+  GTEST_JSON,
+  LCOV,
+  moduleXml,
+  resultXml,
+  suiteXml,
+  TRADEFED,
+  zipOf,
+} from './files';
 import { read, readRun, resultsOf } from './read';
 
 const lab = await startLab();
@@ -16,6 +27,7 @@ const PASS = '<testcase classname="C" name="t"/>';
 const FAIL = '<testcase classname="C" name="t"><failure message="went wrong"/></testcase>';
 const TRX = '<TestRun xmlns="http://microsoft.com/schemas/VisualStudio/TeamTest/2010"/>';
 const STAMP = '2026.03.02_10.00.00';
+const LONG_TEXT = JSON.stringify('x'.repeat(200_000));
 let uploads = 0;
 
 function contentOf(path) {
@@ -191,10 +203,43 @@ describe('results that are not read', () => {
     ['b.xml', '<testsuite name="b" errors="1"/>'],
     ['late.json', `Running main()\n${GTEST_JSON}`],
     ['late.xml', `${'a log line\n'.repeat(7000)}${suiteXml(FAIL)}`],
+    ['fewer.xml', suiteXml('<testcase name="u"/>', { tests: 2 })],
+    ['fewer.json', '{"tests": 2, "name": "AllTests", "testsuites": []}'],
+    ['other/a/test-result.pb', '\n\x03app'],
+    ['cut.json', '{\n  "results": {\n    "tool": {"name": "}}'],
+    ['cut.xml', '<?xml version="1.0"?>\n<testsu'],
+    ['report.json', ''],
+    ['light_test.xml', '\0'.repeat(100)],
+    ['late-ltp.json', `{"environment": ${LONG_TEXT}, "results": [{"test_fqn": "abort01"}]}`],
+    ['late-ctrf', `{"extra": ${LONG_TEXT}, "results": {"tests": [{"status": "failed", "duration": 1}]}}`],
+    ['not-raw.txt', `${'a log line\n'.repeat(7000)}FAILURES!!!\nTests run: 2,  Failures: 1\n`],
+    ['docker.log', '{"log": "INSTRUMENTATION_STATUS: class=A"}\n{"log": "INSTRUMENTATION_STATUS_CODE: -2"}\n'],
     ['g.json', '{"failures": 1, "name": "AllTests", "testsuites": []}'],
   ])('shut the gate, and are named: %s', async (path, content) => {
     const { gate, warnings } = await ingest({ 'TEST-C.xml': suiteXml(PASS), [path]: content });
     expect([gate, warnings]).toEqual([false, [expect.stringContaining(path)]]);
+  });
+
+  it.each([
+    ['Tradefed', resultXml(moduleXml('<Test result="pass" name="on"/>'), { head: '<Summary pass="1" failed="2"/>' })],
+    [
+      'CTS v1',
+      CTS_V1.replace('pass="9"', 'failed="1" timeout="1"').replace(/(fail|timeout|notExecuted)"(?=[/>])/g, 'pass"'),
+    ],
+  ])('include the failures that only the Summary of %s counts', async (branch, xml) => {
+    const { gate, warnings, plans } = await ingest(xml, { branch });
+    expect(gate).toBe(false);
+    expect(warnings).toContainEqual(expect.stringContaining('counts 2 failures, and its modules list none'));
+    expect((await lab.get(`/plan-runs/${plans[0].id}`)).state).toBe('incomplete');
+  });
+
+  it.each([
+    ['artifact', false],
+    ['results.zip.1', false],
+    ['sample.aar', true],
+  ])('are sought in an archive of any name but that of a program: %s', async (path, gate) => {
+    const inner = await zipOf({ 'b.xml': suiteXml(FAIL) });
+    expect(await ingest({ 'a.xml': suiteXml(PASS), [path]: inner })).toMatchObject({ gate, warnings: [] });
   });
 
   it('shut the gate beside a Tradefed result too', async () => {
@@ -243,6 +288,8 @@ describe('results that are not read', () => {
   it.each([
     ['dmesg.log.gz', gzipSync('KTAP version 1\n1..1\nnot ok 1 x\n')],
     ['coloured.log', '\x1b[32mTAP version 13\x1b[0m\n\x1b[0m1..1\n\x1b[31mnot ok 1 x\x1b[0m\n'],
+    ['stamped.log', '[10:00:01] 1..1\n[10:00:02] not ok 1 x\n'],
+    ['ci.log', '#8 1.5 INSTRUMENTATION_STATUS: test=x\n#8 1.6 INSTRUMENTATION_STATUS_CODE: -2\n'],
     ['after-json.log', '{"boot": 1}\nTAP version 13\n1..1\nnot ok 1 x\n'],
     ['wrapped.log', '[    1.000000]     # Subtest: s\n[    1.000002]     not ok 1 - x\n[    1.000003] not ok 7 - s\n'],
     ['eclipse.xml', `<testrun>${suiteXml(FAIL)}</testrun>`],
@@ -266,6 +313,8 @@ describe('results that are not read', () => {
     ['testng-results.xml', '<testng-results/>', 'junitreports/TEST-C.xml'],
     ['P/instrumentation.results', 'INSTRUMENTATION_FAILED: a/b\n', 'P/test_result_1.xml'],
     ['P/testlog/test-results.log', 'INSTRUMENTATION_FAILED: a/b\n', 'TEST-P.xml'],
+    ['P/test-result.pb', '\n\x03app', 'TEST-P.xml'],
+    ['test-result.pb', '\n\x03app', 'P/TEST-P.xml'],
     ['run.trx', TRX, 'run.xml'],
   ])('do not include the twin %s', async (twin, content, original) => {
     expect(await ingest({ [twin]: content, [original]: suiteXml(PASS) })).toMatchObject({
@@ -276,7 +325,11 @@ describe('results that are not read', () => {
   });
 
   it("do not include a build's own files", async () => {
-    const others = { 'assembly.xml': '<assembly><id>a</id></assembly>', 'package.json': '{"results": []}' };
+    const others = {
+      'assembly.xml': '<assembly><id>a</id></assembly>',
+      'package.json': '{"results": ["{"]}',
+      'run.sh': 'grep -q INSTRUMENTATION_FAILED: out || grep " INSTRUMENTATION_RESULT: shortMsg=" out',
+    };
     expect(await ingest({ 'a.xml': suiteXml(PASS), ...others })).toMatchObject({ gate: true, warnings: [] });
   });
 

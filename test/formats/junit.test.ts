@@ -241,12 +241,29 @@ describe('different tests of one name', () => {
   });
 });
 
-it.each([
-  ['go.version', '1', 'does not compile'],
-  ['go.version', '0', 'undefined'],
-  ['java.version', '1', 'undefined'],
-])('takes uncounted errors for missing cases only from gotestsum: %s, %s', async (property, errors, reason) => {
-  const suite = `<testsuite><properties><property name="${property}" value="1"/></properties><testcase name="t"/></testsuite>`;
-  const run = await readRun(`<testsuites errors="${errors}">${suite}</testsuites>`);
-  expect(String(run.incomplete)).toContain(reason);
+describe('what a file declares', () => {
+  const PASS = '<testcase name="t"/>';
+  const inRoot = (attributes, ...suites) => `<testsuites ${attributes}>${suites.join('')}</testsuites>`;
+
+  it.each([
+    [inRoot('errors="1"', suiteXml(PASS)), 'declares 1 failure and lists none'],
+    [suiteXml(PASS, { tests: 3 }), 'declares 2 tests that it does not list'],
+    [inRoot('tests="3"', suiteXml(PASS, { tests: 1 })), 'declares 2 tests'],
+    [inRoot('tests="3"', suiteXml(PASS, { tests: 2 }), suiteXml(PASS + PASS, { tests: 1 })), 'declares 1 test '],
+    [suiteXml(`${PASS}<testcase name="s"><skipped/></testcase>`, { tests: 3, skipped: 1 }), 'declares 1 test '],
+    [suiteXml(PASS, { tests: 2 }) + suiteXml(PASS, { tests: 1, skipped: 1 }), 'declares 1 test '],
+  ])('makes it incomplete if that is not listed: %s', async (xml, reason) => {
+    expect((await readRun(xml)).incomplete).toContain(reason);
+  });
+
+  it.each([
+    ['no errors', inRoot('errors="0"', suiteXml(PASS))],
+    ['nested suites', suiteXml(PASS + suiteXml(PASS + PASS, { tests: 2 }), { tests: 2 })],
+    ["Surefire's attempts", suiteXml('<testcase name="t"><flakyFailure/><flakyError/></testcase>', { tests: 3 })],
+    ['disabled tests', suiteXml(PASS, { tests: 3, disabled: 1, skipped: 1 })],
+    ["Mocha's pending tests", inRoot('tests="2" skipped="1"', suiteXml(PASS, { tests: 2 }))],
+    ["Catch2's assertions", inRoot('', suiteXml(PASS, { tests: 26, hostname: 'tbd' }))],
+    ["doctest's assertions", suiteXml(PASS, { tests: 26, doctest_version: '2.4.11' })],
+    ["pytest's subtests", inRoot('tests="4"', suiteXml(PASS, { name: 'pytest', tests: 4 }))],
+  ])('may count %s', async (_, xml) => expect((await readRun(xml)).incomplete).toBeUndefined());
 });

@@ -10,8 +10,10 @@ import { holdInMemory, isZip, listZip } from './zip';
 
 /** Enough for a gzipped zip of results zips. It stops an archive that contains itself. */
 const MAX_PACKING_LEVELS = 4;
-/** Inside an archive, only these are opened as archives: programs and documents are zips too. */
 export const ARCHIVE_NAME = /\.(zip|tar|tgz|txz|tar\.[gx]z)$/i;
+/** Programs and documents are zips too. Inside an archive they are not opened. */
+const PROGRAM_OR_DOCUMENT =
+  /\.(x?apk[sm]?|aa[br]|c?apex|dm|ipa|(src)?jar|[ew]ar|klib|whl|egg|par|nupkg|(doc|xls|ppt)[mx]|od[pst]|npz|pth?|tflite)$/i;
 /* eslint-disable no-control-regex */
 const OTHER_ARCHIVES = Object.entries({
   '7z': /^7z\xbc\xaf\x27\x1c/,
@@ -50,7 +52,7 @@ export async function unpack<Result>(
   file: Packed,
   budget: UnpackedBudget,
   use: (content: Content) => Promise<Result>,
-  isArchiveExpected = file.level === 0 || ARCHIVE_NAME.test(file.name),
+  isArchiveExpected = file.level === 0 || !PROGRAM_OR_DOCUMENT.test(file.name),
 ): Promise<Result> {
   const { name } = file;
   if (file.level > MAX_PACKING_LEVELS) {

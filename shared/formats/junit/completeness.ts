@@ -4,6 +4,7 @@ import { quote } from '../../model/wording';
 import { type ReadContext } from '../format';
 import type { SharedRun } from '../shared-run';
 import type { Attributes } from '../syntax/xml';
+import { TestCount } from './test-count';
 
 /** CTest counts a test that it could not start as failed, yet writes it as skipped, for one of these reasons. */
 const COULD_NOT_START = new Set([
@@ -19,12 +20,13 @@ const BROKEN_OFF = /^\s*(Test run failed to complete|Instrumentation run failed)
 export class Completeness {
   private caseCount = 0;
   private hasFailure = false;
-  /** Why the run is incomplete if no case fails. */
-  private unlistedFailure?: string;
+  private hasUnlistedFailures = false;
+  private commentCountsFailures = false;
 
   /** Signs of a failure so far, also those that leave their case a pass or a skip. Producers count them all. */
   private listed = 0;
   private readonly openSuites: { name: string; declared: number; listedBefore: number }[] = [];
+  private readonly testCount = new TestCount();
   private readonly shared: SharedRun;
 
   constructor(
@@ -34,26 +36,33 @@ export class Completeness {
     this.shared = shared;
   }
 
-  /** On `testsuites`, some producers count errors that belong to no test. */
-  openSuite(isSuite: boolean, { name = '', failures, errors }: Attributes): void {
-    const declared = (Number(failures) || 0) + ((isSuite && Number(errors)) || 0);
+  /** The root's `errors` count too: gotestsum leaves nothing else of a package that does not compile. */
+  openSuite(attributes: Attributes): void {
+    const { name = '', failures, errors } = attributes;
+    const declared = (Number(failures) || 0) + (Number(errors) || 0);
+    this.testCount.openSuite(attributes);
     this.openSuites.push({ name, declared, listedBefore: this.listed });
   }
 
   closeSuite(): void {
+    this.testCount.closeSuite();
     const { name, declared, listedBefore } = this.openSuites.pop()!;
     if (declared <= 0 || this.listed > listedBefore) return;
     // The suites around it count the same failures.
     this.listed++;
+    this.hasUnlistedFailures = true;
     this.shared.noteUnlistedFailures(this.fileName, name, declared);
   }
 
-  noteFailure(): void {
+  /** `element` is one of `REASONS`, other than a skip. */
+  noteFailure(element: string): void {
+    if (element !== 'failure' && element !== 'error') this.testCount.noteTest(false);
     this.listed++;
   }
 
   noteCase({ name, result, failedBefore, message = '' }: CaseResult): void {
     this.caseCount++;
+    this.testCount.noteTest(result === 'skip');
     this.hasFailure ||= isFailing(result);
     if (failedBefore || isFailing(result)) this.listed++;
     if (result === 'skip' && COULD_NOT_START.has(message)) {
@@ -64,13 +73,7 @@ export class Completeness {
 
   /** Node writes no element for a test that fails after its subtests have passed, and counts it in a comment. */
   noteComment(text: string): void {
-    if (/^ (fail|cancelled) [1-9]\d* $/.test(text)) this.unlistedFailure = 'A test failed outside its subtests.';
-  }
-
-  /** Of a package that does not compile, gotestsum leaves only this count on the root. */
-  noteGoErrors(count: string | undefined): void {
-    if (Number(count) > 0)
-      this.unlistedFailure = 'Go reported errors outside its tests, as when a package does not compile.';
+    this.commentCountsFailures ||= /^ (fail|cancelled) [1-9]\d* $/.test(text);
   }
 
   noteErrorLog(text: string): void {
@@ -86,7 +89,9 @@ export class Completeness {
   }
 
   end(): void {
-    if (this.unlistedFailure && !this.hasFailure) this.shared.markIncomplete(this.unlistedFailure);
+    if (this.commentCountsFailures && !this.hasFailure)
+      this.shared.markIncomplete('A test failed outside its subtests.');
+    if (!this.hasUnlistedFailures) this.shared.noteUnlistedTests(this.fileName, this.testCount.unlisted);
     this.shared.noteCases(this.caseCount);
   }
 }

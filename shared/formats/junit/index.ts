@@ -106,7 +106,7 @@ class JunitReader implements XmlHandler {
       this.output.add(current, depth, name, text);
     } else if (!REASONS.has(name)) return;
     else {
-      if (name !== 'skipped') completeness.noteFailure();
+      if (name !== 'skipped') completeness.noteFailure(name);
       if (current) readReason(current, name, reason, this.stackTrace || text);
       else if (name !== 'skipped') completeness.noteSuiteFailure(this.suite.name, reason.message || text);
     }
@@ -137,7 +137,7 @@ class JunitReader implements XmlHandler {
       this.root = attributes;
       this.isGoogleTest = !isSuite && name === 'AllTests';
     }
-    this.completeness.openSuite(isSuite, attributes);
+    this.completeness.openSuite(attributes);
     this.output.openSuite();
     this.outerSuites.push(outer);
     this.suite = {
@@ -156,11 +156,8 @@ class JunitReader implements XmlHandler {
   }
 
   private readProperty({ name, value }: Attributes): void {
-    if (name === 'go.version') {
-      this.completeness.noteGoErrors(this.root.errors);
-      // Go gives every test a name of its own, so a repeat is a rerun.
-      this.suite.repeats = 'retries';
-    }
+    // Go gives every test a name of its own, so a repeat is a rerun.
+    if (name === 'go.version') this.suite.repeats = 'retries';
     if (name !== 'device' || !value) return;
     const [path, host, , file] = this.suite.origin;
     this.suite.origin = [path, host, value, file, ''];

@@ -18,6 +18,11 @@ export function repeatsInSuite(attributes: Attributes): Repeats | undefined {
   return name === 'pytest' || name === 'pytest tests' || TEST_LAB_DEVICE.test(name) ? 'retries' : undefined;
 }
 
+/** In `tests`, Catch2 and doctest count assertions, and pytest counts subtests that have no element. */
+export function countsMoreThanCases({ name, hostname, doctest_version }: Attributes): boolean {
+  return hostname === 'tbd' || doctest_version !== undefined || name === 'pytest';
+}
+
 /** Whether behave or jest wrote the case. Unless it is told otherwise, jest-junit repeats the name as the class. */
 export function isTitledFreely({ classname, name = '', status }: Attributes): boolean {
   return status === 'passed' || status === 'failed' || (classname === name && name.includes(' '));

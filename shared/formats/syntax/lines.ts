@@ -6,6 +6,14 @@ import { located } from '../refusal';
 export const MAX_LINE_CHARACTERS = 2 ** 22;
 /** `adb shell` on Windows doubles the carriage return. */
 const LINE_END = /\r{0,2}\n|\r/;
+/** As GitHub Actions, Azure Pipelines, Jenkins and `ts` put it before each line. */
+const TIME_STAMP =
+  /^\[?(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?\]?(?: |$)/gm;
+
+/** One line or several, without the colours and time stamps of a log. */
+export function asPrinted(logged: string): string {
+  return (logged.includes('\x1b') ? stripVTControlCharacters(logged) : logged).replace(TIME_STAMP, '');
+}
 
 /** Whether a format of lines may be sought in a file that begins so. XML and a test's program can quote any. */
 export function isPlainText(head: string): boolean {
@@ -30,15 +38,12 @@ export async function* linesOf(pieces: AsyncIterable<string>): AsyncIterable<{ l
   if (unfinished) yield { lines: [unfinished], first };
 }
 
-/** For logs, whose colours it takes off. `onLine` may throw `InvalidUpload`, to which the file and line are added. */
+/** For logs, whose lines it gives `asPrinted`. `onLine` may throw `InvalidUpload`, to which the file and line are added. */
 export async function readLines(file: TextFile, onLine: (line: string) => void): Promise<void> {
   for await (const { lines, first } of linesOf(file.pieces)) {
     let at = 0;
     try {
-      for (; at < lines.length; at++) {
-        const line = lines[at]!;
-        onLine(line.includes('\x1b') ? stripVTControlCharacters(line) : line);
-      }
+      for (; at < lines.length; at++) onLine(asPrinted(lines[at]!));
     } catch (error) {
       throw located(error, file.name, first + at);
     }

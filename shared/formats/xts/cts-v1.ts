@@ -1,5 +1,5 @@
 // `testResult.xml` of Android 6 and earlier.
-import type { CaseResult, Result } from '../../model/cases';
+import { type CaseResult, isFailing, type Result } from '../../model/cases';
 import { InvalidUpload } from '../../model/errors';
 import type { PlanHeader, RunSink } from '../../model/report';
 import { quote } from '../../model/wording';
@@ -17,7 +17,7 @@ export const ctsV1: Format = {
   isInvocation: true,
   // Boost.Test has the same root.
   recognizes: ({ root, text }) => root === 'TestResult' && /\stestPlan\s*=|<(DeviceInfo|TestPackage)\b/.test(text),
-  read: (file, context) => readXml(file, new CtsV1Reader(context)),
+  read: (file, context) => readXml(file, new CtsV1Reader(file.name, context)),
 };
 
 const RESULT_OF_WORD = new Map<string | undefined, Result>([
@@ -39,6 +39,7 @@ class CtsV1Reader implements XmlHandler {
   private plan: PlanHeader = { name: 'cts' };
   private readonly privateValues = new PrivateValues();
   private packageCount = 0;
+  private failures = { declared: 0, listed: 0 };
   private package?: Package;
   /** The Java name of each open suite and class, innermost last. */
   private readonly classNames: string[] = [];
@@ -47,7 +48,10 @@ class CtsV1Reader implements XmlHandler {
   private trace = '';
   private metric?: Metric;
 
-  constructor(private readonly context: ReadContext) {}
+  constructor(
+    private readonly fileName: string,
+    private readonly context: ReadContext,
+  ) {}
 
   open(name: string, attributes: Attributes, depth: number): boolean {
     if (this.test) return this.openDetail(name, attributes);
@@ -65,7 +69,7 @@ class CtsV1Reader implements XmlHandler {
     else if (name === 'TestPackage') this.closePackage(this.package!);
     else if (depth === 1) {
       if (this.packageCount === 0) this.context.sink.addPlan(this.plan);
-      this.context.shared.noteInvocation(this.plan);
+      this.context.shared.noteInvocation(this.plan, this.fileName, this.failures);
     }
   }
 
@@ -75,6 +79,7 @@ class CtsV1Reader implements XmlHandler {
     const { plan, context } = this;
     if (depth === 1) {
       this.packageCount = 0;
+      this.failures = { declared: 0, listed: 0 };
       // A run of single packages or classes has the plan `NA`.
       plan.filtered = attributes.testPlan === 'NA';
       plan.suite = attributes.suite || 'CTS';
@@ -82,6 +87,7 @@ class CtsV1Reader implements XmlHandler {
       plan.startedAt = parseDisplayTime(attributes.starttime, context.clock);
       plan.endedAt = parseDisplayTime(attributes.endtime, context.clock);
     } else if (name === 'HostInfo') plan.host = attributes.name;
+    else if (name === 'Summary') this.failures.declared = Number(attributes.failed) + (Number(attributes.timeout) || 0);
     else if (name === 'Cts') plan.suiteVersion = plan.testBuild = attributes.version;
     else if (name === 'PhoneSubInfo') this.privateValues.collect(attributes);
     else if (name === 'BuildInfo') {
@@ -133,6 +139,7 @@ class CtsV1Reader implements XmlHandler {
     if (!name) throw new InvalidUpload('A Test has no name.');
     if (word === 'notExecuted') this.package.notExecuted++;
     this.test = { name, result: RESULT_OF_WORD.get(word) ?? 'unknown' };
+    if (isFailing(this.test.result)) this.failures.listed++;
     if (this.test.result === 'unknown') this.test.message = `The result is ${quote(word ?? '')}.`;
   }
 

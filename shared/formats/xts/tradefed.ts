@@ -1,5 +1,5 @@
 // `test_result.xml` of Android 7 and later, as the compatibility reporter, the suite formatter and the xTS console write it.
-import type { CaseResult, Result } from '../../model/cases';
+import { type CaseResult, isFailing, type Result } from '../../model/cases';
 import { withIdentifier } from '../../model/error-identifiers';
 import { InvalidUpload } from '../../model/errors';
 import type { ReportSink, RunSink } from '../../model/report';
@@ -18,7 +18,7 @@ export const tradefed: Format = {
   fileNames: /^test_result\.xml$/,
   isInvocation: true,
   recognizes: ({ root, text }) => root === 'Result' && /\s(suite_\w+|start)\s*=|<(Build|Summary|Module)\s/.test(text),
-  read: async (file, context) => readXml(file, new TradefedReader(context, await readResultsFolder(file))),
+  read: async (file, context) => readXml(file, new TradefedReader(file.name, context, await readResultsFolder(file))),
 };
 
 const RESULT_OF_WORD = new Map<string, Result>([
@@ -44,6 +44,7 @@ class TradefedReader implements XmlHandler {
   private readonly privateValues = new PrivateValues();
   private invocation?: Invocation;
   private module?: ModuleReader;
+  private failureCount = 0;
 
   readonly shortcut: Shortcut = {
     line: /\n[ \t]*<Test result="pass" name="([^"<&\t\n]+)" ?\/>/y,
@@ -55,6 +56,7 @@ class TradefedReader implements XmlHandler {
   };
 
   constructor(
+    private readonly fileName: string,
     private readonly context: ReadContext,
     private readonly ofFolder: Provenance,
   ) {}
@@ -65,6 +67,7 @@ class TradefedReader implements XmlHandler {
       // Each document of a file is an invocation of its own.
       this.head = { result: attributes, build: {}, summary: {}, history: [] };
       this.invocation = undefined;
+      this.failureCount = 0;
       this.privateValues.collect(attributes);
     } else if (name === 'Run') this.head.history.push(attributes);
     else if (name === 'Summary') this.head.summary = attributes;
@@ -82,15 +85,21 @@ class TradefedReader implements XmlHandler {
   close(name: string, depth: number, text: string): void {
     if (depth > MODULE_DEPTH) return this.module?.close(name, depth, text);
     this.module?.end();
+    this.failureCount += this.module?.failureCount ?? 0;
     this.module = undefined;
     if (depth > 1) return;
     const { plan } = this.invocation ?? new Invocation(this.head, this.ofFolder);
     if (!this.invocation) this.context.sink.addPlan(plan);
-    this.context.shared.noteInvocation(plan);
+    this.context.shared.noteInvocation(plan, this.fileName, {
+      declared: Number(this.head.summary.failed),
+      listed: this.failureCount,
+    });
   }
 }
 
 class ModuleReader implements XmlHandler {
+  /** What a `Summary` may count as failed: failing cases, and CTS Verifier's passes with a `Failure`. */
+  failureCount = 0;
   private readonly name: string;
   private readonly run: RunSink;
   private readonly escapesTwice: boolean;
@@ -140,7 +149,7 @@ class ModuleReader implements XmlHandler {
       else if (name === 'StackTrace') this.trace = text;
     } else if (name === 'Failure') {
       // A pass keeps the failure of an attempt before it, except in CTS Verifier, which keeps a test's details there.
-      if (test.result === 'pass' && this.invocation.isVerifier) return;
+      if (test.result === 'pass' && this.invocation.isVerifier) return void this.failureCount++;
       if (test.result === 'pass') test.failedBefore = true;
       addReason(test, this.clean(this.detail.message ?? ''), this.clean(this.trace));
       test.message = withIdentifier(test.message ?? '', this.detail.error_name, this.detail.error_code) || undefined;
@@ -214,6 +223,7 @@ class ModuleReader implements XmlHandler {
     const isUnfinished = UNFINISHED.has(lowerCase);
     if (isUnfinished) this.unfinishedCount++;
     test.result = isUnfinished ? 'skip' : (RESULT_OF_WORD.get(lowerCase) ?? 'unknown');
+    if (isFailing(test.result)) this.failureCount++;
     if (test.result === 'unknown') test.message = `The result is ${quote(word)}.`;
   }
 
