@@ -13,6 +13,7 @@ beforeAll(async () => {
       modules: [{ name: 'M', cases }],
       build: String(build),
       product: build % 2 ? 'heron' : 'ibis',
+      keys: build === 1 || build === 4 ? 'dev-keys' : 'release-keys',
       host: `Host-${build % 3}`,
     });
     await lab.upload(xml, build === 5 ? { type: 'presubmit', branch: 'Main' } : {});
@@ -31,6 +32,10 @@ describe("a module's runs", () => {
     [{ failCount: '>0' }, '5432'],
     [{ failCount: '0' }, '1'],
     [{ failCount: '>=2', passCount: '>0' }, '43'],
+    [{ failCount: '2' }, '3'],
+    [{ passCount: '3' }, '2'],
+    [{ keys: 'dev-keys', brand: 'example' }, '41'],
+    [{ brand: 'absent' }, ''],
     [{ passCount: '<=1' }, '54'],
     [{ passCount: '<0' }, ''],
     [{ from: '2026-01-03', to: '2026-01-05' }, '432'],

@@ -1,7 +1,7 @@
 import { buildNameOf, matchesVariant, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { readWithSteadyRuns, type PlanRunOutline } from '../plans';
-import { findRunRefs, findRuns, type RunQuery, type StoredRun } from '../runs';
+import { findRunRefs, findRuns, queryLike, type RunQuery, type StoredRun } from '../runs';
 
 export type Scope = Partial<Variant> & { module?: string };
 
@@ -15,8 +15,7 @@ export async function runsOfBuild(
   { module, branch, target, abi }: Scope,
   planRuns: readonly PlanRunOutline[],
 ): Promise<StoredRun[]> {
-  // No index holds an empty value.
-  const query = { module, branch: branch || undefined, target: target || undefined, abi: abi || undefined };
+  const query = { module, ...queryLike({ branch, target, abi }) };
   const inScope = planRuns.filter((planRun) => matchesVariant({ branch, target }, { ...planRun, abi: '' }));
   const copies = module === undefined ? inScope.flatMap(({ steadyRuns }) => steadyRuns ?? []) : [];
   const find = async (name: RunQuery) =>

@@ -1,8 +1,17 @@
-import { hasMarks, buildKey, variantKey, type Variant } from '../../model/run';
+import { hasMarks, matchesVariant, shortKey, buildKey, variantKey, type Variant } from '../../model/run';
 import type { EntityStore } from '../../storage/entity-store';
 import { readHistories } from '../breakages';
 import { byStart } from '../cases';
-import { type BuildPlace, findRuns, getRuns, getTest, listTasks, type StoredRun } from '../runs';
+import {
+  type BuildPlace,
+  findRuns,
+  findRunsWhere,
+  queryLike,
+  getRuns,
+  getTest,
+  listTasks,
+  type StoredRun,
+} from '../runs';
 import { placeOfRun } from '../runs/rules';
 import { buildsBefore, chooseBase, isAmongBuilds, latestStart } from './rules/base';
 
@@ -16,8 +25,11 @@ export async function nearestBase(entities: EntityStore, head: StoredRun[], vari
   if (own.length > 0 || !hasMarks(variant) || isAmongBuilds(first, variant)) return own;
   // Another target is another product, which may have another brand.
   const brand = variant.target === first.target ? variant.brand : undefined;
-  const query = { module: first.module, markedLike: variant, suite: variant.suite, brand, type: 'postsubmit' } as const;
-  const [other] = await findRuns(entities, { ...query, startedUntil: latestStart(first) }, 1);
+  const { module } = first;
+  const query = { module, ...queryLike(variant), suite: variant.suite, type: 'postsubmit' } as const;
+  const isLike = (run: StoredRun) =>
+    hasMarks(run) && shortKey(run) === shortKey(variant) && matchesVariant({ brand }, run);
+  const [other] = (await findRunsWhere(entities, { ...query, startedUntil: latestStart(first) }, isLike, 1)).runs;
   return other ? latestBase(entities, head, other) : [];
 }
 

@@ -33,7 +33,7 @@ export {
   renewRunTask,
   removedRunEntity,
 } from './store/pending-run';
-export { listRuns, endOf } from './store/run-list';
+export { listRuns, endOf, findRunsWhere } from './store/run-list';
 export {
   forEachModule,
   getTest,
@@ -61,6 +61,7 @@ export {
   listRunsWithEvidence,
   findRuns,
   findRunsLike,
+  queryLike,
   findRunRefs,
   scanRuns,
   hasRuns,

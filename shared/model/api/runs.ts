@@ -69,7 +69,8 @@ export type RunFilter = z.infer<typeof RunFilter>;
 export const listRuns = endpoint({
   method: 'get',
   path: '/api/v1/tests/:module/runs',
-  summary: "List a module's runs, newest first. Under a comparison of counts, a short page can still have a cursor.",
+  summary:
+    "List a module's runs, newest first. Under a filter on counts, brand or keys, a short page can still have a cursor.",
   role: 'viewer',
   query: PageQuery.extend(RunFilter.shape),
   response: pageOf(RunSummary),

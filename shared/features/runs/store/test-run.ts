@@ -4,10 +4,7 @@ import { inBatches } from '../../../model/lists';
 import type { MeasurementBlocks } from '../../../model/measurements';
 import {
   compareStarts,
-  hasMarks,
-  marksOf,
   shortKey,
-  type VariantMarks,
   buildKey,
   variantKey,
   type Device,
@@ -42,22 +39,23 @@ export interface StoredRun extends Run {
 export type RunRef = Pick<Run, 'module' | 'id'>;
 
 type DeviceField = 'branch' | 'target' | 'abi' | 'product' | 'build';
+/**
+ * Each value is a row of the index for every run, and those are most of what a run costs to store. So there is none for
+ * what seldom narrows a module's runs, such as its brand or its counts: a list checks those on the runs that it reads.
+ */
 type RunIndexes = Record<DeviceField | 'uploadIds', string[]> & {
   testBuild: string;
   host: string;
   serial?: string[];
   type: RunType;
-  passCount: number;
-  failCount: number;
+  suite?: string;
   hasFailures?: true;
   variant: string;
-  /** Only of a run whose variant has a longer key. */
-  shortVariant?: string;
   buildKey: string;
   /** The start, if the ID is kept. */
   keptStart?: number;
   evidenceSince?: string;
-} & VariantMarks;
+};
 
 /** Each is an index entry of each of an invocation's runs. */
 const MAX_INDEXED_SERIALS = 100;
@@ -97,12 +95,8 @@ export function runIdOf(run: Omit<Run, 'id'>, devices: readonly Device[], conten
 }
 
 /** Every release that changes an ID, by this rule or by how it reads a file, needs this step in its migration. */
-export const keepRunIds = rewriteEach<StoredRun>('keep the IDs of runs', RUNS, ({ key, indexed, document }) => [
-  {
-    key,
-    indexed: { ...indexed, keptStart: document.startedAt },
-    document: { ...document, isIdKept: true, contentId: undefined },
-  },
+export const keepRunIds = rewriteEach<StoredRun>('keep the IDs of runs', RUNS, (entity) => [
+  amended(entity, { isIdKept: true, contentId: undefined }),
 ]);
 
 /** The runs with kept IDs that share their module and start with one of `runs`. */
@@ -128,7 +122,7 @@ export function buildFilter(run: Parameters<typeof buildKey>[0]): string {
   return digestOf(buildKey(run));
 }
 
-/** All that filters runs is repeated here, so that no list needs a join. A device's field matches on any device. */
+/** The devices' fields are repeated here, so that no list needs a join. Each matches on any device. */
 export function runEntity(run: StoredRun, devices: readonly Device[]): Entity<StoredRun> {
   const ofDevices = (field: DeviceField) => [...new Set(devices.map((device) => device[field]).filter(Boolean))];
   return RUNS.entity(run, run, {
@@ -141,12 +135,9 @@ export function runEntity(run: StoredRun, devices: readonly Device[]): Entity<St
     host: run.host,
     serial: run.serials?.slice(0, MAX_INDEXED_SERIALS),
     type: run.type,
-    passCount: run.passCount,
-    failCount: run.failCount,
+    suite: run.suite || undefined,
     hasFailures: run.failCount > 0 || undefined,
-    ...marksOf(run),
     variant: variantFilter(run),
-    shortVariant: hasMarks(run) ? digestOf(shortKey(run)) : undefined,
     buildKey: buildFilter(run),
     uploadIds: run.uploadIds,
     keptStart: run.isIdKept && run.startedAt,
@@ -187,15 +178,10 @@ export async function requireRun(reader: EntityReader, module: string, id: strin
 }
 
 /** Every part that is given must match. `branch`, `target`, `abi`, `product` and `build` match on any device. */
-export interface RunQuery extends Omit<
-  NonNullable<Filter<RunIndexes>['equal']>,
-  'variant' | 'shortVariant' | 'uploadIds'
-> {
+export interface RunQuery extends Omit<NonNullable<Filter<RunIndexes>['equal']>, 'variant' | 'uploadIds'> {
   /** Without it all modules are searched, through an index that may lag on a legacy database. */
   module?: string;
   variant?: Variant;
-  /** Any variant with this one's branch, target and ABI that has a suite, a brand or keys. */
-  markedLike?: Variant;
   /** As `buildKey` gives it. */
   buildKey?: string;
   uploadId?: string;
@@ -208,12 +194,10 @@ export interface RunQuery extends Omit<
 }
 
 function filterOf(query: RunQuery): Filter<RunIndexes> {
-  const { module, variant, markedLike, buildKey, uploadId, startedFrom, startedUntil, afterId, untilId, ...others } =
-    query;
+  const { module, variant, buildKey, uploadId, startedFrom, startedUntil, afterId, untilId, ...others } = query;
   const equal = {
     ...others,
     variant: variant && variantFilter(variant),
-    shortVariant: markedLike && digestOf(shortKey(markedLike)),
     buildKey: buildKey && digestOf(buildKey),
     uploadIds: uploadId,
   };
@@ -289,10 +273,14 @@ export function amendEachRun(name: string, amend: (run: StoredRun, services: Ser
   });
 }
 
+/** Finds the runs with this branch, target and ABI. It finds others too, by an empty part or by a later device. */
+export function queryLike({ branch, target, abi }: Partial<Variant>): RunQuery {
+  // No index holds an empty value.
+  return { branch: branch || undefined, target: target || undefined, abi: abi || undefined };
+}
+
 /** The postsubmit runs of all the variants that have this one's branch, target and ABI. */
 export async function findRunsLike(entities: EntityStore, module: string, like: Variant): Promise<StoredRun[]> {
-  const { branch, target, abi } = like;
-  const queries = [{ variant: { branch, target, abi } }, { markedLike: like }];
-  const found = await Promise.all(queries.map((query) => findRuns(entities, { module, type: 'postsubmit', ...query })));
-  return found.flat().sort(compareStarts);
+  const found = await findRuns(entities, { module, type: 'postsubmit', ...queryLike(like) });
+  return found.filter((run) => shortKey(run) === shortKey(like)).sort(compareStarts);
 }
