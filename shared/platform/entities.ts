@@ -51,6 +51,8 @@ export interface EntityReader {
 /** Reads never see the transaction's own writes. The last write of a key wins. */
 export interface Transaction extends EntityReader {
   put(entities: readonly Entity[]): void;
+  /** The commit throws `KeyTaken` if one exists, which spares reading them. Write these keys in no other way. */
+  insert(entities: readonly Entity[]): void;
   delete(keys: readonly Key[]): void;
 }
 

@@ -1,6 +1,6 @@
 // Lets many tasks that run side by side share their calls to the entities, while each is written as if it were alone.
 import { groupBy, inBatches } from '../model/lists';
-import type { Entities, Entity, EntityReader, Key, Transaction } from '../platform/entities';
+import type { Entities, EntityReader, Key, Transaction } from '../platform/entities';
 import type { EntityStore } from './entity-store';
 
 /** The limits of one commit on a legacy database. */
@@ -101,10 +101,9 @@ async function commitTogether(entities: Entities, works: Work[]): Promise<unknow
   return answers.map((answer) => (answer === ALONE ? later.shift() : answer));
 }
 
-/** Without an entity it is a deletion. */
 interface Write {
   key: Key;
-  entity?: Entity;
+  apply(transaction: Transaction): void;
 }
 
 class SharedTransaction {
@@ -121,8 +120,9 @@ class SharedTransaction {
     const writes: Write[] = [];
     const answer = await work({
       get: (keys) => (this.claim(work, keys), this.get(keys)),
-      put: (list) => list.forEach((entity) => writes.push({ key: entity.key, entity })),
-      delete: (keys) => keys.forEach((key) => writes.push({ key })),
+      put: (list) => list.forEach((entity) => writes.push({ key: entity.key, apply: (to) => to.put([entity]) })),
+      insert: (list) => list.forEach((entity) => writes.push({ key: entity.key, apply: (to) => to.insert([entity]) })),
+      delete: (keys) => keys.forEach((key) => writes.push({ key, apply: (to) => to.delete([key]) })),
     });
     if (this.writes.length + writes.length > MAX_WRITES) return ALONE;
     for (const { key } of writes) this.claim(work, [key]);
@@ -132,10 +132,7 @@ class SharedTransaction {
 
   /** After all the works, so that an entity which the adapter refuses ends the transaction, and not half of a work. */
   write(): void {
-    for (const { key, entity } of this.writes) {
-      if (entity) this.transaction.put([entity]);
-      else this.transaction.delete([key]);
-    }
+    for (const { apply } of this.writes) apply(this.transaction);
   }
 
   private claim(work: Work, keys: readonly Key[]): void {

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { MAX_INDEXED_BYTES, MAX_UNINDEXED_BYTES, nameOf } from '../../shared/platform/entities';
-import { Contention, TransientFault } from '../../shared/platform/faults';
+import { Contention, KeyTaken, TransientFault } from '../../shared/platform/faults';
 import { platforms, range } from './platforms';
 
 const numbered = (index: number) => String(index).padStart(5, '0');
@@ -283,6 +283,18 @@ describe.each(platforms)('entities on $name', ({ open }) => {
       );
       await expect(attempt).rejects.toThrow();
       expect(await documentsOf(entities, first)).toEqual([undefined]);
+    });
+
+    it('writes nothing if it inserts an entity that exists, even in a race', async () => {
+      const insert = (document) => async (transaction) => {
+        transaction.put([{ key: second, document }]);
+        transaction.insert([{ key: first, document }]);
+      };
+      const outcomes = await Promise.allSettled(range(3).map((document) => untilCommitted(insert(document))));
+      const refusals = outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : []));
+      expect(refusals).toEqual([expect.any(KeyTaken), expect.any(KeyTaken)]);
+      const winner = outcomes.findIndex(({ status }) => status === 'fulfilled');
+      expect(await documentsOf(entities, first, second)).toEqual([winner, winner]);
     });
 
     it('loses no update in a race, even when it reads in parallel', async () => {

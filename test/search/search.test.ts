@@ -13,6 +13,7 @@ async function openLab(environment = {}) {
   const noting = (store) => ({
     get: (keys) => (touched.push(...keys), store.get(keys)),
     put: (list) => (touched.push(...list.map(({ key }) => key)), store.put(list)),
+    insert: (added) => (touched.push(...[added].flat().map(({ key }) => key)), store.insert(added)),
     delete: (keys) => store.delete(keys),
   });
   const adapt = (services) => {

@@ -1,21 +1,22 @@
 import { MONTH, sessionXml } from '../../testing/inputs/month';
 import { labOver, openCloud } from '../upkeep/support';
 
-it('commits the runs of 24 modules at once, within the limits of a legacy database', async () => {
+it('commits the runs of 24 modules at once and unread, within the limits of a legacy database', async () => {
   const lab = await labOver((await openCloud({}, true)).services);
   const file = sessionXml({ ...MONTH, modules: 72, cases: 400 }, { build: 0, product: 0, attempt: 0 });
   const id = await lab.send(Buffer.concat([...file]));
-  const runsInCommits = [];
+  const [runsInCommits, kindsRead] = [[], []];
   const { transact } = lab.raw.entities;
   lab.raw.entities.transact = async (work) => {
     let runs = 0;
     const answer = await transact.call(lab.raw.entities, (transaction) =>
       work({
-        get: (keys) => transaction.get(keys),
+        get: (keys) => (kindsRead.push(...keys.map((key) => key.at(-2))), transaction.get(keys)),
+        put: (entities) => transaction.put(entities),
         delete: (keys) => transaction.delete(keys),
-        put(entities) {
+        insert(entities) {
           runs += entities.filter(({ key }) => key.at(-2) === 'TestRun').length;
-          transaction.put(entities);
+          transaction.insert(entities);
         },
       }),
     );
@@ -25,4 +26,5 @@ it('commits the runs of 24 modules at once, within the limits of a legacy databa
   await lab.drain();
   expect(await lab.get(`/uploads/${id}`)).toMatchObject({ status: 'ingested', runCount: 144 });
   expect(runsInCommits).toEqual([48, 48, 48]);
+  expect(kindsRead).not.toContain('TestRun');
 });

@@ -10,7 +10,7 @@ import {
   type Transaction,
 } from '../entities';
 import { checkEntity } from '../entity-limits';
-import { Contention } from '../faults';
+import { Contention, KeyTaken } from '../faults';
 import type { Database } from './database';
 import { keyOfText, LAST_KEY_TEXT, textOfKey } from './key-text';
 
@@ -109,7 +109,7 @@ export class SqliteEntities implements Entities {
   insert(entity: Entity): Promise<boolean> {
     return this.database.write(() => {
       const isFree = this.version(entity.key) === undefined;
-      if (isFree) this.store(entity);
+      if (isFree) this.store(entity, {});
       return isFree;
     });
   }
@@ -129,6 +129,7 @@ export class SqliteEntities implements Entities {
           return entityOf(key, row);
         }),
       put: (entities) => void writes.push(() => entities.forEach((entity) => this.store(entity))),
+      insert: (entities) => void writes.push(() => entities.forEach((entity) => this.storeNew(entity))),
       delete: (keys) => void writes.push(() => keys.forEach((key) => this.remove(key))),
     });
     await this.database.write(() => {
@@ -181,13 +182,18 @@ export class SqliteEntities implements Entities {
     return keys;
   }
 
-  /** Returns roughly the bytes written. */
-  private store(entity: Entity): number {
+  private storeNew(entity: Entity): void {
+    if (this.version(entity.key) !== undefined) throw new KeyTaken(`That ${kindOf(entity.key)} exists already.`);
+    this.store(entity, {});
+  }
+
+  /** Returns roughly the bytes written. `stored` is what is indexed under its key now, if the caller knows. */
+  private store(entity: Entity, stored?: Indexed): number {
     const { key, indexed, document, bytes } = entity;
     const [kind, keyText] = [kindOf(key), textOfKey(key)];
     const json = JSON.stringify(document) as string | undefined;
     checkEntity(entity, json);
-    const rows = this.reindex(kind, keyText, indexed) + 1;
+    const rows = this.reindex(kind, keyText, indexed, stored) + 1;
     this.sql.put.run(kind, keyText, indexed ? JSON.stringify(indexed) : null, json ?? null, bytes ?? null);
     return (json?.length ?? 0) + (bytes?.length ?? 0) + keyText.length * rows;
   }
@@ -198,8 +204,12 @@ export class SqliteEntities implements Entities {
   }
 
   /** A property that keeps its value keeps its row, since each row lies on another page. Returns the rows added. */
-  private reindex(kind: string, keyText: string, indexed: Indexed = {}): number {
-    const stored = this.storedIndexed(kind, keyText) ?? {};
+  private reindex(
+    kind: string,
+    keyText: string,
+    indexed: Indexed = {},
+    stored = this.storedIndexed(kind, keyText) ?? {},
+  ): number {
     for (const [name, value] of changedProperties(stored, indexed))
       this.sql.deleteProperty.run(kind, name, value, keyText);
     const added = changedProperties(indexed, stored);

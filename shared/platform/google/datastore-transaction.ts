@@ -18,6 +18,10 @@ export class DatastoreTransaction implements Transaction {
     for (const entity of entities) this.mutations.set(identityOf(entity.key), { upsert: encodeEntity(entity) });
   }
 
+  insert(entities: readonly Entity[]): void {
+    for (const entity of entities) this.mutations.set(identityOf(entity.key), { insert: encodeEntity(entity) });
+  }
+
   delete(keys: readonly Key[]): void {
     for (const key of keys) this.mutations.set(identityOf(key), { delete: encodeKey(key) });
   }

@@ -1,13 +1,11 @@
-import { grpc } from 'google-gax';
 import pMap from 'p-map';
 import pRetry from 'p-retry';
 import type { Entities, Entity, Key, KeyQuery, SortedQuery, Transaction } from '../entities';
-import { CommitTooLarge, Contention } from '../faults';
+import { CommitTooLarge, Contention, KeyTaken } from '../faults';
 import { distinctKeys, lookUpAll, PARALLEL_CALLS, splitIntoCommits } from './datastore-batches';
 import * as codec from './datastore-codec';
 import { DatastoreConnection } from './datastore-connection';
 import { DatastoreTransaction } from './datastore-transaction';
-import { codeOf } from './grpc';
 import type { GoogleSettings } from './settings';
 
 /** Some ten seconds in all: several turns of a legacy group, which takes one write a second. */
@@ -63,7 +61,7 @@ export class DatastoreEntities implements Entities {
       await this.write([{ insert: codec.encodeEntity(entity) }]);
       return true;
     } catch (error) {
-      if (codeOf(error) === grpc.status.ALREADY_EXISTS) return false;
+      if (error instanceof KeyTaken) return false;
       throw error;
     }
   }

@@ -1,5 +1,5 @@
 import { grpc, type CallOptions, type ClientOptions } from 'google-gax';
-import { CommitTooLarge, Contention, TransientFault } from '../faults';
+import { CommitTooLarge, Contention, KeyTaken, TransientFault } from '../faults';
 
 const { ABORTED, CANCELLED, DEADLINE_EXCEEDED, INTERNAL, INVALID_ARGUMENT, RESOURCE_EXHAUSTED, UNAVAILABLE, UNKNOWN } =
   grpc.status;
@@ -51,6 +51,7 @@ export async function answerOf<Answer>(call: Promise<[Answer, ...unknown[]]>): P
     // Datastore gives an expired transaction no code of its own.
     const hasExpired = code === INVALID_ARGUMENT && /transaction has expired/i.test(message);
     if (code === ABORTED || hasExpired) throw new Contention(message, { cause: error });
+    if (code === grpc.status.ALREADY_EXISTS) throw new KeyTaken(message, { cause: error });
     if (code === INVALID_ARGUMENT && /too (big|large)/i.test(message))
       throw new CommitTooLarge(message, { cause: error });
     throw TRANSIENT_CODES.has(code) ? new TransientFault(message, { cause: error }) : error;

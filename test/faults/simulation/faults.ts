@@ -119,8 +119,8 @@ export class Invocation {
   private entities(real) {
     const reading = (port, method) => (request) => this.call('entities', () => port[method](request));
     const withFaults = (work) => async (transaction) => {
-      const [put, remove] = [transaction.put.bind(transaction), transaction.delete.bind(transaction)];
-      const answer = await work({ get: reading(transaction, 'get'), put, delete: remove });
+      const [put, insert, remove] = ['put', 'insert', 'delete'].map((name) => transaction[name].bind(transaction));
+      const answer = await work({ get: reading(transaction, 'get'), put, insert, delete: remove });
       await this.pass();
       if (this.faults.strikes('failed')) throw new Contention('The commit was refused.');
       return answer;

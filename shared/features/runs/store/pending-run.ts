@@ -20,7 +20,7 @@ export type ModuleTask = { module: string; sinceMs: number } & (
 );
 
 /** A task as it is stored. A removed run's blocks stay for as long as this names them. */
-export interface PendingRun {
+interface PendingRun {
   since: number;
   removed?: StoredRun;
   expired?: boolean;
@@ -76,8 +76,16 @@ export function pendingRunKey(module: string, runId: string): Key {
   return TASKS.key([module, runId]);
 }
 
-export function pendingRunEntity(module: string, runId: string, sinceMs: number): Entity<PendingRun> {
-  return taskEntity({ type: 'add-run', module, runId, sinceMs });
+/** What `addedRunEntity` must find. A run that names no build can be deleted from one build and come back in another. */
+export function keysForAddedRun({ module, id, build, systemBuild, testBuild }: StoredRun): Key[] {
+  return build || systemBuild || testBuild ? [] : [pendingRunKey(module, id)];
+}
+
+/** A deletion that the alert job has yet to see stays on the task. */
+export function addedRunEntity(run: StoredRun, find: (key: Key) => Entity | undefined, sinceMs: number): Entity {
+  const { removed, expired } = (keysForAddedRun(run).map(find)[0]?.document ?? {}) as Partial<PendingRun>;
+  const replaces = expired ? undefined : removed;
+  return taskEntity({ type: 'add-run', module: run.module, runId: run.id, sinceMs, replaces });
 }
 
 export function removedRunEntity(run: StoredRun, why: 'deleted' | 'expired', sinceMs: number): Entity {

@@ -1,12 +1,12 @@
 import pMap from 'p-map';
 import { groupBy, inBatches } from '../../../model/lists';
 import type { Entity, Key, Transaction } from '../../../platform/entities';
+import { KeyTaken } from '../../../platform/faults';
 import type { Services } from '../../../storage/services';
 import {
+  addedRunEntity,
+  keysForAddedRun,
   newTestEntity,
-  type PendingRun,
-  pendingRunEntity,
-  pendingRunKey,
   type StoredRun,
   type StoredTest,
   testKey,
@@ -27,7 +27,7 @@ export interface RunToCommit {
 const COMMIT = { groups: 24, entities: 500, bytes: 5_000_000 };
 /** A run with more has its children put ahead of it. */
 const CHILDREN_IN_COMMIT = { entities: 50, bytes: 500_000 };
-/** Beside its children, a run may write itself, its mark, its module's Test, and the end of its record of orphans. */
+/** Beside its children, a run may write itself, its task, its module's Test, and the end of its record of orphans. */
 const ENTITIES_OF_RUN = 4;
 const CONCURRENT_COMMITS = 8;
 
@@ -60,7 +60,7 @@ function sized({ run, children }: RunToCommit): SizedRun {
   const childBytes =
     children.length > CHILDREN_IN_COMMIT.entities ? Infinity : children.reduce((sum, each) => sum + bytesOf(each), 0);
   const isSmall = childBytes <= CHILDREN_IN_COMMIT.bytes;
-  // Its mark may hold an earlier copy of it.
+  // Its task may hold an earlier copy of it.
   const bytes = 2 * bytesOf(run) + (isSmall ? childBytes : 0);
   const entities = ENTITIES_OF_RUN + (isSmall ? children.length : 0);
   return { run, children, isSmall, share: Math.max(entities / COMMIT.entities, bytes / COMMIT.bytes) };
@@ -75,55 +75,63 @@ async function commit(services: Services, upload: UploadRef, entries: SizedRun[]
     },
     { concurrency: CONCURRENT_COMMITS },
   );
-  const modules = [...new Set(entries.map(({ run }) => run.document!.module))];
-  const markKey = ({ module, id }: StoredRun) => pendingRunKey(module, id);
-  const keys = [
+  const attempt = (mayExist: boolean) =>
+    services.entities.transact((transaction) => write(transaction, services, upload, { entries, tokens, mayExist }));
+  // As a rule every run is new, so none is read until a commit has shown otherwise. But a run with a token is read: if
+  // a rival has committed it, its record of orphans is gone, and that is no fault.
+  await attempt(tokens.size > 0).catch((error: unknown) => {
+    if (!(error instanceof KeyTaken)) throw error;
+    return attempt(true);
+  });
+}
+
+interface Commit {
+  entries: RunToCommit[];
+  /** Of the runs whose children were put ahead. */
+  tokens: Map<RunToCommit, string | undefined>;
+  mayExist: boolean;
+}
+
+async function write(
+  transaction: Transaction,
+  { now }: Services,
+  upload: UploadRef,
+  { entries, tokens, mayExist }: Commit,
+) {
+  const runs = entries.map(({ run }) => run.document!);
+  const modules = [...new Set(runs.map(({ module }) => module))];
+  const found = await lookUp(transaction, [
     uploadKey(upload.id),
     ...modules.map(testKey),
-    ...entries.map(({ run }) => run.key),
+    ...(mayExist ? entries.map(({ run }) => run.key) : []),
     ...[...tokens.keys()].map(({ run }) => orphansKey(run.document!)),
-    ...entries.flatMap(({ run }) => (namesNoBuild(run.document!) ? [markKey(run.document!)] : [])),
-  ];
-
-  await services.entities.transact(async (transaction) => {
-    const found = await lookUp(transaction, keys);
-    const record = found<StoredUpload>(uploadKey(upload.id))?.document;
-    if (!mayIngest(record && uploadOf(record), upload)) throw new UploadDeleted();
-    for (const module of modules) {
-      const test = found<StoredTest>(testKey(module))?.document;
-      if (!test || test.isEmpty) transaction.put([newTestEntity(module, test)]);
+    ...runs.flatMap(keysForAddedRun),
+  ]);
+  const record = found<StoredUpload>(uploadKey(upload.id))?.document;
+  if (!mayIngest(record && uploadOf(record), upload)) throw new UploadDeleted();
+  for (const module of modules) {
+    const test = found<StoredTest>(testKey(module))?.document;
+    if (!test || test.isEmpty) transaction.put([newTestEntity(module, test)]);
+  }
+  for (const entry of entries) {
+    const run = entry.run.document!;
+    const stored = mayExist && found<StoredRun>(entry.run.key);
+    if (stored) {
+      const known = stored.document!.uploadIds;
+      if (!known.includes(upload.id)) transaction.put([withUploadIds(stored, [...known, upload.id])]);
+      continue;
     }
-    for (const entry of entries) {
-      const run = entry.run.document!;
-      const stored = found<StoredRun>(entry.run.key);
-      if (stored) {
-        const known = stored.document!.uploadIds;
-        if (!known.includes(upload.id)) transaction.put([withUploadIds(stored, [...known, upload.id])]);
-        continue;
-      }
-      if (tokens.has(entry)) adoptChildren(transaction, found(orphansKey(run)), tokens.get(entry));
-      else transaction.put(entry.children);
-      transaction.put([entry.run, markOf(run, found(markKey(run)), services.now())]);
-    }
-  });
+    if (tokens.has(entry)) adoptChildren(transaction, found(orphansKey(run)), tokens.get(entry));
+    else transaction.put(entry.children);
+    transaction.insert([entry.run]);
+    transaction.put([addedRunEntity(run, found, now())]);
+  }
 }
 
 /** One lookup, whose entities are then asked for by key. */
 async function lookUp(transaction: Transaction, keys: Key[]) {
   const found = new Map((await transaction.get(keys)).map((entity, at) => [JSON.stringify(keys[at]), entity]));
   return <Document>(key: Key) => found.get(JSON.stringify(key)) as Entity<Document> | undefined;
-}
-
-/** Such a run's build is its upload, so it can be deleted from one build and come back in another. */
-function namesNoBuild({ build, systemBuild, testBuild }: StoredRun): boolean {
-  return !build && !systemBuild && !testBuild;
-}
-
-/** A deletion that the alert job has yet to see stays on the mark. */
-function markOf(run: StoredRun, earlier: Entity<PendingRun> | undefined, now: number): Entity<PendingRun> {
-  const { key, document } = pendingRunEntity(run.module, run.id, now);
-  const { removed, expired } = earlier?.document ?? {};
-  return { key, document: { ...document!, ...(removed && !expired && { removed }) } };
 }
 
 function adoptChildren(
