@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { jobInTurns, TURN_MS } from '../../shared/features/projects';
 import { dayOf } from '../../shared/storage/daily';
 import { until } from '../../testing/until';
@@ -100,11 +101,15 @@ it.each([
   [undefined, 'small'],
 ])("reads a project's upload ahead of the backlog of %s, on one machine", async (busy, small) => {
   const { topic, log } = embeddedServices();
-  for (let at = 0; at < 100; at++) await topic.publish({ uploadId: `backlog-${at}`, project: busy });
+  for (let at = 0; at < 100; at++) {
+    await topic.publish({ uploadId: `backlog-${at}`, project: busy });
+    // Messages of the oldest's millisecond would keep their places too.
+    if (at === 0) await sleep(5);
+  }
   await topic.publish({ uploadId: 'late', project: small });
   const read = [];
   const stop = topic.subscribe({ deliver: async ({ uploadId }) => read.push(uploadId) }, log, { concurrency: 1 });
   await until(() => read.length === 101, 'every delivery');
   await stop();
-  expect(read.indexOf('late')).toBeLessThan(20);
+  expect(read.indexOf('late')).toBe(1);
 });
