@@ -17,3 +17,21 @@ export function hasWords(words: readonly string[]): (text: string) => boolean {
     return words.every((word) => lowerCase.includes(word));
   };
 }
+
+const FOLDED_ASCII = Uint8Array.from({ length: 128 }, (_, code) => foldCase(String.fromCharCode(code)).charCodeAt(0));
+
+/** As `hasWords`, for a long text in ASCII, of which it makes no copy. It is Horspool's search. */
+export function asciiHasWords(words: readonly string[], text: Uint8Array): boolean {
+  return words.every((word) => {
+    const last = word.length - 1;
+    // By the byte under the word's end: how far the word can move before it could match.
+    const shifts = new Int32Array(FOLDED_ASCII.length).fill(word.length);
+    for (let at = 0; at < last; at++) shifts[word.charCodeAt(at)] = last - at;
+    for (let start = 0; start + last < text.length; start += shifts[FOLDED_ASCII[text[start + last]!]!]!) {
+      let at = last;
+      while (at >= 0 && FOLDED_ASCII[text[start + at]!] === word.charCodeAt(at)) at--;
+      if (at < 0) return true;
+    }
+    return false;
+  });
+}

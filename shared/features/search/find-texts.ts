@@ -35,7 +35,7 @@ function blocksThatMayMatch(modules: readonly IndexedModule[], words: readonly s
     })
     .filter(({ blocks }) => blocks.length > 0)
     .sort((left, right) => left.size - right.size || compareText(left.module, right.module))
-    .flatMap(({ module, words, blocks }) => blocks.map(({ id }) => ({ id, module, isMatch: hasWords(words) })))
+    .flatMap(({ module, words, blocks }) => blocks.map(({ id }) => ({ id, module, words })))
     .map((block, number) => ({ ...block, start: number * POSITIONS_PER_BLOCK }));
 }
 
@@ -55,14 +55,15 @@ export async function findTexts(
     if (isLong && found.size > 0) return answer(batch[0]!.start);
     const ids = batch.map(({ id }) => id);
     const blocks = await readTexts(isLong ? withOwnCache(entities) : entities, kind, ids);
-    for (const [number, { module, isMatch, start }] of batch.entries()) {
+    for (const [number, { module, words, start }] of batch.entries()) {
       await entities.pace();
-      const { text, count, textAt, hitAt } = blocks[number]!;
-      characters += text.length;
-      if (!isMatch(text)) continue;
-      for (let at = Math.max(from - start, 0); at < count; at++) {
-        if (!isMatch(textAt(at))) continue;
-        const hit = { kind, module, ...hitAt(at) };
+      const block = blocks[number]!;
+      characters += block.length;
+      if (!block.hasWords(words)) continue;
+      const isMatch = hasWords(words);
+      for (let at = Math.max(from - start, 0); at < block.count; at++) {
+        if (!isMatch(block.textAt(at))) continue;
+        const hit = { kind, module, ...block.hitAt(at) };
         const key = JSON.stringify([module, hit.name]);
         if (found.has(key)) continue;
         if (found.size === limit) return answer(start + at);

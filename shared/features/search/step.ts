@@ -81,7 +81,7 @@ async function withChanges(
   const filterOf = filterMaker();
   for (const ids of inBatches([...new Set(unread)], BLOCKS_PER_READ)) {
     const blocks = await readTexts(withOwnCache(entities), kind, ids);
-    ids.forEach((id, at) => filters.set(id, filterOf(blocks[at]!.text)));
+    ids.forEach((id, at) => filters.set(id, filterOf(blocks[at]!.text())));
   }
   const after = before.filter(({ module }) => !changed.has(module));
   for (const [module, ids] of changed) {

@@ -3,7 +3,6 @@
 import { groupBy, inBatches } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
 import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
-import { readByStretch } from '../../../storage/read-once';
 import { isVague, nameList, positionsOf, readSites, reasonOf } from '../../cases';
 import type { Cause } from '../../cases/rules';
 import { getRuns, type StoredRun } from '../../runs';
@@ -59,7 +58,7 @@ export async function* compareLists(
     casesWhere(table, ({ streak }) => streak),
     BATCH,
   )) {
-    const found = await readByStretch(entities, positions, (own, stretch) => nameList(own, names).namesAt(stretch));
+    const found = await nameList(entities, names).namesAt(positions, 0);
     const current = positions.map((position, at): Current => ({
       name: found[at]!,
       position,

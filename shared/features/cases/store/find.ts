@@ -37,7 +37,7 @@ export async function findCases(cases: RunCases, filter: CaseFilter, from: numbe
       start + count > from && codes.subarray(start, start + count).some((code) => isWantedCode[code]),
   );
   for await (const { block, names } of cases.readNames(candidates.slice(0, MAX_SEARCHED_BLOCKS))) {
-    if (!isMatch(names.text)) continue;
+    if (!names.hasWords(words)) continue;
     for (let at = Math.max(from, block.from); at < block.from + block.count; at++) {
       const matches = isWantedCode[codes[at]!] && isMatch(names.at(at - block.from));
       if (matches && positions.push(at) === limit) return { positions };

@@ -1,7 +1,8 @@
 // Sorted lists of names, such as a run's or a variant's, each known by the ID of its index.
 import { firstIndexWhere } from '../../../model/lists';
 import { readBlocks } from '../../../storage/blocks';
-import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
+import type { EntityStore } from '../../../storage/entity-store';
+import { excerptOf, extendExcerpt } from './excerpts';
 import { NAMES, type NameBlock, type Names } from './names';
 import { RunCases } from './run-cases';
 
@@ -40,20 +41,23 @@ async function search(entities: EntityStore, list: string, names: readonly strin
     if (block && !wanted.has(block)) wanted.set(block, []);
     if (block) wanted.get(block)!.push(at);
   });
-  for await (const { block, names: held } of readNames(entities, list, [...wanted.keys()])) {
+  for (const [block, indexes] of wanted) {
+    const known = new Map([...excerptOf(entities, block)].map(([offset, name]) => [name, block.from + offset]));
+    if (!indexes.every((at) => known.has(names[at]!))) continue;
+    for (const at of indexes) positions[at] = known.get(names[at]!)!;
+    wanted.delete(block);
+  }
+  // A few blocks are worth caching, and a long walk is not.
+  const isCached = wanted.size <= BLOCKS_READ_AHEAD;
+  for await (const { block, names: held } of nameList(entities, list).readNames([...wanted.keys()], isCached)) {
+    const picked = new Map<number, string>();
     for (const at of wanted.get(block)!) {
       const offset = firstIndexWhere(held.count, (each) => held.at(each) >= names[at]!);
       const isHeld = offset < held.count && held.at(offset) === names[at];
       positions[at] = isHeld ? block.from + offset : ~(block.from + offset);
+      if (isHeld) picked.set(offset, names[at]!);
     }
+    if (!isCached) extendExcerpt(entities, block, picked);
   }
   return positions;
-}
-
-/** A few blocks are worth caching, and a long walk is not. */
-async function* readNames(entities: EntityStore, list: string, blocks: readonly NameBlock[]) {
-  for (let start = 0; start < blocks.length; start += BLOCKS_READ_AHEAD) {
-    const source = blocks.length > BLOCKS_READ_AHEAD ? withOwnCache(entities) : entities;
-    yield* nameList(source, list).readNames(blocks.slice(start, start + BLOCKS_READ_AHEAD));
-  }
 }

@@ -1,5 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { ByteList, ByteRange, viewOf } from '../../../model/bytes';
+import { asciiHasWords, hasWords } from '../../../model/search';
 import type { BlockDecoder, BlockWriter } from '../../../storage/blocks';
 import { jsonSection, parseSection } from '../../../storage/sections';
 import type { NamesDigest } from '../rules/case-digest';
@@ -85,19 +86,39 @@ function encodeLengths(text: Buffer, byteLengths: readonly number[]): Buffer {
 
 /** Names in order, cut from one text only when asked for. */
 export class Names {
-  readonly text: string;
   readonly count: number;
   private readonly starts: Uint32Array;
+  /** ASCII stays as bytes until the whole text is asked for, since most readers want a few names of thousands. */
+  private content: Buffer | string;
 
   constructor([lengths, text]: Buffer[]) {
-    this.text = text!.toString();
+    this.content = isAscii(text!) ? text! : text!.toString();
     this.count = lengths!.length / 2;
-    this.starts = new Uint32Array(this.count + 1);
-    for (let at = 0; at < this.count; at++) this.starts[at + 1] = this.starts[at]! + lengths!.readUInt16LE(at * 2);
+    const [starts, view] = [new Uint32Array(this.count + 1), viewOf(lengths!)];
+    for (let at = 1; at < starts.length; at++) starts[at] = starts[at - 1]! + view.getUint16(at * 2 - 2, true);
+    this.starts = starts;
+  }
+
+  get text(): string {
+    if (typeof this.content !== 'string') this.content = this.content.toString('latin1');
+    return this.content;
+  }
+
+  /** Of the text. */
+  get length(): number {
+    return this.content.length;
+  }
+
+  /** Whether the text holds all of `words`, as it does if any one name does. */
+  hasWords(words: readonly string[]): boolean {
+    return typeof this.content === 'string' ? hasWords(words)(this.content) : asciiHasWords(words, this.content);
   }
 
   at(index: number): string {
-    return this.text.slice(this.starts[index], this.starts[index + 1]);
+    const [start, end] = [this.starts[index], this.starts[index + 1]];
+    return typeof this.content === 'string'
+      ? this.content.slice(start, end)
+      : this.content.toString('latin1', start, end);
   }
 
   /** How many names in a row, from `index` on, equal those of `other` from `otherIndex` on. */

@@ -2,6 +2,7 @@ import { firstIndexWhere } from '../../../model/lists';
 import { readBlocks } from '../../../storage/blocks';
 import type { EntityStore } from '../../../storage/entity-store';
 import { CODES, CODES_PER_BLOCK, type CaseColumns, type CaseDetails, type DetailsColumn } from './columns';
+import { excerptOf, extendExcerpt } from './excerpts';
 import { NAME_INDEX, NAMES, type NameBlock, type Names } from './names';
 
 /** Blocks fetched together: a few megabytes once unpacked. */
@@ -23,11 +24,12 @@ export class RunCases {
   }
 
   /** The names of each block in turn, fetched a few blocks at a time. */
-  async *readNames(blocks: readonly NameBlock[]): AsyncGenerator<{ block: NameBlock; names: Names }> {
+  async *readNames(blocks: readonly NameBlock[], isCached = true): AsyncGenerator<{ block: NameBlock; names: Names }> {
+    const source = isCached ? this.entities : { ...this.entities, cache: NO_CACHE };
     for (let start = 0; start < blocks.length; start += BLOCKS_PER_READ) {
       const batch = blocks.slice(start, start + BLOCKS_PER_READ);
       const names = await readBlocks(
-        this.entities,
+        source,
         NAMES,
         batch.map(({ id }) => id),
       );
@@ -56,18 +58,25 @@ export class RunCases {
     return offset < names.count && names.at(offset) === name ? block.from + offset : undefined;
   }
 
-  async namesAt(positions: readonly number[]): Promise<string[]> {
-    const found = new Array<string>(positions.length);
+  /** Blocks are cached only if no more than `maxCachedBlocks` are read. A walk in batches should cache none. */
+  async namesAt(positions: readonly number[], maxCachedBlocks = MAX_CACHED_BLOCKS): Promise<string[]> {
+    const found = new Array<string | undefined>(positions.length);
     const wanted = groupByBlock(await this.nameBlocks(), positions);
-    const source =
-      wanted.size > MAX_CACHED_BLOCKS ? new RunCases({ ...this.entities, cache: NO_CACHE }, this.columns) : this;
-    for await (const { block, names } of source.readNames([...wanted.keys()])) {
-      const indexes = wanted.get(block)!;
-      // Copies, since each name would keep the text of its whole block in memory.
-      const copies = structuredClone(indexes.map((at) => names.at(positions[at]! - block.from)));
-      indexes.forEach((at, each) => (found[at] = copies[each]!));
+    const isCached = wanted.size <= maxCachedBlocks;
+    for (const [block, indexes] of wanted) {
+      const excerpt = excerptOf(this.entities, block);
+      if (indexes.every((at) => (found[at] = excerpt.get(positions[at]! - block.from)))) wanted.delete(block);
     }
-    return found;
+    for await (const { block, names } of this.readNames([...wanted.keys()], isCached)) {
+      const indexes = wanted.get(block)!;
+      const offsets = indexes.map((at) => positions[at]! - block.from);
+      // Copies, since each name would keep the text of its whole block in memory.
+      const copies = structuredClone(offsets.map((offset) => names.at(offset)));
+      indexes.forEach((at, each) => (found[at] = copies[each]));
+      if (!isCached)
+        extendExcerpt(this.entities, block, new Map(offsets.map((offset, each) => [offset, copies[each]!])));
+    }
+    return found as string[];
   }
 
   /** One entry for each position, with what the given columns hold for it. */
