@@ -45,8 +45,11 @@ export async function reviewVariant(
   const subject = { ...variant, suiteVersion: newestBuild(history).suiteVersion };
   const active = activeIssues.filter((issue) => appliesTo(issue, work.module, subject));
   const issuesDigest = digestOf(active);
-  if (before?.issuesDigest === issuesDigest && before.variant.qualifier === variant.qualifier && !update.newest)
-    return { ...before, ...history, retired };
+  if (before?.issuesDigest === issuesDigest && before.variant.qualifier === variant.qualifier && !update.newest) {
+    // The lists by product are made again only for variants that are other objects than before.
+    const isSame = before.retired === retired && before.builds === history.builds;
+    return isSame && before.checkpoint === history.checkpoint ? before : { ...before, ...history, retired };
+  }
 
   const newest = newestBuild(history);
   const previous = before && newestBuild(before);

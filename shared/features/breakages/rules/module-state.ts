@@ -161,5 +161,7 @@ export function liveVariants({ variants }: ModuleState): VariantState[] {
 }
 
 export function lastStartOf(variants: readonly VariantHistory[]): number {
-  return variants.flatMap(({ builds }) => builds).reduce((last, build) => Math.max(last, build.lastStartedAt), 0);
+  let last = 0;
+  for (const { builds } of variants) for (const { lastStartedAt } of builds) last = Math.max(last, lastStartedAt);
+  return last;
 }

@@ -1,6 +1,6 @@
 // A module's state over all its variants.
 import { type Uncounted, type BuildStatus } from '../../../model/api/tests';
-import { compareText } from '../../../model/lists';
+import { compareText, groupBy } from '../../../model/lists';
 import { shortened } from '../../../model/notification';
 import { isSelfBuilt, variantKey } from '../../../model/run';
 import { isoTimeOf } from '../../../model/upload';
@@ -70,16 +70,16 @@ function stripOf(variants: readonly VariantState[]): Pick<ModuleSummary, 'builds
 
 /** One entry for each device build. A variant that missed a build keeps its breakages through it. */
 function recentBuildsOf(variants: readonly VariantState[]): ModuleSummary['builds'] {
-  const byName = new Map<string, (BuildState & { owner: number })[]>();
-  for (const build of sortBuilds(variants.flatMap(({ builds }, owner) => builds.map((each) => ({ ...each, owner }))))) {
-    const name = deviceBuildOf(build);
-    byName.set(name, [...(byName.get(name) ?? []), build]);
-  }
+  const owners = new Map<BuildState, number>();
+  variants.forEach(({ builds }, owner) => builds.forEach((build) => owners.set(build, owner)));
+  const byName = groupBy(sortBuilds([...owners.keys()]), deviceBuildOf);
   const newest = variants.map((): BuildState | undefined => undefined);
   const orders = variants.map(({ ordering }) => buildOrder(ordering));
   return [...byName.values()].map((builds) => {
-    for (const { owner, ...build } of builds)
+    for (const build of builds) {
+      const owner = owners.get(build)!;
       if (isLater(orders[owner]!, build, newest[owner] ?? null)) newest[owner] = build;
+    }
     const failCount = newest.reduce((sum, build) => sum + (build?.failCount ?? 0), 0);
     const status =
       failCount > 0 ? 'failed' : WORST_FIRST.find((worst) => builds.some(({ status }) => status === worst));

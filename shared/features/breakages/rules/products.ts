@@ -1,6 +1,6 @@
 import { groupBy } from '../../../model/lists';
 import { isInScope, productOfTarget, type ProductScope } from '../../../model/product';
-import { liveVariants, type ModuleState } from './module-state';
+import { liveVariants, type ModuleState, type VariantState } from './module-state';
 import { nextSilence } from './rhythm';
 
 /** Which requests a module's part of a product answers. */
@@ -26,9 +26,22 @@ export function sharesOf(state: ModuleState): Share[] {
   });
 }
 
+/** The shares of `after` that are new, or have a variant that is not the very object that `before` has. */
+export function changedShares(before: ModuleState, after: ModuleState): Share[] {
+  const old = new Set(sharesOf(before).map((share) => JSON.stringify(share)));
+  return sharesOf(after).filter((share) => {
+    const [were, are] = [variantsInScope(before, share), variantsInScope(after, share)];
+    return !old.has(JSON.stringify(share)) || were.length !== are.length || were.some((each, at) => each !== are[at]);
+  });
+}
+
+function variantsInScope(state: ModuleState, scope: ProductScope): VariantState[] {
+  return liveVariants(state).filter(({ variant }) => isInScope(scope, variant));
+}
+
 /** The state that the module would have if it ran on one product alone. */
 export function stateInScope(state: ModuleState, scope: ProductScope): ModuleState {
   if (!scope.product) return state;
-  const variants = liveVariants(state).filter(({ variant }) => isInScope(scope, variant));
+  const variants = variantsInScope(state, scope);
   return { variants, silence: nextSilence(undefined, variants, undefined, 0).silence };
 }

@@ -1,7 +1,7 @@
 // A child of each Test for each product, from which one product's lists are made as cheaply as those over all.
 import type { Page, PageQuery } from '../../../model/api/endpoint';
 import type { Product, TestSummary } from '../../../model/api/tests';
-import type { Entity } from '../../../platform/entities';
+import type { Entity, Key } from '../../../platform/entities';
 import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
 import { Kind } from '../../../storage/kind';
@@ -9,7 +9,7 @@ import { positionOf, toPage } from '../../../storage/paging';
 import { summaryIndexes, summaryOf, testKey } from '../../runs';
 import type { FlakyCase, ModuleCluster, ModuleState } from '../rules/module-state';
 import { summarizeModule } from '../rules/module-summary';
-import { answers, sharesOf, stateInScope, type Share } from '../rules/products';
+import { answers, changedShares, sharesOf, stateInScope, type Share } from '../rules/products';
 
 export interface TriageLists {
   clusters: ModuleCluster[];
@@ -36,12 +36,18 @@ const LAST = '\u{10ffff}';
 
 const digestOfBrand = (brand?: string) => brand && digestOf(brand);
 
+export function productKeys(module: string, state: ModuleState): Key[] {
+  return sharesOf(state).map((share) => SHARES.key({ module, share }));
+}
+
+/** Those of `state` that `before` does not have alike. */
 export function productEntities(
   module: string,
+  before: ModuleState,
   state: ModuleState,
   listsOf: (state: ModuleState) => TriageLists,
 ): Entity[] {
-  return sharesOf(state).map((share) => {
+  return changedShares(before, state).map((share) => {
     const { product, brand, extent } = share;
     const own = stateInScope(state, share);
     const lists = listsOf(own);

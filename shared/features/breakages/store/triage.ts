@@ -5,12 +5,12 @@ import type { EntityStore } from '../../../storage/entity-store';
 import { digestOf } from '../../../storage/keys';
 import { Kind } from '../../../storage/kind';
 import { forEachModule, getTest, testKey } from '../../runs';
-import { liveVariants, type FlakyCase, type ModuleCluster, type ModuleState } from '../rules/module-state';
+import { liveVariants, NO_STATE, type FlakyCase, type ModuleCluster, type ModuleState } from '../rules/module-state';
 import { clustersOfModule, flakiestOf, flakiestOfModule, FLAKIEST_KEPT } from '../rules/module-summary';
 import { sharesOf } from '../rules/products';
 import { briefEntities } from './briefs';
 import { readState } from './module-state';
-import { listProductTriage, productEntities, type TriageLists } from './products';
+import { listProductTriage, productEntities, productKeys, type TriageLists } from './products';
 
 const pathOf = (module: string) => [...testKey(module), 'all'];
 const CLUSTERS = new Kind<string, ModuleCluster[], { clusterIds: string[]; issueIds: string[] }>(
@@ -36,12 +36,12 @@ function listsOf(state: ModuleState, maxBytes: number): TriageLists {
   };
 }
 
-function entitiesOfProducts(module: string, state: ModuleState): Entity[] {
+function entitiesOfProducts(module: string, before: ModuleState, state: ModuleState): Entity[] {
   const maxBytes = Math.min(MAX_LIST_BYTES, MAX_BYTES_OF_PRODUCTS / 2 / sharesOf(state).length);
-  return productEntities(module, state, (own) => listsOf(own, maxBytes));
+  return productEntities(module, before, state, (own) => listsOf(own, maxBytes));
 }
 
-/** A module with nothing to list has neither of the first two. */
+/** A module with nothing to list has none. */
 function triageEntities(module: string, state: ModuleState): Entity[] {
   const { clusters, flakiest } = listsOf(state, MAX_LIST_BYTES);
   const issueIds = [...new Set(liveVariants(state).flatMap(({ coveringIssues }) => coveringIssues))];
@@ -50,25 +50,26 @@ function triageEntities(module: string, state: ModuleState): Entity[] {
     CLUSTERS.entity(module, clusters, { clusterIds: clusters.map(({ id }) => id), issueIds }),
     FLAKIEST.entity(module, flakiest, { order: `${steadiness}-${digestOf(module)}` }),
   ];
-  return [
-    ...lists.filter(({ document }) => document.length > 0),
-    ...briefEntities(module, state),
-    ...entitiesOfProducts(module, state),
-  ];
+  return [...lists.filter(({ document }) => document.length > 0), ...briefEntities(module, state)];
 }
 
 /** Writes only what differs. */
 export function updateTriage(transaction: Transaction, module: string, before: ModuleState, after: ModuleState): void {
   const [old, current] = [triageEntities(module, before), triageEntities(module, after)];
   const stored = new Set(old.map((entity) => JSON.stringify(entity)));
-  const kept = new Set(current.map(({ key }) => key.join()));
+  const keysOf = (lists: Entity[], state: ModuleState) => [
+    ...lists.map(({ key }) => key),
+    ...productKeys(module, state),
+  ];
+  const kept = new Set(keysOf(current, after).map((key) => key.join()));
   transaction.put(current.filter((entity) => !stored.has(JSON.stringify(entity))));
-  transaction.delete(old.map(({ key }) => key).filter((key) => !kept.has(key.join())));
+  transaction.put(entitiesOfProducts(module, before, after));
+  transaction.delete(keysOf(old, before).filter((key) => !kept.has(key.join())));
 }
 
 /** Format 1 had no lists by product. */
 export const listModulesByProduct = forEachModule('list modules by product', async ({ entities }, module) =>
-  entities.put(entitiesOfProducts(module, await readState(entities, await getTest(entities, module)))),
+  entities.put(entitiesOfProducts(module, NO_STATE, await readState(entities, await getTest(entities, module)))),
 );
 
 /** Each module's largest clusters, or its part of one cluster. */

@@ -29,20 +29,20 @@ export type BuildOrder = (left: BuildPlace, right: BuildPlace) => number;
 
 export const BY_NUMBER: Ordering = { by: 'version', shape: '' };
 
-function shapeOf({ build }: BuildPlace): string | undefined {
+function shapeOf(build: string): string | undefined {
   return /\d/.test(build) ? build.replace(/[\d.]/g, '') : undefined;
 }
 
 /** `builds` are all those of one variant. */
 export function orderingOf(builds: readonly BuildPlace[]): Ordering {
-  const [shape, ...others] = new Set(builds.map(shapeOf));
+  const [shape, ...others] = new Set(Array.from(new Set(builds.map(({ build }) => build)), shapeOf));
   if (shape !== undefined && others.length === 0) return { by: 'version', shape };
   return builds.map(completing(builds)).every(({ builtAt }) => builtAt) ? { by: 'date' } : { by: 'start' };
 }
 
 /** Whether `added` can join the `known` builds and leave those in the order that they are in. */
 export function keepsOrder(ordering: Ordering, known: readonly BuildPlace[], added: readonly BuildPlace[]): boolean {
-  if (ordering.by === 'version') return added.every((build) => shapeOf(build) === ordering.shape);
+  if (ordering.by === 'version') return added.every(({ build }) => shapeOf(build) === ordering.shape);
   const complete = completing([...known, ...added]);
   const isUnmoved = (build: BuildPlace) =>
     complete(build).builtAt === build.builtAt && firstTestOf(complete(build)) === firstTestOf(build);
@@ -59,16 +59,21 @@ function firstTestOf({ firstTestedAt, startedAt }: BuildPlace): number {
 }
 
 /** Gives a place what the others of its device build know: its date, and when it was first tested. */
-function completing(builds: readonly BuildPlace[]): <Build extends BuildPlace>(build: Build) => Build {
+function completing(builds: readonly BuildPlace[]): (build: BuildPlace) => BuildPlace {
   const known = new Map<string, { first: number; builtAt?: string }>();
   for (const build of builds) {
-    const { first = Infinity, builtAt } = known.get(deviceBuildOf(build)) ?? {};
-    const [earliestDate] = [builtAt, build.builtAt].sort();
-    known.set(deviceBuildOf(build), { first: Math.min(first, firstTestOf(build)), builtAt: earliestDate });
+    const name = deviceBuildOf(build);
+    if (!known.has(name)) known.set(name, { first: Infinity, builtAt: undefined });
+    const earliest = known.get(name)!;
+    earliest.first = Math.min(earliest.first, firstTestOf(build));
+    if (build.builtAt && (!earliest.builtAt || build.builtAt < earliest.builtAt)) earliest.builtAt = build.builtAt;
   }
   return (build) => {
     const { first, builtAt } = known.get(deviceBuildOf(build))!;
-    return { ...build, builtAt, firstTestedAt: first < build.startedAt ? first : undefined };
+    const place = placeOf(build);
+    place.builtAt = builtAt;
+    place.firstTestedAt = first < build.startedAt ? first : undefined;
+    return place;
   };
 }
 
@@ -122,7 +127,8 @@ export function groupByBuild<R extends RunOfBuild>(
     build.runs.push(run);
   }
   const own = [...builds.values()];
-  return sortBuilds(own.map(completing([...own, ...known])));
+  const complete = completing([...own, ...known]);
+  return sortBuilds(own.map((build) => Object.assign(build, complete(build))));
 }
 
 /** A build's earliest start moves when a late run joins it, so one build is never later than itself. */
