@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { CaseSorter } from '../../shared/features/cases/sorting';
 import { DURATIONS, MESSAGES, TRACES } from '../../shared/features/cases/store/columns';
 import { findCases } from '../../shared/features/cases/store/find';
+import { positionsOf } from '../../shared/features/cases/store/name-list';
 import { packCases } from '../../shared/features/cases/store/pack';
 import { RunCases } from '../../shared/features/cases/store/run-cases';
 import { resultOfCode, verdictOfCode } from '../../shared/model/case-code';
@@ -133,4 +134,19 @@ describe('a block', () => {
     ports.clock.offset = BLOCK_REUSE_MS;
     expect((await write(Buffer.from('reused'))).writtenAt).toBeGreaterThanOrEqual(writtenAt + BLOCK_REUSE_MS);
   });
+});
+
+it('unpacks no block again for the few names that were picked from each of many', async () => {
+  const names = Array.from({ length: 60_000 }, (_, at) => `${String(at).padStart(5, '0')}${'x'.repeat(100)}`);
+  const cases = await store(fold(names.map((name) => ({ name, result: 'pass' }))));
+  expect((await cases.nameBlocks()).length).toBeGreaterThan(8);
+  const positions = names.flatMap((_, at) => (at % 997 === 0 ? at : []));
+  const picked = positions.map((at) => names[at]);
+  expect(await cases.namesAt(positions, 0)).toEqual(picked);
+
+  const unreadable = { ...services.entities, get: () => Promise.reject(new Error('It was read.')) };
+  expect(await new RunCases(unreadable, cases.columns).namesAt(positions)).toEqual(picked);
+  expect([...(await positionsOf(unreadable, cases.columns.names, picked))]).toEqual(positions);
+  const others = await positionsOf(services.entities, cases.columns.names, [...picked, names[1], 'none']);
+  expect([...others]).toEqual([...positions, 1, -1]);
 });
