@@ -25,6 +25,7 @@ const COMMANDS: Record<string, (subject: Subject) => string[] | Promise<string[]
   compare: ({ builds: { base, head, target } }) => [base, head, '--target', target],
   gate: ({ run }) => [`upload:${run.uploadIds[0]}`],
   ready: ({ run }) => [run.build, '--product', run.product],
+  doctor: () => [],
   'token create': () => ['bench'],
   'token list': () => [],
   'token revoke': async ({ server }) => [(await callApi(server, createToken, { body: { name: 'bench' } })).id],
@@ -34,7 +35,7 @@ const COMMANDS: Record<string, (subject: Subject) => string[] | Promise<string[]
   ],
 };
 /** The benchmark `transfer` has these. */
-const COPYING_COMMANDS = ['backup', 'restore', 'import', 'export'];
+const COPYING_COMMANDS = ['backup', 'restore', 'import', 'export', 'rebuild'];
 
 const wordsOf = (command: string) => command.split(' ').filter((word) => !/^[A-Z]/.test(word));
 

@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { outboxEntity } from '../../shared/features/notifications/store/outbox';
 import * as access from '../../shared/model/api/access';
+import { getActivity } from '../../shared/model/api/activity';
 import * as breakages from '../../shared/model/api/breakages';
 import { callApi } from '../../shared/model/api/client';
 import * as changes from '../../shared/model/api/changes';
@@ -32,6 +33,7 @@ import * as tests from '../../shared/model/api/tests';
 import * as triage from '../../shared/model/api/triage';
 import * as uploads from '../../shared/model/api/uploads';
 import * as webhooks from '../../shared/model/api/webhooks';
+import { DEFAULT_SCHEDULE } from '../../shared/model/schedule';
 import { hostReportBody, junitXml } from '../../testing/inputs';
 import { buildOf } from '../../testing/inputs/cases';
 import { encodeMessage } from '../../testing/inputs/protobuf';
@@ -146,6 +148,7 @@ export const PROBES: Probe[] = [
   probe(getHealth),
   probe({ ...getHealth, path: '/api/v1/openapi.json' }),
   probe(getMetrics),
+  probe(getActivity),
   probe(access.getSession),
   probe(tests.listTests),
   probe(tests.listProducts),
@@ -193,6 +196,9 @@ export const PROBES: Probe[] = [
   probe(triage.getTracker),
   probe(owners.getOwners),
   probe(notifications.listNotifications),
+  probe(notifications.listNotificationParts, async ({ server }) => ({
+    params: (await callApi(server, notifications.listNotifications, { query: { kind: 'cases' } })).items[0]!,
+  })),
   probe(report.getReport),
   probe(report.getTrends),
   probe(report.getReportSubscription),
@@ -209,6 +215,7 @@ export const PROBES: Probe[] = [
   probe(plans.listPlanRuns),
   probe(plans.getPlanRun, ofPlanRun),
   probe(plans.listPlanModules, ofPlanRun),
+  probe(plans.getPlanBuild, ({ run: { plan, product, build } }) => ({ query: { plan: plan!.name, product, build } })),
   probe(plans.listGreenBuilds),
   probe(performance.listMeasuredTests),
   probe(performance.listSeries, ofMeasuredRun),
@@ -230,7 +237,10 @@ export const PROBES: Probe[] = [
   probe(uploads.downloadUpload, ofUpload),
 
   probe(runAlerts, undefined, 'with nothing pending'),
-  probe(checkMail, () => ({ body: {} }), 'with no mail server'),
+  probe(checkMail, () => ({ body: {} })),
+  probe(schedule.putSchedule, () => ({ body: DEFAULT_SCHEDULE })),
+  probe(report.putReportSubscription, () => ({ body: {} })),
+  probe(report.deleteReportSubscription),
   probe(coverage.setExclusions, ({ measured: { params } }) => ({
     params,
     body: { patterns: [`file${builds++}.cpp`] },

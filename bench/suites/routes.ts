@@ -1,9 +1,10 @@
 // Every route of the API, with a token, on small and large inputs.
+import { join } from 'node:path';
 import { median } from 'simple-statistics';
 import { allRoutes } from '../../functions/api';
 import type { Endpoint } from '../../shared/model/api/endpoint';
 import { describeSubjects, forEachSubject, timesRow, withSubjects } from '../harness/labs';
-import { runNode } from '../harness/processes';
+import { runNode, startListening } from '../harness/processes';
 import { figure, type Report, type Row } from '../harness/report';
 import { using } from '../harness/scratch';
 import { drained, PROGRAM, startServer } from '../harness/server';
@@ -13,10 +14,11 @@ import { PROBES, type Context, type Probe } from './route-probes';
 
 const ROUNDS = { get: 9, other: 3 };
 const FLOOR_ROUNDS = 200;
+const MAIL_SINK = join(import.meta.dirname, '../peers/mail-sink.js');
 
 const nameOf = ({ method, path }: Endpoint) => `${method.toUpperCase()} ${path.replace('/api/v1', '')}`;
 
-/** A public address makes the server ask for a token. */
+/** A public address makes the server ask for a token. Without a mail server, nobody could subscribe to the report. */
 async function startWithSignIn(folder: string) {
   const command = [
     'token',
@@ -30,7 +32,9 @@ async function startWithSignIn(folder: string) {
     folder,
   ];
   const token = (await runNode([PROGRAM, ...command])).stdout.trim();
-  return { ...(await startServer(folder, { VTS_PUBLIC_URL: 'http://vts.example.com' })), token };
+  const mail = await startListening([MAIL_SINK]);
+  const server = await startServer(folder, { VTS_PUBLIC_URL: 'http://vts.example.com', VTS_SMTP_URL: mail.baseUrl });
+  return { ...server, token, stop: () => server.stop().then(mail.stop) };
 }
 
 async function measure({ endpoint, prepare }: Probe, context: Context) {
