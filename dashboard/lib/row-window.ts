@@ -33,8 +33,13 @@ export function useRowWindow(listKey: string, count: number, rowPx: number, head
   const last = Math.min(count - 1, Math.ceil((top + skippedPx + viewPx) / rowPx) + OVERSCAN_ROWS);
   const first = Math.max(0, Math.min(last, Math.floor((top + skippedPx) / rowPx)) - OVERSCAN_ROWS);
   const topOf = (index: number) => index * rowPx - skippedPx;
-  const pxPerRow = height > viewPx ? (rowPx * (height - viewPx)) / (count * rowPx - viewPx) : rowPx;
-  const scrollByRows = (rows: number) => scroller.current!.scrollBy(0, rows * pxPerRow);
+  // From the element, since a page may scroll it before it was first measured.
+  function pxPerRow(): number {
+    const shownPx = scroller.current!.clientHeight - headerPx;
+    return height > shownPx ? (rowPx * (height - shownPx)) / (count * rowPx - shownPx) : rowPx;
+  }
+  const scrollByRows = (rows: number) => scroller.current!.scrollBy(0, rows * pxPerRow());
+  const scrollToRow = (row: number) => scroller.current!.scrollTo({ top: row * pxPerRow() });
   const rowsInView = Math.max(1, Math.floor(viewPx / rowPx));
-  return { scroller, scrollByRows, rowsInView, onScroll: measure, height, first, last, topOf, isMoving };
+  return { scroller, scrollByRows, scrollToRow, rowsInView, onScroll: measure, height, first, last, topOf, isMoving };
 }

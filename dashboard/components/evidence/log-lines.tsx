@@ -8,6 +8,7 @@ import { useApi, usePages } from '../../lib/api';
 import { useSettled } from '../../lib/clock';
 import { pagePaths } from '../../lib/paths';
 import { useRowWindow } from '../../lib/row-window';
+import { LineWindow } from '../line-window';
 import { ActionError } from '../states';
 
 const ROW_PX = 19;
@@ -58,7 +59,8 @@ export function LogLines({ failure, place, log, crashes, view, onChange }: LogLi
   const found = usePages(listLogLines, { params, query: { ...query, ...filter } }, { enabled: isFiltered });
 
   const count = isFiltered ? (found.data?.length ?? 0) : log.lineCount;
-  const { scroller, onScroll, scrollByRows, height, first, last, topOf } = useRowWindow(log.url, count, ROW_PX, 0);
+  const rowWindow = useRowWindow(log.url, count, ROW_PX, 0);
+  const { first, last, scrollToRow } = rowWindow;
   const usePageOf = (row: number) => {
     const from = Math.max(row - (row % PAGE_LINES), 0) + 1;
     return useApi(listLogLines, { params, query: { ...query, from } }, { enabled: !isFiltered });
@@ -76,8 +78,7 @@ export function LogLines({ failure, place, log, crashes, view, onChange }: LogLi
   useLayoutEffect(() => {
     // Without a crash, the cause is mostly near the end of a failure's part.
     const line = chosen || (crashes[0]?.line ?? (log.isOwn ? log.lineCount : 0));
-    scroller.current!.scrollTop = 0;
-    if (!isFiltered) scrollByRows(line - 1 - CONTEXT_ROWS);
+    scrollToRow(isFiltered ? 0 : line - 1 - CONTEXT_ROWS);
   }, [chosen, JSON.stringify(filter)]);
   useEffect(() => {
     if (isFiltered && last === count - 1 && found.hasNextPage && !found.isFetching && !found.error)
@@ -85,33 +86,26 @@ export function LogLines({ failure, place, log, crashes, view, onChange }: LogLi
   });
 
   const rows = Array.from({ length: last - first + 1 }, (_, at) => lineAt(first + at)!);
+  const noMatch = isFiltered && count === 0 && (
+    <p className="muted">{found.isFetching ? 'Searching…' : 'No line matches.'}</p>
+  );
   return (
     <>
       <ActionError error={isFiltered ? found.error : pages[0]!.error} />
-      <div
-        ref={scroller}
-        className="log-lines"
-        onScroll={onScroll}
-        tabIndex={0}
-        role="group"
-        aria-label="Lines of the log"
-      >
-        {isFiltered && count === 0 && <p className="muted">{found.isFetching ? 'Searching…' : 'No line matches.'}</p>}
-        <div style={{ height, paddingTop: Math.max(0, topOf(first)) }}>
-          {rows.map(({ line, text }) => (
-            <Row
-              key={line}
-              text={shortened(text, MAX_LINE_LENGTH)}
-              line={line}
-              href={pagePaths.evidence(params.module, params.id, name, { log: view.log, line: String(line) })}
-              isChosen={line === chosen}
-              crash={crashes.find((crash) => crash.line === line)}
-              search={filter.search}
-              onTag={(chosenTag) => onChange({ tag: chosenTag })}
-            />
-          ))}
-        </div>
-      </div>
+      <LineWindow rows={rowWindow} className="log-lines" role="group" aria-label="Lines of the log" notice={noMatch}>
+        {rows.map(({ line, text }) => (
+          <Row
+            key={line}
+            text={shortened(text, MAX_LINE_LENGTH)}
+            line={line}
+            href={pagePaths.evidence(params.module, params.id, name, { log: view.log, line: String(line) })}
+            isChosen={line === chosen}
+            crash={crashes.find((crash) => crash.line === line)}
+            search={filter.search}
+            onTag={(chosenTag) => onChange({ tag: chosenTag })}
+          />
+        ))}
+      </LineWindow>
     </>
   );
 }

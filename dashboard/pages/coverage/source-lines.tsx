@@ -4,6 +4,7 @@ import type { CoverageFile } from '../../../shared/model/api/coverage';
 import { shortened } from '../../../shared/model/notification';
 import { Badge } from '../../components/badges';
 import { CsvButton } from '../../components/controls';
+import { LineWindow } from '../../components/line-window';
 import { Card } from '../../components/page';
 import { formatCount, formatShare, plural } from '../../lib/format';
 import { useParam, withParams } from '../../lib/location';
@@ -102,50 +103,44 @@ function Listing({
   chosen: number;
   hasChanges: boolean;
 }) {
-  const { scroller, onScroll, height, first, last, topOf } = useRowWindow(path, rows.length, ROW_PX, 0);
+  const rowWindow = useRowWindow(path, rows.length, ROW_PX, 0);
+  const { first, last, scrollToRow } = rowWindow;
   useLayoutEffect(() => {
-    const element = scroller.current!;
     const index = rows.findIndex(({ line }) => line >= chosen);
-    // In a file too tall for the browser, a pixel of scrolling is more than a pixel of rows.
-    const scale = (height - element.clientHeight) / (rows.length * ROW_PX - element.clientHeight) || 1;
-    if (chosen && index >= 0) element.scrollTop = (index - CONTEXT_ROWS) * ROW_PX * scale;
+    if (chosen && index >= 0) scrollToRow(index - CONTEXT_ROWS);
   }, [chosen, rows.length]);
   return (
-    <div
-      ref={scroller}
+    <LineWindow
+      rows={rowWindow}
       className="source"
-      onScroll={onScroll}
-      tabIndex={0}
       role="table"
       aria-label="Lines of the file"
       aria-rowcount={rows.length}
     >
-      <div role="rowgroup" style={{ height, paddingTop: Math.max(0, topOf(first)) }}>
-        {rows.slice(first, last + 1).map((row, at) => (
-          <div
-            key={row.line}
-            role="row"
-            aria-rowindex={first + at + 1}
-            aria-current={row.line === chosen || undefined}
-            className={row.hits === undefined ? undefined : row.hits > 0 ? 'ran' : 'missed'}
-          >
-            <span role="rowheader" className="source-number">
-              <a href={withParams({ line: String(row.line) })} tabIndex={-1}>
-                {row.line}
-              </a>
+      {rows.slice(first, last + 1).map((row, at) => (
+        <div
+          key={row.line}
+          role="row"
+          aria-rowindex={first + at + 1}
+          aria-current={row.line === chosen || undefined}
+          className={row.hits === undefined ? undefined : row.hits > 0 ? 'ran' : 'missed'}
+        >
+          <span role="rowheader" className="source-number">
+            <a href={withParams({ line: String(row.line) })} tabIndex={-1}>
+              {row.line}
+            </a>
+          </span>
+          <span role="cell" className="source-hits" title={row.hits ? formatCount(row.hits) : undefined}>
+            {row.hits === 0 ? 'missed' : row.hits && `${compact.format(row.hits)}×`}
+          </span>
+          {hasChanges && (
+            <span role="cell" className="source-change">
+              {row.change && <Badge tone={row.change === 'lost' ? 'bad' : 'good'}>{row.change}</Badge>}
             </span>
-            <span role="cell" className="source-hits" title={row.hits ? formatCount(row.hits) : undefined}>
-              {row.hits === 0 ? 'missed' : row.hits && `${compact.format(row.hits)}×`}
-            </span>
-            {hasChanges && (
-              <span role="cell" className="source-change">
-                {row.change && <Badge tone={row.change === 'lost' ? 'bad' : 'good'}>{row.change}</Badge>}
-              </span>
-            )}
-            <code role="cell">{shortened(row.text ?? '', MAX_LINE_LENGTH)}</code>
-          </div>
-        ))}
-      </div>
-    </div>
+          )}
+          <code role="cell">{shortened(row.text ?? '', MAX_LINE_LENGTH)}</code>
+        </div>
+      ))}
+    </LineWindow>
   );
 }

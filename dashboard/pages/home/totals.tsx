@@ -2,7 +2,7 @@ import { getTrends, type Figures } from '../../../shared/model/api/report';
 import type { TestSummary } from '../../../shared/model/api/tests';
 import { DAY_MS } from '../../../shared/model/days';
 import { figuresOf } from '../../../shared/model/figures';
-import { Stat, Stats } from '../../components/page';
+import { Stat, Stats, type Tone } from '../../components/page';
 import { useUncounted } from '../../lib/activity';
 import { useApi } from '../../lib/api';
 import { formatCount, formatDay, formatShare } from '../../lib/format';
@@ -21,37 +21,23 @@ const passRateOf = ({ passCount, failCount }: Figures) => (100 * passCount) / (p
 
 export function Totals({ modules, past }: { modules: TestSummary[]; past: Past }) {
   const now = figuresOf(modules);
-  const { failingModules, newCount, failCount, flakyCount, passCount, staleModules } = now;
+  const { failCount, passCount } = now;
   const known = modules.reduce((sum, { knownCount }) => sum + knownCount, 0);
   // While a run waits, a zero would be an all-clear on a guess.
   const isSettled = useUncounted() === false;
   const countsAny = modules.some(({ variantCount }) => variantCount > 0);
   const trouble = (count: number) => (count > 0 ? formatCount(count) : !isSettled ? '…' : countsAny ? '0' : '–');
-  const trend = (name: keyof Figures) => <Trend past={past} now={now} valueOf={(figures) => figures[name]} />;
+  const stat = (name: keyof Figures, label: string, note: string, format: typeof formatCount, tone?: Tone) => (
+    <Stat label={label} value={format(now[name])} tone={now[name] > 0 ? tone : undefined} note={note}>
+      <Trend past={past} now={now} valueOf={(figures) => figures[name]} />
+    </Stat>
+  );
   return (
     <Stats>
-      <Stat
-        label="Failing modules"
-        value={trouble(failingModules)}
-        tone={failingModules > 0 ? 'bad' : undefined}
-        note={`of ${formatCount(modules.length)}`}
-      >
-        {trend('failingModules')}
-      </Stat>
-      <Stat
-        label="Newly broken"
-        value={trouble(newCount)}
-        tone={newCount > 0 ? 'bad' : undefined}
-        note="in the newest builds"
-      >
-        {trend('newCount')}
-      </Stat>
-      <Stat label="Broken cases" value={trouble(failCount)} note={`${formatCount(known)} with a known issue`}>
-        {trend('failCount')}
-      </Stat>
-      <Stat label="Flaky cases" value={formatCount(flakyCount)} note="by their record">
-        {trend('flakyCount')}
-      </Stat>
+      {stat('failingModules', 'Failing modules', `of ${formatCount(modules.length)}`, trouble, 'bad')}
+      {stat('newCount', 'Newly broken', 'in the newest builds', trouble, 'bad')}
+      {stat('failCount', 'Broken cases', `${formatCount(known)} with a known issue`, trouble)}
+      {stat('flakyCount', 'Flaky cases', 'by their record', formatCount)}
       <Stat
         label="Pass rate"
         value={failCount > 0 || isSettled ? formatShare(passCount, passCount + failCount) : '…'}
@@ -59,14 +45,7 @@ export function Totals({ modules, past }: { modules: TestSummary[]; past: Past }
       >
         <Trend past={past} now={now} valueOf={passRateOf} isRate />
       </Stat>
-      <Stat
-        label="Stale modules"
-        value={formatCount(staleModules)}
-        tone={staleModules > 0 ? 'warn' : undefined}
-        note="overdue for a run"
-      >
-        {trend('staleModules')}
-      </Stat>
+      {stat('staleModules', 'Stale modules', 'overdue for a run', formatCount, 'warn')}
     </Stats>
   );
 }

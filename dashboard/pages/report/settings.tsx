@@ -2,7 +2,7 @@ import * as api from '../../../shared/model/api/report';
 import { getSchedule, putSchedule } from '../../../shared/model/api/schedule';
 import { listProducts } from '../../../shared/model/api/tests';
 import type { ProductScope } from '../../../shared/model/product';
-import { Field } from '../../components/controls';
+import { Field, Options } from '../../components/controls';
 import { Form, type Fields } from '../../components/form';
 import { Card } from '../../components/page';
 import { SettingsFrame } from '../../components/settings-frame';
@@ -11,7 +11,10 @@ import { call, useAll, useApi } from '../../lib/api';
 import { useHasRole } from '../../lib/session';
 import './report.css';
 
-const HOURS = Array.from({ length: 24 }, (_, hour) => `${String(hour).padStart(2, '0')}:00`);
+const HOURS = Array.from({ length: 24 }, (_, hour) => ({
+  value: String(hour),
+  label: `${String(hour).padStart(2, '0')}:00`,
+}));
 
 export default function ReportSettingsPage() {
   return (
@@ -23,6 +26,7 @@ export default function ReportSettingsPage() {
 }
 
 const valueOf = ({ product, brand }: ProductScope) => JSON.stringify({ product, brand });
+const nameOf = ({ product, brand }: ProductScope) => [brand, product ?? 'all products'].filter(Boolean).join('/');
 
 function subscribe({ scope }: Fields) {
   if (!scope) return call(api.deleteReportSubscription);
@@ -37,17 +41,14 @@ function Subscription() {
         {({ subscription, address, obstacle }) => {
           if (obstacle && !subscription) return <Notice>{obstacle}</Notice>;
           const scopes = new Map([subscription ?? {}, {}, ...products].map((scope) => [valueOf(scope), scope]));
+          const options = [...scopes].map(([value, scope]) => ({ value, label: `The report of ${nameOf(scope)}` }));
           return (
             <Form verb="Save" send={subscribe} doneText="Saved." className="stack report-form">
               {obstacle && <Notice tone="warn">{obstacle}</Notice>}
               <Field label="Mail me" hint={`Each Monday, about the week before${address ? `, to ${address}` : ''}.`}>
                 <select name="scope" defaultValue={subscription ? valueOf(subscription) : ''}>
                   <option value="">No report</option>
-                  {[...scopes].map(([value, { product, brand }]) => (
-                    <option key={value} value={value}>
-                      The report of {[brand, product ?? 'all products'].filter(Boolean).join('/')}
-                    </option>
-                  ))}
+                  <Options options={options} />
                 </select>
               </Field>
             </Form>
@@ -76,11 +77,7 @@ function LabSchedule() {
             </datalist>
             <Field label="Hour" hint="Of the weekly report, and of the daily digest of performance changes.">
               <select name="hour" defaultValue={hour} disabled={!mayEdit}>
-                {HOURS.map((label, value) => (
-                  <option key={value} value={value}>
-                    {label}
-                  </option>
-                ))}
+                <Options options={HOURS} />
               </select>
             </Field>
           </Form>
