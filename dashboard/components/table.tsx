@@ -19,7 +19,7 @@ export interface Column<Row> {
   /** `narrow`: not shown on a narrow screen. `always`: only exported. `header`: the heading is for screen readers. */
   hide?: 'narrow' | 'always' | 'header';
   /** For a column that tells rows apart: what a narrow screen, which hides it, shows under the row's main cell. */
-  narrowText?(row: Row): string;
+  narrowText?(row: Row): ReactNode;
   /** Badges or a button that another page has too: without a visible heading, and not on a narrow screen. */
   extra?: boolean;
 }

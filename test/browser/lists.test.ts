@@ -46,6 +46,25 @@ it.each([
   for (const text of texts) expect(row).toContain(text);
 });
 
+it('fits tables and the fields of rules on a phone', async () => {
+  await server.call('PUT', `/favorites/${encodeURIComponent(MODULE)}`, {});
+  await server.call('POST', '/known-issues', { module: 'AllGreen', note: 'A lamp' });
+  await server.call('PUT', '/owners', { rules: [{ module: 'AllGreen', owner: 'Connectivity' }] });
+  const page = await openPage(server, '/', { viewport: { width: 375, height: 700 } });
+  for (const [path, name] of [
+    ['/favorites', 'Favourites'],
+    ['/builds', 'heron'],
+    [`${MODULE_PATH}/case?name=${encodeURIComponent(BROKEN)}`, 'Variants'],
+    ['/triage/known-issues', 'Known issues'],
+    ['/triage/owners', 'Owners'],
+  ]) {
+    await page.goto(path);
+    const table = page.getByRole('group', { name, exact: true });
+    expect([name, await table.evaluate((box) => box.scrollWidth - box.clientWidth)]).toEqual([name, 0]);
+  }
+  expect((await page.getByLabel('Owner of rule 1').boundingBox()).width).toBeGreaterThan(200);
+});
+
 it('leads from a module that a build dropped to what the base ran', async () => {
   await server.upload(tradefedXml({ modules: [{ name: MODULE, cases: { mended: 'pass' } }], build: '7' }));
   const page = await openPage(server, '/compare?base=6&head=7&target=heron-userdebug');

@@ -99,7 +99,6 @@ function RuleCard({ rule, listId, onChange }: { rule: Rule; listId: string; onCh
               onChange={({ target }) => onChange({ ...rule, brand: target.value || undefined })}
             />
           </Field>
-          <span />
           <RemoveButton label="Remove the rule" onClick={() => onChange()} />
         </div>
         <div className="required-plans">

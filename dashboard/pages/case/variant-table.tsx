@@ -38,16 +38,21 @@ export function VariantTable({
   states: CaseState[];
   entries: HistoryEntry[];
 }) {
+  const rangeOf = ({ state }: Row) => state?.breakage && <RegressionRange module={module} breakage={state.breakage} />;
   const columns: Column<Row>[] = [
     { header: 'Variant', wide: true, value: (row) => formatVariant(row.variant) },
     { header: 'State', value: (row) => row.state?.status, cell: ({ state }) => state && <State state={state} /> },
     {
       header: 'Regression range',
+      hide: 'narrow',
+      narrowText: rangeOf,
       value: ({ state }) => state?.breakage && describeRange(state.breakage),
-      cell: ({ state }) => state?.breakage && <RegressionRange module={module} breakage={state.breakage} />,
+      cell: rangeOf,
     },
     {
       header: 'Flake rate',
+      hide: 'narrow',
+      narrowText: ({ state }) => (state?.flakes ? `Flaked in ${state.flakes} of ${state.verdicts}` : ''),
       numeric: true,
       value: (row) => row.state?.flakeRate,
       cell: ({ state }) => state && state.verdicts > 0 && <FlakeRate {...state} />,

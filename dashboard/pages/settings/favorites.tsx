@@ -1,4 +1,4 @@
-import { Bell, BellOff, Smartphone, Star } from 'lucide-react';
+import { Bell, BellOff, Smartphone, Star, Trash2 } from 'lucide-react';
 import { useId, useState } from 'react';
 import { deleteFavorite, listFavorites, putFavorite, type Favorite } from '../../../shared/model/api/favorites';
 import { listTests } from '../../../shared/model/api/tests';
@@ -17,6 +17,7 @@ import { useSession } from '../../lib/session';
 
 import { SettingsFrame } from '../../components/settings-frame';
 import { ProductsField } from './products-field';
+import './settings.css';
 
 const COLUMNS: Column<Favorite>[] = [
   {
@@ -40,14 +41,19 @@ const COLUMNS: Column<Favorite>[] = [
       </span>
     ),
   },
+  { header: 'Products', hide: 'always', value: ({ products }) => products?.join('\n') },
+  { header: 'Muted', hide: 'always', value: ({ muted }) => muted },
   {
-    header: 'Products',
+    header: 'Actions',
     hide: 'header',
-    value: ({ products }) => products?.join('\n'),
-    cell: (favorite) => <ProductsButton {...favorite} />,
+    cell: (favorite) => (
+      <div className="favorite-actions">
+        <ProductsButton {...favorite} />
+        <MuteButton {...favorite} />
+        <RemoveButton module={favorite.module} />
+      </div>
+    ),
   },
-  { header: 'Muted', hide: 'header', value: ({ muted }) => muted, cell: (favorite) => <MuteButton {...favorite} /> },
-  { header: 'Remove', hide: 'header', cell: ({ module }) => <RemoveButton module={module} /> },
 ];
 
 export default function FavoritesPage() {
@@ -155,7 +161,8 @@ function RemoveButton({ module }: { module: string }) {
         aria-label={`Remove ${module}`}
         onClick={onFirstClick(() => remove.mutate({ params: { module } }))}
       >
-        Remove
+        <Trash2 />
+        <span className="not-narrow">Remove</span>
       </button>
       <ActionError error={remove.error} />
     </>

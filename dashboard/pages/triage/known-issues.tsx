@@ -26,12 +26,16 @@ const STATUS_TONES = { active: 'info', fixed: 'good', expired: 'neutral' } as co
 const columnsOf = (cases?: Map<string, number>): Column<KnownIssue>[] => [
   {
     header: 'Status',
+    hide: 'narrow',
+    narrowText: ({ id, status }) =>
+      status === 'active' && cases ? `Active, covers ${plural(cases.get(id) ?? 0, 'case')}` : capitalize(status),
     value: (issue) => issue.status,
     cell: ({ status }) => <Badge tone={STATUS_TONES[status]}>{status}</Badge>,
   },
   { header: 'Issue', wide: true, value: (issue) => issue.note, cell: (issue) => <Description issue={issue} /> },
   {
     header: 'Covers',
+    hide: 'narrow',
     numeric: true,
     value: ({ id }) => cases && (cases.get(id) ?? 0),
     cell: ({ id, status }) =>

@@ -59,43 +59,48 @@ function Rules({ rules, owners }: Owners) {
           The last rule that matches a failure gives its owner. <code>*</code> stands for any text.
         </p>
         <fieldset className="owner-rules" disabled={!mayEdit}>
-          {FIELDS.map(([field, label]) => (
-            <small key={field}>{label}</small>
+          <div className="owner-rule not-narrow" aria-hidden>
+            {FIELDS.map(([field, label]) => (
+              <small key={field}>{label}</small>
+            ))}
+          </div>
+          {rows.map((row, at) => (
+            <div key={at} className="owner-rule">
+              {FIELDS.map(([field, label, placeholder]) => (
+                <label key={field}>
+                  <small className="only-narrow">{label}</small>
+                  <input
+                    aria-label={`${label} of rule ${at + 1}`}
+                    placeholder={placeholder}
+                    spellCheck={false}
+                    list={field === 'owner' ? listId : undefined}
+                    required={field !== 'case' && Object.values(row).some(Boolean)}
+                    value={row[field]}
+                    onChange={({ target }) => setEdited(rows.with(at, { ...row, [field]: target.value }))}
+                  />
+                </label>
+              ))}
+              <span className="strip">
+                <button
+                  type="button"
+                  className="icon-button"
+                  aria-label={`Move rule ${at + 1} down`}
+                  disabled={at === rows.length - 1}
+                  onClick={() => setEdited(rows.toSpliced(at, 2, rows[at + 1]!, row))}
+                >
+                  <ArrowDown />
+                </button>
+                <button
+                  type="button"
+                  className="icon-button"
+                  aria-label={`Remove rule ${at + 1}`}
+                  onClick={() => setEdited(rows.toSpliced(at, 1))}
+                >
+                  <Trash2 />
+                </button>
+              </span>
+            </div>
           ))}
-          <span />
-          {rows.map((row, at) => [
-            ...FIELDS.map(([field, label, placeholder]) => (
-              <input
-                key={`${at} ${field}`}
-                aria-label={`${label} of rule ${at + 1}`}
-                placeholder={placeholder}
-                spellCheck={false}
-                list={field === 'owner' ? listId : undefined}
-                required={field !== 'case' && Object.values(row).some(Boolean)}
-                value={row[field]}
-                onChange={({ target }) => setEdited(rows.with(at, { ...row, [field]: target.value }))}
-              />
-            )),
-            <span key={at} className="strip">
-              <button
-                type="button"
-                className="icon-button"
-                aria-label={`Move rule ${at + 1} down`}
-                disabled={at === rows.length - 1}
-                onClick={() => setEdited(rows.toSpliced(at, 2, rows[at + 1]!, row))}
-              >
-                <ArrowDown />
-              </button>
-              <button
-                type="button"
-                className="icon-button"
-                aria-label={`Remove rule ${at + 1}`}
-                onClick={() => setEdited(rows.toSpliced(at, 1))}
-              >
-                <Trash2 />
-              </button>
-            </span>,
-          ])}
         </fieldset>
         <datalist id={listId}>
           {owners.map(({ name }) => (
