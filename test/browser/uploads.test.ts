@@ -45,6 +45,16 @@ it('lets an administrator download an upload, ingest it again and delete it', as
   await page.getByText('Nothing has been uploaded yet').waitFor();
 });
 
+it('says what an upload of a manifest alone added', async () => {
+  const server = await serve();
+  const project = (name) => `<project name="${name}" revision="${'a'.repeat(40)}"/>`;
+  const { id } = await server.upload(`<manifest>${project('art')}${project('bionic')}</manifest>`, { build: '1001' });
+  const page = await openPage(server, `/uploads/${id}`);
+  await page.getByText('the commits of 2 Git projects in build 1001').waitFor();
+  expect(await page.getByText('It added no runs').count()).toBe(0);
+  await expectAccessible(page);
+});
+
 it('does not say that nothing failed in a suite result, which lists no cases', async () => {
   const server = await serve();
   await server.postReport(sample('08-suite-result'), '/api/test_suite');

@@ -50,7 +50,8 @@ export default function UploadPage(params: { id: string }) {
           <Totals upload={upload} />
           <div className="with-aside">
             <div className="stack">
-              <Runs upload={upload} />
+              <Manifest upload={upload} />
+              {(Boolean(upload.runCount) || !upload.projectCount) && <Runs upload={upload} />}
               {upload.files && <Files {...upload.files} />}
             </div>
             <UploadFacts upload={upload} />
@@ -127,6 +128,21 @@ function Totals({ upload: { counts, coverage } }: { upload: Upload }) {
         />
       )}
     </Stats>
+  );
+}
+
+function Manifest({ upload: { projectCount, parameters } }: { upload: Upload }) {
+  if (!projectCount) return null;
+  // Without the parameter, it belongs to the build of the upload's runs.
+  const { build } = parameters;
+  return (
+    <Card title="Manifest">
+      <p className="wrap">
+        It gives the commits of {plural(projectCount, 'Git project')} in {build ? `build ${build}` : 'its build'}. A
+        broken case and <a href={pagePaths.compare({ head: build && `build:${build}` })}>Compare</a> show which of them
+        changed, once both builds have a manifest.
+      </p>
+    </Card>
   );
 }
 
