@@ -48,6 +48,15 @@ it('takes three clusters from the mail to an owner and a bug each in ten actions
   expect(await server.list('/triage')).toMatchObject([1, 2, 3].map(done));
 });
 
+it('explains why Home counts more broken cases than the queue', async () => {
+  const page = await openPage(await serveFailures(), '/');
+  await expectTexts(page.locator('.stat', { hasText: 'Broken cases' }).locator('.stat-value'), ['12']);
+  await page.getByText('a case counts once for each variant').waitFor();
+  await page.getByRole('link', { name: 'Triage' }).first().click();
+  await page.getByText('3 clusters, 6 cases').waitFor();
+  await page.getByText('12 when each variant counts').waitFor();
+});
+
 it('selects, assigns and marks by keyboard, and shows a case on two ABIs once', async () => {
   const server = await serveFailures();
   const page = await openPage(server, '/triage');

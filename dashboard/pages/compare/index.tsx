@@ -39,6 +39,8 @@ const BUILDS_SUGGESTED = 6;
 const verdictCell = (verdict?: Verdict) =>
   verdict ? <VerdictBadge verdict={verdict} /> : <span className="muted">absent</span>;
 
+const foldCases = (rows: readonly ChangedCase[]) => acrossAbis(rows, (row) => `${row.module} ${row.case}`);
+
 const CASE_COLUMNS: Column<ChangedCase>[] = [
   {
     header: 'Case',
@@ -181,7 +183,12 @@ function Changes({ query }: { query: Partial<CompareQuery> }) {
             {(rows) => (
               <Table
                 title={shown.label}
-                fold={(all) => acrossAbis(all, (row) => `${row.module} ${row.case}`)}
+                fold={foldCases}
+                tools={
+                  rows.length > foldCases(rows).length && (
+                    <small>A case that is counted on several ABIs has one row.</small>
+                  )
+                }
                 rows={rows}
                 pages={cases}
                 columns={CASE_COLUMNS}

@@ -50,6 +50,12 @@ export function HomePage() {
             <SelfBuiltNotice modules={items} />
             <VerdictCards query={scope} />
             <Totals modules={items} past={past} />
+            {items.some(({ failCount, variantCount }) => failCount > 1 && variantCount > 1) && (
+              <small>
+                Here a case counts once for each variant, such as each ABI and product. Triage counts it once for all of
+                them.
+              </small>
+            )}
             <div className="with-aside">
               <div className="stack">
                 <Loaded query={favorites}>

@@ -139,6 +139,7 @@ function Queue({ all }: { all: QueueRow[] }) {
     count: rowsIn(each).length,
   }));
   const cases = (chosen.length > 0 ? chosen : rows).reduce((sum, row) => sum + row.cases, 0);
+  const breakages = rows.reduce((sum, row) => sum + row.count, 0);
   const bar = rows.length > 0 && (
     <div className="selection-bar">
       <label className="row">
@@ -153,6 +154,9 @@ function Queue({ all }: { all: QueueRow[] }) {
           {plural(cases, 'case')}
         </span>
       </label>
+      {chosen.length === 0 && breakages > cases && (
+        <small>{formatCount(breakages)} when each variant counts, as under Modules</small>
+      )}
       {mayAct && chosen.length > 0 && (
         <>
           <button className="button" onClick={() => act('assign', chosen)}>
