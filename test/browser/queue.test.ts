@@ -48,6 +48,24 @@ it('takes three clusters from the mail to an owner and a bug each in ten actions
   expect(await server.list('/triage')).toMatchObject([1, 2, 3].map(done));
 });
 
+it('takes three clusters to three different owners and their bugs in ten actions', async () => {
+  const server = await serveFailures();
+  const owners = ['Imaging', 'Lamps', 'Sound'];
+  await server.call('PUT', '/owners', { rules: owners.map((owner) => ({ module: 'Wifi', owner })) });
+  const page = await openPage(server, '/triage?state=new', { permissions: ['clipboard-read', 'clipboard-write'] }); // 1
+  for (const owner of owners) {
+    await page.getByRole('button', { name: 'File a bug' }).first().click(); // 2, 5, 8
+    await page.getByRole('button', { name: owner }).click(); // 3, 6, 9
+    if (owner === owners[0]) await expectAccessible(page);
+    await page.evaluate(`navigator.clipboard.writeText('https://bugs.example/${owner}')`);
+    await page.keyboard.press('ControlOrMeta+v'); // 4, 7, 10
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+  }
+  expect(await server.list('/triage')).toMatchObject(
+    owners.map((owner) => ({ owners: [owner], knownIssues: [{ link: `https://bugs.example/${owner}` }] })),
+  );
+});
+
 it('explains why Home counts more broken cases than the queue', async () => {
   const page = await openPage(await serveFailures(), '/');
   await expectTexts(page.locator('.stat', { hasText: 'Broken cases' }).locator('.stat-value'), ['12']);

@@ -1,6 +1,6 @@
 // What can be done with clusters, from the queue and from a cluster's own page.
 import { useMutation } from '@tanstack/react-query';
-import { useState, type ClipboardEvent } from 'react';
+import { useEffect, useRef, useState, type ClipboardEvent, type ReactNode } from 'react';
 import { createKnownIssue } from '../../../shared/model/api/known-issues';
 import { assignClusters } from '../../../shared/model/api/owners';
 import { getBug, getIssueDraft, getTracker, type QueueRow } from '../../../shared/model/api/triage';
@@ -69,30 +69,47 @@ async function markKnown({ id }: QueueRow, { note, link }: Fields) {
   return call(createKnownIssue, { body: { ...draft, note, link } });
 }
 
-function AssignDialog({ rows, onClose, onDone }: Props) {
+interface OwnerChipsProps {
+  onChoose(owner: string): void;
+  disabled?: boolean;
+  /** Further chips. */
+  children?: ReactNode;
+}
+
+function OwnerChips({ onChoose, disabled, children }: OwnerChipsProps) {
   const caller = useSession().data?.caller;
+  const me = caller?.email ?? caller?.name;
+  const others = useOwnerNames().filter((name) => name !== me);
+  return (
+    <div className="row">
+      {[...(me ? [me] : []), ...others.slice(0, OWNERS_OFFERED)].map((name) => (
+        <button key={name} type="button" className="chip" disabled={disabled} onClick={() => onChoose(name)}>
+          <span className="clip">{name === me ? 'Me' : name}</span>
+        </button>
+      ))}
+      {children}
+    </div>
+  );
+}
+
+function AssignDialog({ rows, onClose, onDone }: Props) {
   const choose = useMutation({
     mutationFn: (owner: string | null) => assign(rows, owner).then(refreshAll),
     onSuccess: onDone,
   });
-  const me = caller?.email ?? caller?.name;
-  const others = useOwnerNames().filter((name) => name !== me);
-  const chip = (owner: string | null, label = owner) => (
-    <button key={label} type="button" className="chip" disabled={choose.isPending} onClick={() => choose.mutate(owner)}>
-      <span className="clip">{label}</span>
-    </button>
-  );
   return (
     <Dialog title={`Assign ${plural(rows.length, 'cluster')}`} onClose={onClose}>
       <Form verb="Assign" send={({ owner = '' }) => assign(rows, owner)} onDone={onDone}>
         <Field label="Owner" hint="A team or a person. It goes before the rules, also for failures that join later.">
           <OwnerInput required />
         </Field>
-        <div className="row">
-          {me && chip(me, 'Me')}
-          {others.slice(0, OWNERS_OFFERED).map((name) => chip(name))}
-          {rows.some(({ assigned }) => assigned) && chip(null, 'Leave it to the rules')}
-        </div>
+        <OwnerChips onChoose={choose.mutate} disabled={choose.isPending}>
+          {rows.some(({ assigned }) => assigned) && (
+            <button type="button" className="chip" disabled={choose.isPending} onClick={() => choose.mutate(null)}>
+              Leave it to the rules
+            </button>
+          )}
+        </OwnerChips>
         <ActionError error={choose.error} />
       </Form>
     </Dialog>
@@ -137,9 +154,17 @@ function BugDialog({ rows, onClose, onDone }: Props) {
   const bug = useApi(getBug, bugRequest(row));
   const isAdministrator = useHasRole('administrator');
   const present = row.unownedCases === 0 && row.owners.length === 1 ? row.owners[0] : undefined;
-  async function save({ link, owner }: Fields) {
+  const [owner, setOwner] = useState(present ?? '');
+  const address = useRef<HTMLInputElement>(null);
+  // A paste saves, so the owner comes first. Most clusters have one, and need only the paste.
+  useEffect(() => address.current!.focus(), []);
+  function choose(name: string) {
+    setOwner(name);
+    address.current!.focus();
+  }
+  async function save({ link }: Fields) {
     await markKnown(row, { link, note: bug.data?.title });
-    if (owner?.trim() && owner !== present) await assign([row], owner);
+    if (owner.trim() && owner !== present) await assign([row], owner);
   }
   function saveOnPaste(event: ClipboardEvent<HTMLInputElement>) {
     const text = event.clipboardData.getData('text').trim();
@@ -152,11 +177,27 @@ function BugDialog({ rows, onClose, onDone }: Props) {
   return (
     <Dialog title="File a bug" onClose={onClose}>
       <Form verb="Save" send={save} onDone={onDone}>
-        <Field label="The bug's address" hint="Paste it once the bug is filed. That makes this cluster a known issue.">
-          <input name="link" type="url" required placeholder="https://" autoComplete="off" onPaste={saveOnPaste} />
-        </Field>
         <Field label="Owner">
-          <OwnerInput defaultValue={present} placeholder={row.owners.join(', ') || 'Nobody yet'} />
+          <OwnerInput
+            value={owner}
+            onChange={({ target }) => setOwner(target.value)}
+            placeholder={row.owners.join(', ') || 'Nobody yet'}
+          />
+        </Field>
+        {!present && <OwnerChips onChoose={choose} />}
+        <Field
+          label="The bug's address"
+          hint="Paste it once the bug is filed. That saves, and makes this cluster a known issue."
+        >
+          <input
+            ref={address}
+            name="link"
+            type="url"
+            required
+            placeholder="https://"
+            autoComplete="off"
+            onPaste={saveOnPaste}
+          />
         </Field>
         <Loaded query={bug}>
           {({ title, description, url }) =>
