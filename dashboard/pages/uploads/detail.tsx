@@ -139,8 +139,8 @@ function Manifest({ upload: { projectCount, parameters } }: { upload: Upload }) 
     <Card title="Manifest">
       <p className="wrap">
         It gives the commits of {plural(projectCount, 'Git project')} in {build ? `build ${build}` : 'its build'}. A
-        broken case and <a href={pagePaths.compare({ head: build && `build:${build}` })}>Compare</a> show which of them
-        changed, once both builds have a manifest.
+        broken case and <a href={pagePaths.compare()}>Compare</a> show which of them changed, once both builds have a
+        manifest.
       </p>
     </Card>
   );
