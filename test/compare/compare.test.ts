@@ -25,6 +25,27 @@ describe('a comparison', () => {
     expect(await lab.get('/gate', { head: 'build:10' })).toMatchObject({ passed: false, baseBuilds: { items: ['9'] } });
   });
 
+  it('names the suite of a row only where its module ran in several', async () => {
+    const lab = await startLab();
+    for (const [suite, own] of [
+      ['CTS', 'A'],
+      ['GTS', 'B'],
+    ]) {
+      const start = START_MS + own.charCodeAt(0);
+      for (const [build, a] of Object.entries({ 1: 'pass', 2: 'fail' })) {
+        const xml = resultOf({ [own]: { a }, Both: { a } }, { build, start: start + build * HOUR_MS });
+        await lab.upload(xml.replace(/suite_name="\w+"/, `suite_name="${suite}"`));
+      }
+    }
+    const rows = await lab.list('/compare/cases', { base: 'build:1', head: 'build:2', change: 'newlyFailing' });
+    expect(rows.map(({ module, qualifier }) => [module, qualifier])).toEqual([
+      ['A', undefined],
+      ['B', undefined],
+      ['Both', 'CTS'],
+      ['Both', 'GTS'],
+    ]);
+  });
+
   it('sorts the cases of two builds, plan runs, uploads or runs by what changed', async () => {
     const lab = await startLab();
     const before = { broke: 'pass', cured: 'fail', gone: 'fail', hidden: 'fail', same: 'pass', still: 'fail' };

@@ -90,12 +90,14 @@ export function pairRuns<R extends Run>(
   }
   for (const runs of cellsAmong(base)) add('base', runs, inHead(runs[0]!));
   for (const runs of cellsAmong(head)) add('head', runs, runs[0]!);
-  const qualify = qualifierAmong([...variants.values()]);
-  for (const [key, variant] of variants) variants.set(key, qualify(variant));
   const inOrder = <Value>(map: Map<string, Value>) => [...map].sort(([left], [right]) => compareText(left, right));
-  return inOrder(modules).flatMap(([, pairs]) =>
-    inOrder(pairs).map(([key, pair]) => Object.assign(pair, { variant: variants.get(key)! })),
-  );
+  return inOrder(modules).flatMap(([, pairs]) => {
+    const own = inOrder(pairs).map(([key, pair]) => Object.assign(pair, { variant: variants.get(key)! }));
+    // A module's name already tells its rows from those of other modules.
+    if (own.length === 1) return own;
+    const qualify = qualifierAmong(own.map(({ variant }) => variant));
+    return own.map((pair) => Object.assign(pair, { variant: qualify(pair.variant) }));
+  });
 }
 
 export function pairKey({ module, variant }: { module: string; variant: Variant }): string {
