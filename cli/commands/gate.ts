@@ -60,8 +60,7 @@ function reportOf(result: GateResult): Report {
       sectionOf('Performance regressions', regressions, describeDifference),
       sectionOfCases('Excused as known', known, ({ knownIssue: { note, link }, ...item }) => [
         describeCase(item),
-        ': ',
-        quoted([note, link].filter(Boolean).join(' ')),
+        note || link ? [': ', quoted([note, link].filter(Boolean).join(' '))] : '',
       ]),
       sectionOfCases('Excused as flaky', flaky, (item) => [
         describeCase(item),

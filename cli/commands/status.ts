@@ -118,6 +118,6 @@ function describeBreakage(breakage: Breakage): Phrase {
     [quoted(breakage.case), quotedVariant(breakage), firstFailedBuild ? [' since ', quoted(firstFailedBuild)] : ''],
     lastPassedBuild ? [', last passed in ', quoted(lastPassedBuild)] : '',
     flaky ? ', flaky' : '',
-    knownIssue ? [', known: ', quoted(knownIssue.note)] : '',
+    knownIssue ? [', known', knownIssue.note && [': ', quoted(knownIssue.note)]] : '',
   ];
 }

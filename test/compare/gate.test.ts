@@ -55,6 +55,13 @@ describe('the gate', () => {
     expect(code).toBe(0);
   });
 
+  it('gives no reason for a known issue that has neither note nor link', async () => {
+    const { id } = await lab.call('POST', '/known-issues', { module: 'B', case: 'C#a' });
+    const { stdout } = await cli('gate', await presubmit({ B: { a: 'fail' } }));
+    await lab.call('DELETE', `/known-issues/${id}`);
+    expect(stdout).toMatch(/Excused as known \(1\)\n- B C#a [^:]*\n/);
+  });
+
   it('fails for a new failure, for a known case that fails otherwise, and for one without a base', async () => {
     const build = await presubmit({ A: { ...STEADY, steady: 'fail', known: ['fail', 'crash'] }, Fresh: { a: 'fail' } });
     const { code, stdout } = await cli('gate', build, '--format', 'json');
