@@ -6,7 +6,7 @@ function play(...args) {
 }
 
 it('ends in the same state as without faults, on both platforms', () => {
-  const each = sized(25, 60);
+  const each = sized(12, 60);
   const { schedules, failedSeeds, faults, newsByKind } = play('--count', String(2 * each));
   expect([schedules, failedSeeds]).toEqual([{ embedded: each, google: each }, []]);
   expect(Object.keys(faults).sort()).toEqual([
@@ -22,5 +22,6 @@ it('ends in the same state as without faults, on both platforms', () => {
 });
 
 it('replays a seed exactly', () => {
-  expect(play('--seed', '7', '--count', '4')).toEqual(play('--seed', '7', '--count', '4'));
+  const options = ['--seed', '7', '--count', sized('2', '4')];
+  expect(play(...options)).toEqual(play(...options));
 });

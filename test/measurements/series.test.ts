@@ -187,17 +187,6 @@ it('takes removed runs out of series, changes and trends, and tells nothing agai
     expect(await lab.list(path)).toEqual([]);
 });
 
-it('keeps a change after it has left the builds that are searched', async () => {
-  const lab = await startLab();
-  for (const [from, to] of [
-    [1, 480],
-    [481, 540],
-  ])
-    await update(lab, await postBuilds(lab, range(from, to), stepAt(21)));
-  expect((await onlySeries(lab)).changes).toMatchObject([{ build: '21' }]);
-  expect(await told(lab, 'performance')).toHaveLength(1);
-});
-
 it('makes no call for runs without measurements', async () => {
   const added = [{ type: 'postsubmit' }, { type: 'presubmit', measurements: { points: 'block' } }];
   await expect(updateMeasurements({}, { module: 'VtsLight', added, removed: added })).resolves.toBeUndefined();
@@ -264,11 +253,13 @@ describe('comparing runs', () => {
   });
 });
 
-it('finds the old changes of a long history that is loaded at once, and tells only of the recent one', async () => {
+it('finds the old changes of a long history that is loaded at once, tells only of the recent one, and keeps all', async () => {
   const lab = await startLab();
   const level = (build) => 1000 + 200 * [30, 110, 540].filter((first) => build >= first).length;
-  await update(lab, await postBuilds(lab, range(1, 570), (build) => jittered(level(build), build)));
-  await update(lab, await postBuilds(lab, [571], (build) => jittered(level(build), build)));
-  expect((await onlySeries(lab)).changes.map(({ build }) => build)).toEqual(['30', '110', '540']);
-  expect(await told(lab, 'performance')).toMatchObject([{ changes: [{ build: '540' }] }]);
+  // With the last of these, the change at 110 leaves the builds that are searched.
+  for (const builds of [range(1, 570), [571], range(572, 630)]) {
+    await update(lab, await postBuilds(lab, builds, (build) => jittered(level(build), build)));
+    expect((await onlySeries(lab)).changes.map(({ build }) => build)).toEqual(['30', '110', '540']);
+    expect(await told(lab, 'performance')).toMatchObject([{ changes: [{ build: '540' }] }]);
+  }
 });

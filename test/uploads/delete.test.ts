@@ -3,8 +3,11 @@ import { changeUpload } from '../../shared/features/uploads/store/upload';
 import { withFormatCheck } from '../../shared/storage/format';
 import { file, jittered, point, range, report, told } from '../measurements/reports';
 import { runCli, serve } from '../support/cli';
+import { sized } from '../support/size';
 import { census, filesOf, labOver, labs, openCloud, result, viewOf } from '../upkeep/support';
 
+/** Of the calls at which something is made to happen. */
+const CALLS_APART = sized(3, 1);
 const GOOD = { a: 'pass', b: 'pass' };
 const BAD = { a: ['fail', 'wrong device'], b: 'pass' };
 /** What may outlast every upload: blocks wait for a collection, and a Test keeps its version. */
@@ -136,7 +139,7 @@ describe.each(labs)('deleting an upload on $name', ({ open }) => {
 
   it.each(uploads)('is finished by the job, at whichever call the server died: %s', async (_, send) => {
     const lab = await open();
-    for (let fatal = 2, hasDied = true; hasDied; fatal++) {
+    for (let fatal = 2, hasDied = true; hasDied; fatal += CALLS_APART) {
       const id = await send(lab);
       await lab.drain();
       let calls = 0;
@@ -158,7 +161,7 @@ describe.each(labs)('deleting an upload on $name', ({ open }) => {
 
   it.each(uploads)('leaves nothing of an ingest, before whichever of its calls it comes: %s', async (_, send) => {
     const lab = await open();
-    for (let moment = 1, calls = Infinity; calls >= moment; moment++) {
+    for (let moment = 1, calls = Infinity; calls >= moment; moment += CALLS_APART) {
       const id = await send(lab);
       calls = 0;
       lab.hooks.before = async () => {
