@@ -33,8 +33,7 @@ describe('a comparison', () => {
     ]) {
       const start = START_MS + own.charCodeAt(0);
       for (const [build, a] of Object.entries({ 1: 'pass', 2: 'fail' })) {
-        const xml = resultOf({ [own]: { a }, Both: { a } }, { build, start: start + build * HOUR_MS });
-        await lab.upload(xml.replace(/suite_name="\w+"/, `suite_name="${suite}"`));
+        await lab.upload(resultOf({ [own]: { a }, Both: { a } }, { suite, build, start: start + build * HOUR_MS }));
       }
     }
     const rows = await lab.list('/compare/cases', { base: 'build:1', head: 'build:2', change: 'newlyFailing' });
