@@ -27,12 +27,13 @@ export function noteOf({ id, note, link, author, waiver, grantedBy, grantedAt }:
 /** A run has a product and a suite version. A bare variant has neither, but its target begins with the product. */
 export type Subject = Variant & { product?: string; suiteVersion?: string };
 
+/** The job asks this of every issue and variant, and most issues give few patterns. */
 export function appliesTo(issue: Issue, module: string, subject: Subject): boolean {
   return (
-    matcherOf(issue.module)(module) &&
-    VARIANT_PARTS.every((part) => matcherOf(issue[part])(subject[part] ?? '')) &&
-    isAmong(issue.product, subject.product || productOfTarget(subject.target)) &&
-    isAmong(issue.suiteVersion, subject.suiteVersion ?? '')
+    (issue.module === undefined || matcherOf(issue.module)(module)) &&
+    VARIANT_PARTS.every((part) => issue[part] === undefined || matcherOf(issue[part])(subject[part] ?? '')) &&
+    (issue.product === undefined || isAmong(issue.product, subject.product || productOfTarget(subject.target))) &&
+    (issue.suiteVersion === undefined || isAmong(issue.suiteVersion, subject.suiteVersion ?? ''))
   );
 }
 
@@ -42,7 +43,7 @@ export function issuesByModule(issues: readonly Issue[]): (module: string) => Is
   return (module) => issues.filter((_, at) => matchers[at]!(module));
 }
 
-function isAmong(patterns = '*', text: string): boolean {
+function isAmong(patterns: string, text: string): boolean {
   return patterns.split(',').some((pattern) => matcherOf(pattern)(text));
 }
 
