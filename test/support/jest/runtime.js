@@ -28,10 +28,11 @@ export default class extends Runtime {
   /** Loads jest-circus. It keeps a file's tests in its module, so each file needs a new copy. */
   requireInternalModule(path) {
     const { AsyncLocalStorage } = asyncHooks;
-    asyncHooks.AsyncLocalStorage = NoStorage;
+    // Node 24 refuses the change, and its storage costs nothing.
+    Reflect.set(asyncHooks, 'AsyncLocalStorage', NoStorage);
     Reflect.deleteProperty(require.cache, path);
     const circus = require(path);
-    asyncHooks.AsyncLocalStorage = AsyncLocalStorage;
+    Reflect.set(asyncHooks, 'AsyncLocalStorage', AsyncLocalStorage);
     return circus;
   }
 
