@@ -27,7 +27,8 @@ it('lists uploads by outcome, and says why one was rejected', async () => {
 it('lets an administrator download an upload, ingest it again and delete it', async () => {
   const server = await serve();
   const { id, finishedAt } = await server.upload(XML, { fileName: FILE_NAME, host: MARKUP });
-  const page = await openPage(server, `/uploads/${id}`);
+  // The page follows the server, and may ask for the upload once more while it is being deleted.
+  const page = await openPage(server, `/uploads/${id}`, { expectedStatuses: [404] });
   await expectTexts(page.locator('.stat-value'), ['2', '1', '1', '0']);
   await page.getByRole('link', { name: MODULE }).waitFor();
   expect(await download(page, page.getByRole('link', { name: 'Download' }))).toBe(XML);
