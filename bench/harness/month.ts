@@ -26,7 +26,7 @@ export function monthOf(report: Report): MonthShape {
 
 export function describeMonth({ builds, products, retries, modules, cases, deqpCases }: MonthShape): string {
   return (
-    `${builds} builds on ${products} products, each run once and retried ${retries} times, of ${figure(modules)} ` +
+    `${builds} builds on ${products} product${products === 1 ? '' : 's'}, each run once and retried ${retries} times, of ${figure(modules)} ` +
     `modules on two ABIs (${figure(cases + deqpCases)} cases a file)`
   );
 }

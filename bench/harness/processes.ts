@@ -68,7 +68,8 @@ export async function runNode(args: string[], { settings = {}, cwd = '.', codes 
 /** Starts a server that says on its standard error where it "is at". */
 export async function startListening(args: string[], settings?: Record<string, string>) {
   const { child, ended, stop } = startNode(args, settings);
-  child.stdout.pipe(process.stderr, { end: false });
+  const passOn = (piece: Buffer) => process.stderr.write(piece);
+  child.stdout.on('data', passOn);
   let said = '';
   const baseUrl = await new Promise<string>((ready, fail) => {
     child.stderr.on('data', (piece) => {
@@ -77,6 +78,6 @@ export async function startListening(args: string[], settings?: Record<string, s
     });
     ended.then(() => fail(new Error(said)), fail);
   });
-  child.stderr.pipe(process.stderr, { end: false });
+  child.stderr.on('data', passOn);
   return { baseUrl, pid: child.pid!, ended, stop };
 }

@@ -143,6 +143,12 @@ async function ofLog(context: Context) {
   return { params, query: { ...query, file: logs[0]!.url.split('file=')[1] } };
 }
 
+/** The lab was filled faster than its jobs ran, and each job reviews only so many builds. */
+async function withNothingPending({ server }: Context) {
+  while (Object.values(await callApi(server, runAlerts)).some(Boolean));
+  return {};
+}
+
 /** Reads come first, so that they see the lab as it was filled. */
 export const PROBES: Probe[] = [
   probe(getHealth),
@@ -236,7 +242,7 @@ export const PROBES: Probe[] = [
   probe(uploads.getUpload, ofUpload),
   probe(uploads.downloadUpload, ofUpload),
 
-  probe(runAlerts, undefined, 'with nothing pending'),
+  probe(runAlerts, withNothingPending, 'with nothing pending'),
   probe(checkMail, () => ({ body: {} })),
   probe(schedule.putSchedule, () => ({ body: DEFAULT_SCHEDULE })),
   probe(report.putReportSubscription, () => ({ body: {} })),
