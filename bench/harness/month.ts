@@ -4,6 +4,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, r
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { runAlerts } from '../../shared/model/api/jobs';
+import { counted } from '../../shared/model/wording';
 import { FORMAT_VERSION } from '../../shared/platform/format-version';
 import { DAY_MS } from '../../testing/inputs/cases';
 import { MONTH, sessionsOf, sessionXml, type MonthShape, type Session } from '../../testing/inputs/month';
@@ -26,7 +27,7 @@ export function monthOf(report: Report): MonthShape {
 
 export function describeMonth({ builds, products, retries, modules, cases, deqpCases }: MonthShape): string {
   return (
-    `${builds} builds on ${products} product${products === 1 ? '' : 's'}, each run once and retried ${retries} times, of ${figure(modules)} ` +
+    `${builds} builds on ${counted(products, 'product')}, each run once and retried ${retries} times, of ${figure(modules)} ` +
     `modules on two ABIs (${figure(cases + deqpCases)} cases a file)`
   );
 }
