@@ -32,11 +32,16 @@ export async function recognize(
 ): Promise<Recognized> {
   const text = decodeHead(content.head);
   const head = { text, root: rootElementOf(text, !isMember || /\.xml$/i.test(name)) };
-  const format = FORMATS.find((candidate) => candidate.recognizes(head)) ?? formatInLog(asPrinted(text));
   const pieces = decodeText(content.head, content.bytes, name);
+  const format = FORMATS.find((candidate) => candidate.recognizes(head));
   if (format) return { head, format, pieces };
+  const printed = asPrinted(text);
+  const printedFormat = formatInLog(printed);
+  if (printedFormat) return { head, format: printedFormat, pieces };
   const signs = new Signs(name, head);
-  const isLog = !head.root && isPlainText(text) && text.split('\0', MAX_ZEROS).length < MAX_ZEROS;
+  const isPlain = isPlainText(text);
+  if (isPlain) signs.note(printed);
+  const isLog = !head.root && isPlain && text.split('\0', MAX_ZEROS).length < MAX_ZEROS;
   const isSearched = isLog && content.head.length >= HEAD_BYTES && !NOT_SEARCHED.test(name);
   const found = isSearched && (await seekResults(pieces[Symbol.asyncIterator](), signs));
   return found ? { head, ...found } : { head, pieces, unread: signs.unreadFormat };

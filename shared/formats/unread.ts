@@ -2,7 +2,6 @@
 import type { Head } from './format';
 import { HEAD_BYTES } from './input/bytes';
 import { FORMATS } from './registry';
-import { asPrinted, isPlainText } from './syntax/lines';
 
 const RESULTS_NAME = /(junit|ctrf|result|report|test)[^/]*$/i;
 const COVERAGE_NAME = /(coverage|cobertura|jacoco)[^/]*$/i;
@@ -66,7 +65,6 @@ export class Signs {
     private readonly head: Head,
   ) {
     this.isJson = /^\s*(\[\s*)?\{/.test(head.text);
-    if (isPlainText(head.text)) this.note(asPrinted(head.text));
   }
 
   /** No sign is longer than a line. */
