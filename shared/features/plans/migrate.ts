@@ -47,12 +47,12 @@ async function marked({ entities }: Services, invocation: Invocation): Promise<I
   // The runs of one upload were received together. Those of a host's plan report were not.
   const [run] = await getRuns(entities, invocation.awaited ? [] : members.slice(0, 1));
   const added = { ...marks, receivedAt: run?.receivedAt };
-  const memberOf = ({ incomplete, ...member }: PlanMember) => ({
+  const amended = ({ incomplete, ...member }: PlanMember) => ({
     ...member,
     ...added,
     incomplete: incomplete && maskPrivate(incomplete),
   });
-  return { ...invocation, ...added, fingerprint, members: members.map(memberOf) };
+  return { ...invocation, ...added, fingerprint, members: members.map(amended) };
 }
 
 /** It adds to what an earlier batch, or an earlier try of this one, has merged. */

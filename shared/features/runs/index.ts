@@ -63,7 +63,6 @@ export {
   findRunsLike,
   queryLike,
   findRunRefs,
-  scanRuns,
   hasRuns,
   countRunsOfBuild,
   variantFilter,

@@ -38,10 +38,6 @@ export function fewAttempts(): CallOptions {
   };
 }
 
-export function codeOf(error: unknown): grpc.status | undefined {
-  return (error as Partial<grpc.ServiceError>).code;
-}
-
 /** The answer of a call, or its failure in the ports' terms. */
 export async function answerOf<Answer>(call: Promise<[Answer, ...unknown[]]>): Promise<Answer> {
   try {

@@ -6,7 +6,8 @@ import { excerptOf, extendExcerpt } from './excerpts';
 import { NAMES, type NameBlock, type Names } from './names';
 import { RunCases } from './run-cases';
 
-export const BLOCKS_READ_AHEAD = 8;
+/** A few blocks are worth caching, and a long walk is not. */
+const MAX_CACHED_BLOCKS = 8;
 
 /** Reads a list that belongs to no run, and so has no other column. */
 export function nameList(entities: EntityStore, names: string): RunCases {
@@ -47,8 +48,7 @@ async function search(entities: EntityStore, list: string, names: readonly strin
     for (const at of indexes) positions[at] = known.get(names[at]!)!;
     wanted.delete(block);
   }
-  // A few blocks are worth caching, and a long walk is not.
-  const isCached = wanted.size <= BLOCKS_READ_AHEAD;
+  const isCached = wanted.size <= MAX_CACHED_BLOCKS;
   for await (const { block, names: held } of nameList(entities, list).readNames([...wanted.keys()], isCached)) {
     const picked = new Map<number, string>();
     for (const at of wanted.get(block)!) {

@@ -1,8 +1,10 @@
 // Merges two lists of names into a stored third. `Alignment` only reads, and so need not walk both lists to their ends.
 import { readBlocks, type BlockWriter } from '../../../storage/blocks';
 import { type EntityStore, withOwnCache } from '../../../storage/entity-store';
-import { BLOCKS_READ_AHEAD, nameList } from './name-list';
+import { nameList } from './name-list';
 import { NAMES, NamesWriter, type NameBlock, type Names } from './names';
+
+const BLOCKS_READ_AHEAD = 8;
 
 /** One side of a union: walks its list, and notes where each name ends up. */
 class Cursor {
